@@ -1,0 +1,130 @@
+//! The one error type of the library.
+
+use std::fmt;
+
+use crate::ir::Site;
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why an input was turned down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The input is damaged, or breaks the rules of its own format.
+    Invalid,
+    /// The input is sound, but SPIR-V cannot express it under the given options.
+    Unsupported,
+    /// The input passes one of the documented limits.
+    Limit,
+}
+
+/// A refusal, with its cause and as much of its place as is known.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    kind: ErrorKind,
+    message: String,
+    help: Option<String>,
+    site: Option<Site>,
+    place: Place,
+}
+
+/// A site in words. Stages record only the cheap [`Site`]; the pipeline spells it out on failure.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Place {
+    pub symbol: Option<String>,
+    pub instruction: Option<String>,
+    pub source: Option<String>,
+}
+
+impl Error {
+    fn new(kind: ErrorKind, message: String) -> Self {
+        let place = Place::default();
+        Self(Box::new(Details { kind, message, help: None, site: None, place }))
+    }
+
+    pub(crate) fn invalid(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Invalid, message.into())
+    }
+
+    pub(crate) fn unsupported(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Unsupported, message.into())
+    }
+
+    pub(crate) fn limit(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Limit, message.into())
+    }
+
+    pub(crate) fn with_help(mut self, help: impl Into<String>) -> Self {
+        self.0.help = Some(help.into());
+        self
+    }
+
+    /// Records where the error arose. The first site recorded, the innermost, stays.
+    pub(crate) fn at(mut self, site: Site) -> Self {
+        self.0.site.get_or_insert(site);
+        self
+    }
+
+    pub(crate) fn site(&self) -> Option<Site> {
+        self.0.site
+    }
+
+    pub(crate) fn with_place(mut self, place: Place) -> Self {
+        self.0.place = place;
+        self
+    }
+
+    /// The class of the error.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The cause, on one line and without the place.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// What the user can do about it.
+    pub fn help(&self) -> Option<&str> {
+        self.0.help.as_deref()
+    }
+
+    /// The name of the function or global variable at fault.
+    pub fn symbol(&self) -> Option<&str> {
+        self.0.place.symbol.as_deref()
+    }
+
+    /// The instruction at fault, as LLVM prints it.
+    pub fn instruction(&self) -> Option<&str> {
+        self.0.place.instruction.as_deref()
+    }
+
+    /// `FILE:LINE:COLUMN` in the source, when the input has debug info.
+    pub fn source_location(&self) -> Option<&str> {
+        self.0.place.source.as_deref()
+    }
+}
+
+impl fmt::Display for Details {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(symbol) = &self.place.symbol {
+            write!(f, "in @{symbol}")?;
+            if let Some(instruction) = &self.place.instruction {
+                write!(f, ", at `{instruction}`")?;
+            }
+            if let Some(source) = &self.place.source {
+                write!(f, " ({source})")?;
+            }
+            f.write_str(": ")?;
+        }
+        f.write_str(&self.message)?;
+        match &self.help {
+            Some(help) => write!(f, "; {help}"),
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! Gives every pointer a pointee.

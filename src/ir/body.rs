@@ -1,0 +1,134 @@
+//! The code of one function.
+
+use std::ops::{Index, IndexMut};
+
+use super::debug::Location;
+use super::{
+    BlockId, Constants, Decoration, Flags, Id, IdVec, InstId, Metadata, Op, TypeId, Value, ValueKind, define_id,
+};
+
+define_id!(
+    /// The position of an instruction in the input's function. Rewrites hand it on to what they
+    /// make, which gives every instruction a source location and a text for error messages.
+    Origin
+);
+
+#[derive(Clone, Copy, Debug)]
+pub struct Inst {
+    pub op: Op,
+    pub ty: TypeId,
+    pub origin: Option<Origin>,
+    pub flags: Flags,
+    first_operand: u32,
+    operand_count: u32,
+}
+
+/// Metadata on an instruction that a later stage turns into decorations or loop controls.
+#[derive(Clone, Debug)]
+pub struct Annotation {
+    pub origin: Origin,
+    pub kind: AnnotationKind,
+    pub node: Metadata,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AnnotationKind {
+    /// `!llvm.loop`, without the node's reference to itself.
+    Loop,
+    /// `!spirv.Decorations`.
+    Decorations,
+}
+
+/// Instructions are only ever added, so an id stays good. Those in no block are dead.
+#[derive(Clone, Debug, Default)]
+pub struct Body {
+    pub insts: IdVec<InstId, Inst>,
+    operands: Vec<Value>,
+    /// Each lists its phis first and ends in a terminator. A declaration has none.
+    pub blocks: IdVec<BlockId, Vec<InstId>>,
+    /// The live blocks, the entry first.
+    pub order: Vec<BlockId>,
+    /// Empty without debug info.
+    pub locations: IdVec<Origin, Option<Location>>,
+    /// In order of origin.
+    pub annotations: Vec<Annotation>,
+    pub decorations: Vec<(InstId, Decoration)>,
+}
+
+impl Index<InstId> for Body {
+    type Output = Inst;
+
+    fn index(&self, id: InstId) -> &Inst {
+        &self.insts[id]
+    }
+}
+
+impl IndexMut<InstId> for Body {
+    fn index_mut(&mut self, id: InstId) -> &mut Inst {
+        &mut self.insts[id]
+    }
+}
+
+impl Body {
+    /// Makes an instruction that is in no block yet.
+    pub fn add(&mut self, op: Op, ty: TypeId, operands: &[Value], origin: Option<Origin>) -> InstId {
+        let (first_operand, operand_count) = (self.operands.len() as u32, operands.len() as u32);
+        self.operands.extend_from_slice(operands);
+        self.insts.push(Inst { op, ty, origin, flags: Flags::empty(), first_operand, operand_count })
+    }
+
+    /// Makes an empty block, last in the order.
+    pub fn add_block(&mut self) -> BlockId {
+        let block = self.blocks.push(Vec::new());
+        self.order.push(block);
+        block
+    }
+
+    pub fn parameter(index: usize) -> InstId {
+        InstId::from_index(index)
+    }
+
+    pub fn operands(&self, id: InstId) -> &[Value] {
+        let Inst { first_operand, operand_count, .. } = self.insts[id];
+        &self.operands[first_operand as usize..][..operand_count as usize]
+    }
+
+    pub fn operands_mut(&mut self, id: InstId) -> &mut [Value] {
+        let Inst { first_operand, operand_count, .. } = self.insts[id];
+        &mut self.operands[first_operand as usize..][..operand_count as usize]
+    }
+
+    pub fn set_operands(&mut self, id: InstId, operands: &[Value]) {
+        let inst = &mut self.insts[id];
+        (inst.first_operand, inst.operand_count) = (self.operands.len() as u32, operands.len() as u32);
+        self.operands.extend_from_slice(operands);
+    }
+
+    /// The operands of every instruction, dead ones included.
+    pub fn all_operands_mut(&mut self) -> &mut [Value] {
+        &mut self.operands
+    }
+
+    /// The live instructions, block by block.
+    pub fn live(&self) -> impl Iterator<Item = InstId> {
+        self.order.iter().flat_map(|&block| &self.blocks[block]).copied()
+    }
+
+    /// The targets of a block's terminator, with repeats.
+    pub fn successors(&self, block: BlockId) -> impl DoubleEndedIterator<Item = BlockId> {
+        let operands = self.blocks[block].last().map_or(&[][..], |&last| self.operands(last));
+        operands.iter().filter_map(|operand| operand.as_block())
+    }
+
+    pub fn type_of(&self, constants: &Constants, value: Value) -> TypeId {
+        match value.kind() {
+            ValueKind::Inst(id) => self.insts[id].ty,
+            ValueKind::Constant(id) => constants.type_of(id),
+            ValueKind::Block(_) | ValueKind::Literal(_) => TypeId::VOID,
+        }
+    }
+
+    pub fn location(&self, id: InstId) -> Option<Location> {
+        *self.locations.get(self.insts[id].origin?)?
+    }
+}

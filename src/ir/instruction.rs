@@ -1,0 +1,322 @@
+//! Operations and their operands.
+
+use std::fmt;
+
+use rspirv::spirv;
+
+use super::debug::RecordId;
+use super::{ConstantId, Handle, Id, TagId, TypeId, define_id};
+
+define_id!(InstId);
+define_id!(BlockId);
+
+/// An operand, packed into four bytes.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Value(u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ValueKind {
+    Inst(InstId),
+    Constant(ConstantId),
+    Block(BlockId),
+    /// A number that is written into the instruction as it is, such as a member index.
+    Literal(u32),
+}
+
+impl Value {
+    const INDEX_BITS: u32 = 30;
+    const INDEX_MASK: u32 = (1 << Self::INDEX_BITS) - 1;
+
+    /// Literals hold 30 bits. `u32::MAX`, the undefined lane of a shuffle, survives too.
+    pub const fn literal(number: u32) -> Self {
+        Self(3 << Self::INDEX_BITS | number)
+    }
+
+    pub fn kind(self) -> ValueKind {
+        let index = self.0 & Self::INDEX_MASK;
+        match self.0 >> Self::INDEX_BITS {
+            0 => ValueKind::Inst(InstId::at(index as usize)),
+            1 => ValueKind::Constant(ConstantId::at(index as usize)),
+            2 => ValueKind::Block(BlockId::at(index as usize)),
+            _ => ValueKind::Literal(if index == Self::INDEX_MASK { u32::MAX } else { index }),
+        }
+    }
+
+    pub fn as_inst(self) -> Option<InstId> {
+        if let ValueKind::Inst(id) = self.kind() { Some(id) } else { None }
+    }
+
+    pub fn as_constant(self) -> Option<ConstantId> {
+        if let ValueKind::Constant(id) = self.kind() { Some(id) } else { None }
+    }
+
+    pub fn as_block(self) -> Option<BlockId> {
+        if let ValueKind::Block(id) = self.kind() { Some(id) } else { None }
+    }
+
+    pub fn as_literal(self) -> Option<u32> {
+        if let ValueKind::Literal(number) = self.kind() { Some(number) } else { None }
+    }
+}
+
+impl From<InstId> for Value {
+    fn from(id: InstId) -> Self {
+        Self(id.index() as u32)
+    }
+}
+
+impl From<ConstantId> for Value {
+    fn from(id: ConstantId) -> Self {
+        Self(1 << Self::INDEX_BITS | id.index() as u32)
+    }
+}
+
+impl From<BlockId> for Value {
+    fn from(id: BlockId) -> Self {
+        Self(2 << Self::INDEX_BITS | id.index() as u32)
+    }
+}
+
+impl fmt::Debug for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.kind().fmt(f)
+    }
+}
+
+/// What an instruction does. Each comment starts with the operands. Meanings are LLVM's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Op {
+    /// None. Parameters are the first instructions of a body, and are in no block.
+    Parameter,
+    /// `left, right`.
+    Binary(BinaryOp),
+    /// `value`.
+    FNeg,
+    /// `left, right`.
+    ICmp(IntPredicate),
+    /// `left, right`.
+    FCmp(FloatPredicate),
+    /// `value`.
+    Cast(CastOp),
+    /// `condition, if_true, if_false`.
+    Select,
+    /// `value`.
+    Freeze,
+    /// `(value, block)...`
+    Phi,
+    /// `vector, index`.
+    ExtractElement,
+    /// `vector, element, index`.
+    InsertElement,
+    /// `left, right, literal...`
+    Shuffle,
+    /// `aggregate, literal...`
+    ExtractValue,
+    /// `aggregate, part, literal...`
+    InsertValue,
+    /// `part...`: every lane, element or member of the result.
+    Construct,
+
+    /// None, or `count` where that is not the constant 1.
+    Alloca { storage: TypeId, align: u32 },
+    /// `pointer`.
+    Load(Access),
+    /// `pointer, value`.
+    Store(Access),
+    /// `pointer, index`: the pointer plus the sign-extended index times `stride` bytes. Either
+    /// operand may be a vector. A `getelementptr` becomes one of these for each variable index and
+    /// each run of constant ones, which has stride 1. `source` is what the input took `pointer` to
+    /// point to, unless that was a byte; it is evidence and has no bearing on the result.
+    Offset { stride: u64, source: Option<TypeId> },
+    /// `pointer`: the same pointer, which the `Core` or `OpenCl` instruction that uses it needs
+    /// to have exactly this pointee. Those instructions take any other pointer as it comes.
+    View { pointee: TypeId },
+    /// `pointer`: the handle that the input spells as this pointer.
+    ToHandle(Handle),
+    /// `handle`: the reverse of `ToHandle`.
+    FromHandle(Handle),
+
+    /// `pointer`.
+    AtomicLoad(Atomic),
+    /// `pointer, value`.
+    AtomicStore(Atomic),
+    /// `pointer, value`.
+    AtomicRmw(RmwOp, Atomic),
+    /// `pointer, expected, desired`.
+    CmpXchg { success: Atomic, failure: Ordering },
+    /// None.
+    Fence(Atomic),
+
+    /// `callee, argument...`, also for intrinsics and for builtins not yet resolved.
+    Call,
+    /// The operands of this SPIR-V instruction after its result id. A pointer result points to bytes.
+    /// A function's address as an operand stands for the function itself.
+    Core(spirv::Op),
+    /// The operands of this OpenCL.std instruction.
+    OpenCl(spirv::OpenclStd100Op),
+    /// `value`: what a source variable holds, or where it lives.
+    Debug(RecordId),
+
+    /// `block`.
+    Branch,
+    /// `condition, if_true, if_false`.
+    BranchIf,
+    /// `selector, default, (constant, block)...`
+    Switch,
+    /// None, or `value`.
+    Return,
+    /// None.
+    Unreachable,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum BinaryOp {
+    Add,
+    Sub,
+    Mul,
+    UDiv,
+    SDiv,
+    URem,
+    SRem,
+    Shl,
+    LShr,
+    AShr,
+    And,
+    Or,
+    Xor,
+    FAdd,
+    FSub,
+    FMul,
+    FDiv,
+    FRem,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum IntPredicate {
+    Eq,
+    Ne,
+    Ugt,
+    Uge,
+    Ult,
+    Ule,
+    Sgt,
+    Sge,
+    Slt,
+    Sle,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum FloatPredicate {
+    False,
+    Oeq,
+    Ogt,
+    Oge,
+    Olt,
+    Ole,
+    One,
+    Ord,
+    Uno,
+    Ueq,
+    Ugt,
+    Uge,
+    Ult,
+    Ule,
+    Une,
+    True,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum CastOp {
+    Trunc,
+    ZExt,
+    SExt,
+    FpToUi,
+    FpToSi,
+    UiToFp,
+    SiToFp,
+    /// `fptrunc` or `fpext`.
+    FpResize,
+    PtrToInt,
+    IntToPtr,
+    Bitcast,
+    /// `addrspacecast`.
+    Space,
+    /// From the generic space, giving null if the pointer is not in the result's space.
+    CheckedSpace,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum RmwOp {
+    Xchg,
+    Add,
+    Sub,
+    And,
+    Nand,
+    Or,
+    Xor,
+    Max,
+    Min,
+    UMax,
+    UMin,
+    FAdd,
+    FSub,
+    FMax,
+    FMin,
+    FMaximum,
+    FMinimum,
+    UIncWrap,
+    UDecWrap,
+    USubCond,
+    USubSat,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Access {
+    pub align: u32,
+    pub tag: Option<TagId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Atomic {
+    pub ordering: Ordering,
+    pub scope: SyncScope,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Ordering {
+    Relaxed,
+    Acquire,
+    Release,
+    AcquireRelease,
+    SequentiallyConsistent,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum SyncScope {
+    WorkItem,
+    SubGroup,
+    WorkGroup,
+    Device,
+    System,
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct Flags: u16 {
+        const NO_SIGNED_WRAP = 1;
+        /// On an `Offset`: it moves the pointer forward, if at all.
+        const NO_UNSIGNED_WRAP = 1 << 1;
+        const IN_BOUNDS = 1 << 2;
+        const VOLATILE = 1 << 3;
+        const NONTEMPORAL = 1 << 4;
+        /// The access or view was made up by a rewrite, so its type is no evidence of a pointee.
+        const INVENTED = 1 << 5;
+        const NO_NANS = 1 << 6;
+        const NO_INFINITIES = 1 << 7;
+        const NO_SIGNED_ZEROS = 1 << 8;
+        const RECIPROCAL = 1 << 9;
+        const CONTRACT = 1 << 10;
+        const APPROXIMATE = 1 << 11;
+        const REASSOCIATE = 1 << 12;
+    }
+}

@@ -1,0 +1,26 @@
+//! A small module shaped like LLVM's: dense typed ids, interned types and constants.
+//!
+//! It differs from LLVM's in three ways. Addresses are byte arithmetic ([`Op::Offset`]), so no
+//! access depends on a type's layout. Function bodies hold no constant expressions. And an
+//! instruction can name a SPIR-V operation outright, which is what builtins resolve to.
+
+mod body;
+mod builder;
+mod constants;
+pub mod debug;
+mod hints;
+mod id;
+mod instruction;
+mod metadata;
+mod module;
+mod types;
+
+pub use body::*;
+pub use builder::*;
+pub use constants::*;
+pub use hints::*;
+pub use id::*;
+pub use instruction::*;
+pub use metadata::*;
+pub use module::*;
+pub use types::*;

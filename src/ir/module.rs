@@ -1,0 +1,184 @@
+//! Functions, global variables and the module that holds them.
+
+use rspirv::spirv;
+use smallvec::SmallVec;
+
+use super::debug::DebugInfo;
+use super::{
+    Attachments, Body, Constant, Constants, Hints, IdVec, Origin, SignatureId, Space, TypeId, Types, Value, define_id,
+};
+
+define_id!(FunctionId);
+define_id!(GlobalId);
+
+/// LLVM's names are bytes, in no particular encoding.
+pub type Name = Box<[u8]>;
+
+/// Where in the input something stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Site {
+    Global(GlobalId),
+    /// A function, and an instruction of it if one is meant.
+    Function(FunctionId, Option<Origin>),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Linkage {
+    #[default]
+    Internal,
+    /// Exported if defined here, and imported if not.
+    External,
+    /// Other modules may define it too, equivalently: `linkonce_odr`, `weak_odr`.
+    OnceOdr,
+    /// A definition that other modules do not need from this one: `linkonce`, `available_externally`.
+    Discardable,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Decoration {
+    pub kind: spirv::Decoration,
+    pub literals: SmallVec<[u32; 2]>,
+}
+
+impl Decoration {
+    pub fn new(kind: spirv::Decoration, literals: &[u32]) -> Self {
+        Self { kind, literals: literals.into() }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Global {
+    pub name: Name,
+    pub storage: TypeId,
+    pub space: Space,
+    /// A declaration has none.
+    pub initializer: Option<Value>,
+    pub linkage: Linkage,
+    pub read_only: bool,
+    /// 0 if the input states none.
+    pub align: u32,
+    pub metadata: Attachments,
+    pub decorations: Vec<Decoration>,
+}
+
+bitflags::bitflags! {
+    /// LLVM's attributes of a function, parameter or result.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Attributes: u16 {
+        const ZERO_EXTEND = 1;
+        const SIGN_EXTEND = 1 << 1;
+        const BY_VALUE = 1 << 2;
+        const STRUCT_RETURN = 1 << 3;
+        const NO_ALIAS = 1 << 4;
+        const NO_CAPTURE = 1 << 5;
+        const READ_ONLY = 1 << 6;
+        const READ_NONE = 1 << 7;
+        const ALWAYS_INLINE = 1 << 8;
+        const NO_INLINE = 1 << 9;
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Parameter {
+    /// Read for kernels only.
+    pub name: Name,
+    pub attributes: Attributes,
+    /// The type of a `byval` or `sret` parameter's memory.
+    pub storage: Option<TypeId>,
+    /// 0 if the input states none, like `dereferenceable`.
+    pub align: u32,
+    pub dereferenceable: u64,
+    pub decorations: Vec<Decoration>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub name: Name,
+    pub signature: SignatureId,
+    pub linkage: Linkage,
+    pub is_kernel: bool,
+    /// Those of the function, and the extension of its result.
+    pub attributes: Attributes,
+    pub parameters: Vec<Parameter>,
+    pub metadata: Attachments,
+    pub decorations: Vec<Decoration>,
+    /// With their literal operands.
+    pub execution_modes: Vec<(spirv::ExecutionMode, Vec<u32>)>,
+    pub body: Body,
+}
+
+impl Function {
+    /// An internal function with no body yet.
+    pub fn new(name: Name, signature: SignatureId, types: &Types) -> Self {
+        Self {
+            name,
+            signature,
+            linkage: Linkage::Internal,
+            is_kernel: false,
+            attributes: Attributes::empty(),
+            parameters: vec![Parameter::default(); types[signature].parameters.len()],
+            metadata: Attachments::default(),
+            decorations: Vec::new(),
+            execution_modes: Vec::new(),
+            body: Body::default(),
+        }
+    }
+
+    pub fn is_declaration(&self) -> bool {
+        self.body.order.is_empty()
+    }
+}
+
+/// A second, exported name. Uses of an alias are already replaced by its target.
+#[derive(Clone, Debug)]
+pub struct Alias {
+    pub name: Name,
+    pub target: Value,
+}
+
+/// Declarations, and internal variables, are emitted only if something refers to them.
+#[derive(Clone, Debug)]
+pub struct Module {
+    pub types: Types,
+    pub constants: Constants,
+    pub globals: IdVec<GlobalId, Global>,
+    pub functions: IdVec<FunctionId, Function>,
+    pub aliases: Vec<Alias>,
+    pub metadata: Attachments,
+    /// The operands of `OpSource`.
+    pub source: Option<(spirv::SourceLanguage, u32)>,
+    /// Texts that tools look for among the module's `OpString`s.
+    pub strings: Vec<Name>,
+    pub hints: Hints,
+    pub debug: DebugInfo,
+    /// How many instructions rewrites have made, which is limited.
+    pub added_instructions: usize,
+}
+
+impl Module {
+    pub fn new(pointer_bits: u32) -> Self {
+        Self {
+            types: Types::new(pointer_bits),
+            constants: Constants::default(),
+            globals: IdVec::default(),
+            functions: IdVec::default(),
+            aliases: Vec::new(),
+            metadata: Attachments::default(),
+            source: None,
+            strings: Vec::new(),
+            hints: Hints::default(),
+            debug: DebugInfo::default(),
+            added_instructions: 0,
+        }
+    }
+
+    pub fn address_of_global(&mut self, global: GlobalId) -> Value {
+        let ty = self.types.pointer(self.globals[global].space);
+        self.constants.intern(ty, Constant::Global(global))
+    }
+
+    pub fn address_of_function(&mut self, function: FunctionId) -> Value {
+        let ty = self.types.pointer(Space::Private);
+        self.constants.intern(ty, Constant::Function(function))
+    }
+}

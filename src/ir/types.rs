@@ -1,0 +1,440 @@
+//! Interned types and their layout.
+//!
+//! Arrays and structs carry the strides and offsets of the input's data layout. The size and
+//! alignment of everything else are OpenCL's.
+
+use std::ops::Index;
+
+use hashbrown::HashMap;
+
+use super::{Id, IdVec, Interner, Name, define_id};
+
+define_id!(
+    /// Equal ids mean equal types.
+    TypeId
+);
+define_id!(StructId);
+define_id!(SignatureId);
+
+impl TypeId {
+    pub const VOID: Self = Self::at(0);
+    pub const BOOL: Self = Self::at(1);
+    pub const I8: Self = Self::at(2);
+    pub const I16: Self = Self::at(3);
+    pub const I32: Self = Self::at(4);
+    pub const I64: Self = Self::at(5);
+    pub const F16: Self = Self::at(6);
+    pub const F32: Self = Self::at(7);
+    pub const F64: Self = Self::at(8);
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    /// Also the type of tokens, metadata, blocks and literals.
+    Void,
+    Int(u32),
+    /// 16, 32 or 64 bits.
+    Float(u32),
+    /// Values and struct members have no pointee. Hints and the results of inference do.
+    Pointer {
+        space: Space,
+        pointee: Option<TypeId>,
+    },
+    Vector {
+        element: TypeId,
+        len: u32,
+    },
+    Array {
+        element: TypeId,
+        len: u64,
+        stride: u64,
+    },
+    Struct(StructId),
+    Function(SignatureId),
+    Handle(Handle),
+    /// What a handle points to where the input spells it as a pointer, like `%opencl.sampler_t`.
+    HandleBody(Handle),
+}
+
+/// An address space.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Space {
+    Private,
+    Global,
+    Constant,
+    Local,
+    Generic,
+    /// Built-in variables.
+    Input,
+    /// Functions.
+    Code,
+}
+
+impl Space {
+    /// The space with this number in SPIR. Device and host memory (5 and 6) are both global.
+    pub fn from_number(number: u32) -> Option<Self> {
+        Some(match number {
+            0 => Self::Private,
+            1 | 5 | 6 => Self::Global,
+            2 => Self::Constant,
+            3 => Self::Local,
+            4 => Self::Generic,
+            7 => Self::Input,
+            9 => Self::Code,
+            _ => return None,
+        })
+    }
+}
+
+/// One of OpenCL's opaque objects.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Handle {
+    Image(Image),
+    SampledImage(Image),
+    Sampler,
+    Event,
+    DeviceEvent,
+    ReserveId,
+    Queue,
+    /// With its access qualifier, numbered as in [`Image::access`].
+    Pipe(u8),
+    PipeStorage,
+}
+
+/// The parameters of `target("spirv.Image", ...)`, which are those of `OpTypeImage`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Image {
+    pub sampled_type: TypeId,
+    /// 0 for 1D, 1 for 2D, 2 for 3D, 5 for a buffer.
+    pub dim: u8,
+    pub depth: u8,
+    pub arrayed: u8,
+    pub multisampled: u8,
+    pub sampled: u8,
+    pub format: u8,
+    /// 0 for read-only, 1 for write-only, 2 for read-write.
+    pub access: u8,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Member {
+    pub ty: TypeId,
+    pub offset: u64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Struct {
+    /// A named struct is distinct from every other; literal ones are equal when their parts are.
+    pub name: Option<Name>,
+    /// In order of offset.
+    pub members: Vec<Member>,
+    pub size: u64,
+    pub packed: bool,
+    /// Declared without a body.
+    pub incomplete: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Signature {
+    pub result: TypeId,
+    pub parameters: Vec<TypeId>,
+    pub variadic: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Layout {
+    size: u64,
+    align: u64,
+    holds_pointers: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Types {
+    pointer_bits: u32,
+    types: Interner<TypeId, Type>,
+    layouts: IdVec<TypeId, Layout>,
+    structs: IdVec<StructId, Struct>,
+    literal_structs: HashMap<Struct, TypeId>,
+    signatures: Interner<SignatureId, Signature>,
+}
+
+impl Index<TypeId> for Types {
+    type Output = Type;
+
+    fn index(&self, id: TypeId) -> &Type {
+        &self.types[id]
+    }
+}
+
+impl Index<StructId> for Types {
+    type Output = Struct;
+
+    fn index(&self, id: StructId) -> &Struct {
+        &self.structs[id]
+    }
+}
+
+impl Index<SignatureId> for Types {
+    type Output = Signature;
+
+    fn index(&self, id: SignatureId) -> &Signature {
+        &self.signatures[id]
+    }
+}
+
+/// Making types.
+impl Types {
+    pub fn new(pointer_bits: u32) -> Self {
+        let mut types = Self {
+            pointer_bits,
+            types: Interner::default(),
+            layouts: IdVec::default(),
+            structs: IdVec::default(),
+            literal_structs: HashMap::new(),
+            signatures: Interner::default(),
+        };
+        // In the order of the constants of `TypeId`.
+        types.intern(Type::Void);
+        for ty in [1, 8, 16, 32, 64].map(Type::Int).into_iter().chain([16, 32, 64].map(Type::Float)) {
+            types.intern(ty);
+        }
+        types
+    }
+
+    pub fn intern(&mut self, ty: Type) -> TypeId {
+        let id = self.types.intern(ty);
+        if id.index() == self.layouts.len() {
+            self.layouts.push(self.layout_of(ty));
+        }
+        id
+    }
+
+    pub fn int(&mut self, bits: u32) -> TypeId {
+        self.intern(Type::Int(bits))
+    }
+
+    /// A pointer with no pointee, as values have.
+    pub fn pointer(&mut self, space: Space) -> TypeId {
+        self.intern(Type::Pointer { space, pointee: None })
+    }
+
+    pub fn pointer_to(&mut self, space: Space, pointee: TypeId) -> TypeId {
+        self.intern(Type::Pointer { space, pointee: Some(pointee) })
+    }
+
+    pub fn vector(&mut self, element: TypeId, len: u32) -> TypeId {
+        self.intern(Type::Vector { element, len })
+    }
+
+    /// `element`, in as many lanes as `shape` has; `element` itself if `shape` is no vector.
+    pub fn shaped_like(&mut self, shape: TypeId, element: TypeId) -> TypeId {
+        match self[shape] {
+            Type::Vector { len, .. } => self.vector(element, len),
+            _ => element,
+        }
+    }
+
+    /// An array with no gaps between its elements.
+    pub fn array(&mut self, element: TypeId, len: u64) -> TypeId {
+        self.intern(Type::Array { element, len, stride: self.size(element) })
+    }
+
+    pub fn function(&mut self, signature: Signature) -> SignatureId {
+        self.signatures.intern(signature)
+    }
+
+    /// Adds a struct as given. A named one is always a new type.
+    pub fn add_struct(&mut self, definition: Struct) -> TypeId {
+        if let Some(&id) = self.literal_structs.get(&definition) {
+            return id;
+        }
+        let key = definition.name.is_none().then(|| definition.clone());
+        let id = self.structs.push(definition);
+        let id = self.intern(Type::Struct(id));
+        self.literal_structs.extend(key.map(|key| (key, id)));
+        id
+    }
+
+    /// A literal struct of these members, laid out by OpenCL's rules.
+    pub fn tuple(&mut self, parts: &[TypeId]) -> TypeId {
+        let (mut end, mut align) = (0u64, 1);
+        let mut members = Vec::with_capacity(parts.len());
+        for &ty in parts {
+            let offset = end.next_multiple_of(self.align(ty));
+            members.push(Member { ty, offset });
+            end = offset + self.size(ty);
+            align = align.max(self.align(ty));
+        }
+        self.add_struct(Struct { members, size: end.next_multiple_of(align), ..Struct::default() })
+    }
+
+    /// Makes OpenCL's rules give `definition` its stated offsets and size, by adding byte arrays
+    /// as padding and, if that is not enough, by packing it. Members must not overlap.
+    pub fn pad(&mut self, definition: &mut Struct) {
+        let align = definition.members.iter().map(|member| self.align(member.ty)).max().unwrap_or(1);
+        definition.packed |= !definition.size.is_multiple_of(align)
+            || definition.members.iter().any(|member| !member.offset.is_multiple_of(self.align(member.ty)));
+        let packed = definition.packed;
+        let mut members = Vec::with_capacity(definition.members.len());
+        let mut end = 0u64;
+        let stops = definition.members.iter().map(Some).chain([None]);
+        for stop in stops {
+            let (offset, align) = stop.map_or((definition.size, align), |m| (m.offset, self.align(m.ty)));
+            if offset > end.next_multiple_of(if packed { 1 } else { align }) {
+                members.push(Member { ty: self.array(TypeId::I8, offset - end), offset: end });
+            }
+            members.extend(stop);
+            end = offset + stop.map_or(0, |member| self.size(member.ty));
+        }
+        definition.members = members;
+    }
+
+    fn layout_of(&self, ty: Type) -> Layout {
+        let scalar = |size: u64| Layout { size, align: size.max(1), holds_pointers: false };
+        let pointer_bytes = u64::from(self.pointer_bits / 8);
+        match ty {
+            Type::Void | Type::Function(_) | Type::HandleBody(_) => scalar(0),
+            Type::Int(bits) if bits > 64 => Layout { align: 8, ..scalar(u64::from(bits.div_ceil(64)) * 8) },
+            Type::Int(bits) | Type::Float(bits) => scalar(u64::from(bits.div_ceil(8).next_power_of_two())),
+            Type::Pointer { .. } => Layout { holds_pointers: true, ..scalar(pointer_bytes) },
+            Type::Handle(_) => scalar(pointer_bytes),
+            Type::Vector { element, len } => {
+                // LLVM packs lanes bit against bit.
+                let bytes = (u64::from(self.bits(element)) * u64::from(len)).div_ceil(8);
+                Layout { holds_pointers: self.holds_pointers(element), ..scalar(bytes.next_power_of_two()) }
+            }
+            Type::Array { element, len, stride } => {
+                Layout { size: len.saturating_mul(stride), ..self.layouts[element] }
+            }
+            Type::Struct(id) => {
+                let Struct { members, size, packed, .. } = &self.structs[id];
+                let widest = members.iter().map(|member| self.align(member.ty)).max();
+                Layout {
+                    size: *size,
+                    align: widest.filter(|_| !packed).unwrap_or(1),
+                    holds_pointers: members.iter().any(|member| self.holds_pointers(member.ty)),
+                }
+            }
+        }
+    }
+}
+
+/// Asking about types.
+impl Types {
+    pub fn len(&self) -> usize {
+        self.types.len()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (TypeId, &Type)> {
+        self.types.iter()
+    }
+
+    pub fn pointer_bits(&self) -> u32 {
+        self.pointer_bits
+    }
+
+    /// The integer as wide as a pointer.
+    pub fn size_type(&self) -> TypeId {
+        if self.pointer_bits == 32 { TypeId::I32 } else { TypeId::I64 }
+    }
+
+    /// Bytes that a value takes in memory, padding included.
+    pub fn size(&self, ty: TypeId) -> u64 {
+        self.layouts[ty].size
+    }
+
+    pub fn align(&self, ty: TypeId) -> u64 {
+        self.layouts[ty].align
+    }
+
+    /// Whether `ty` is a pointer or has one among its parts.
+    pub fn holds_pointers(&self, ty: TypeId) -> bool {
+        self.layouts[ty].holds_pointers
+    }
+
+    /// The exact width of a scalar, pointer or vector; 0 for other types.
+    pub fn bits(&self, ty: TypeId) -> u32 {
+        match self[ty] {
+            Type::Int(bits) | Type::Float(bits) => bits,
+            Type::Pointer { .. } | Type::Handle(_) => self.pointer_bits,
+            Type::Vector { element, len } => self.bits(element) * len,
+            _ => 0,
+        }
+    }
+
+    /// The element of a vector; any other type itself.
+    pub fn scalar(&self, ty: TypeId) -> TypeId {
+        match self[ty] {
+            Type::Vector { element, .. } => element,
+            _ => ty,
+        }
+    }
+
+    /// The length of a vector.
+    pub fn lanes(&self, ty: TypeId) -> Option<u32> {
+        match self[ty] {
+            Type::Vector { len, .. } => Some(len),
+            _ => None,
+        }
+    }
+
+    /// The address space of a pointer.
+    pub fn space(&self, ty: TypeId) -> Option<Space> {
+        match self[ty] {
+            Type::Pointer { space, .. } => Some(space),
+            _ => None,
+        }
+    }
+
+    pub fn pointee(&self, ty: TypeId) -> Option<TypeId> {
+        match self[ty] {
+            Type::Pointer { pointee, .. } => pointee,
+            _ => None,
+        }
+    }
+
+    pub fn as_struct(&self, ty: TypeId) -> Option<&Struct> {
+        match self[ty] {
+            Type::Struct(id) => Some(&self.structs[id]),
+            _ => None,
+        }
+    }
+
+    pub fn is_aggregate(&self, ty: TypeId) -> bool {
+        matches!(self[ty], Type::Array { .. } | Type::Struct(_))
+    }
+
+    /// How many members, elements or lanes `ty` has.
+    pub fn part_count(&self, ty: TypeId) -> u64 {
+        match self[ty] {
+            Type::Vector { len, .. } => len.into(),
+            Type::Array { len, .. } => len,
+            Type::Struct(id) => self.structs[id].members.len() as u64,
+            _ => 0,
+        }
+    }
+
+    /// A member, element or lane of `ty`, with its byte offset.
+    pub fn part(&self, ty: TypeId, index: u64) -> Option<Member> {
+        match self[ty] {
+            Type::Vector { element, .. } => Some(Member { ty: element, offset: index * self.size(element) }),
+            Type::Array { element, stride, .. } => Some(Member { ty: element, offset: index.wrapping_mul(stride) }),
+            Type::Struct(id) => self.structs[id].members.get(index as usize).copied(),
+            _ => None,
+        }
+    }
+
+    /// The member, element or lane of `ty` that covers the byte at `offset`, with its index.
+    pub fn part_at(&self, ty: TypeId, offset: u64) -> Option<(u64, Member)> {
+        let index = match self[ty] {
+            Type::Vector { element, .. } => offset / self.size(element),
+            Type::Array { stride, .. } => offset.checked_div(stride)?,
+            Type::Struct(id) => {
+                self.structs[id].members.partition_point(|member| member.offset <= offset).checked_sub(1)? as u64
+            }
+            _ => return None,
+        };
+        let part = self.part(ty, index).filter(|_| index < self.part_count(ty))?;
+        (offset - part.offset < self.size(part.ty)).then_some((index, part))
+    }
+}

@@ -1,0 +1,1 @@
+//! Mends SPIR-V modules for drivers.

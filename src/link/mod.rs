@@ -1,0 +1,1 @@
+//! Links SPIR-V modules.

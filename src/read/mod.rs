@@ -1,0 +1,1 @@
+//! Parses and verifies with LLVM, and copies the result into `ir`.
