@@ -1,5 +1,8 @@
 //! The capabilities, extensions and version that a module needs, gathered where each need arises.
 
+use std::fmt;
+
+use rspirv::dr::Operand;
 use rspirv::spirv::Capability;
 
 use crate::error::{Error, Result};
@@ -26,6 +29,12 @@ impl Version {
     }
 }
 
+impl fmt::Display for Version {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "1.{}", *self as u32)
+    }
+}
+
 /// The extensions that a translation may use.
 #[derive(Clone, Debug, Default)]
 pub struct ExtensionSet {
@@ -39,6 +48,7 @@ impl ExtensionSet {
     pub fn set(&mut self, name: &str, allowed: bool) {
         if name == "all" {
             *self = Self { all: allowed, exceptions: Vec::new() };
+            return;
         }
         self.exceptions.retain(|exception| exception != name);
         if allowed != self.all {
@@ -49,6 +59,56 @@ impl ExtensionSet {
     pub fn contains(&self, name: &str) -> bool {
         self.all != self.exceptions.iter().any(|exception| exception == name)
     }
+}
+
+/// What brings a capability: a version, or else an extension.
+#[derive(Clone, Copy, Debug)]
+pub struct Provider {
+    pub version: Option<Version>,
+    pub extension: Option<&'static str>,
+}
+
+impl Provider {
+    /// The grammar names the extensions, but not the versions that took them in.
+    pub fn of(capability: Capability) -> Self {
+        use Capability::*;
+        let extension = Operand::Capability(capability).required_extensions().first().copied();
+        let version = match capability {
+            SubgroupDispatch | NamedBarrier | PipeStorage => Some(Version::V1_1),
+            GroupNonUniform
+            | GroupNonUniformVote
+            | GroupNonUniformArithmetic
+            | GroupNonUniformBallot
+            | GroupNonUniformShuffle
+            | GroupNonUniformShuffleRelative
+            | GroupNonUniformClustered
+            | GroupNonUniformQuad => Some(Version::V1_3),
+            DenormPreserve | DenormFlushToZero | SignedZeroInfNanPreserve | RoundingModeRTE | RoundingModeRTZ => {
+                Some(Version::V1_4)
+            }
+            DotProduct
+            | DotProductInputAll
+            | DotProductInput4x8Bit
+            | DotProductInput4x8BitPacked
+            | UniformDecoration => Some(Version::V1_6),
+            // The grammar lists an AMD extension that also enables this one.
+            Groups => return Self { version: Some(Version::V1_0), extension: None },
+            _ => extension.is_none().then_some(Version::V1_0),
+        };
+        Self { version, extension }
+    }
+
+    /// The flags that allow the capability, such as `--spirv-max-version=1.3`.
+    pub fn flags(self) -> String {
+        let version = self.version.map(|version| format!("--spirv-max-version={version}"));
+        let extension = self.extension.map(|name| format!("--spirv-ext=+{name}"));
+        version.into_iter().chain(extension).collect::<Vec<_>>().join(" or ")
+    }
+}
+
+/// A capability that `capability` declares implicitly, and that has a provider of its own.
+fn prerequisite(capability: Capability) -> Option<Capability> {
+    (capability == Capability::GroupNonUniformRotateKHR).then_some(Capability::GroupNonUniform)
 }
 
 /// The `try_` methods are for hints and for what has a fallback. The others explain a refusal.
@@ -80,12 +140,45 @@ impl Requirements {
         self.extensions.contains(&name)
     }
 
-    /// Takes a capability with the version or extension that brings it, if that is allowed.
+    /// Whether the options allow a capability. Asking does not take it.
+    pub fn allows(&self, capability: Capability) -> bool {
+        self.capabilities.contains(&capability) || self.obstacle(capability).is_none()
+    }
+
+    /// The provider that the options rule out, if there is one.
+    fn obstacle(&self, capability: Capability) -> Option<Provider> {
+        [capability].into_iter().chain(prerequisite(capability)).map(Provider::of).find(|provider| {
+            provider.version.is_none_or(|version| version > self.ceiling)
+                && provider.extension.is_none_or(|name| !self.allowed.contains(name))
+        })
+    }
+
+    /// Takes a capability with the version or extension that brings it, if that is allowed. The
+    /// version comes first, since drivers refuse an extension that they do not know.
     pub fn try_capability(&mut self, capability: Capability) -> bool {
-        if !self.capabilities.contains(&capability) {
-            self.capabilities.push(capability);
+        if self.capabilities.contains(&capability) {
+            return true;
         }
+        if self.obstacle(capability).is_some() {
+            return false;
+        }
+        for provider in [capability].into_iter().chain(prerequisite(capability)).map(Provider::of) {
+            if !provider.version.is_some_and(|version| self.try_version(version))
+                && let Some(name) = provider.extension
+            {
+                self.try_extension(name);
+            }
+        }
+        self.capabilities.push(capability);
         true
+    }
+
+    pub fn version(&mut self, version: Version) -> Result<()> {
+        if self.try_version(version) {
+            return Ok(());
+        }
+        let help = format!("allow it with --spirv-max-version={version}");
+        Err(Error::unsupported(format!("this needs SPIR-V {version}")).with_help(help))
     }
 
     pub fn extension(&mut self, name: &'static str) -> Result<()> {
@@ -99,7 +192,9 @@ impl Requirements {
         if self.try_capability(capability) {
             return Ok(());
         }
-        Err(Error::unsupported(format!("this needs the capability {capability:?}")))
+        let flags = self.obstacle(capability).map(Provider::flags).unwrap_or_default();
+        let error = Error::unsupported(format!("this needs the capability {capability:?}"));
+        Err(error.with_help(format!("allow it with {flags}")))
     }
 
     /// The lowest version that has all that was asked for so far.
