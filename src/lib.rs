@@ -17,3 +17,11 @@ mod spirv;
 pub use error::{Error, ErrorKind};
 pub use options::{DebugFormat, FpContract, Options};
 pub use spirv::requirements::Version;
+
+/// The size of the largest input that is accepted, in bytes.
+pub const MAX_INPUT_BYTES: usize = limits::INPUT_BYTES;
+
+/// Translates one module of LLVM bitcode or text to the words of a SPIR-V module.
+pub fn translate(input: &[u8], options: &Options) -> Result<Vec<u32>, Error> {
+    pipeline::translate(input, options, &mut |_| {})
+}

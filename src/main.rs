@@ -1,4 +1,7 @@
-fn main() {
-    let c = inkwell::context::Context::create();
-    c.create_module("x").verify().unwrap();
+//! The `llvm2spv` command.
+
+mod cli;
+
+fn main() -> std::process::ExitCode {
+    cli::main()
 }

@@ -46,4 +46,63 @@ impl Options {
     pub fn new() -> Self {
         Self::default()
     }
+
+    /// The newest version of SPIR-V that may be used. A module gets the oldest that it needs.
+    #[must_use]
+    pub fn max_version(mut self, version: Version) -> Self {
+        self.max_version = version;
+        self
+    }
+
+    /// Allows or forbids an extension such as `SPV_KHR_no_integer_wrap_decoration`, or every one with the name `all`.
+    /// A later call overrides an earlier one. A module declares only the extensions that it uses.
+    #[must_use]
+    pub fn extension(mut self, name: &str, allowed: bool) -> Self {
+        self.extensions.set(name, allowed);
+        self
+    }
+
+    /// The instruction set for debug info.
+    #[must_use]
+    pub fn debug_format(mut self, format: DebugFormat) -> Self {
+        self.debug_format = format;
+        self
+    }
+
+    /// Leaves debug info out of the module.
+    #[must_use]
+    pub fn strip_debug(mut self, strip: bool) -> Self {
+        self.strip_debug = strip;
+        self
+    }
+
+    /// When a driver may fuse a multiplication with an addition.
+    #[must_use]
+    pub fn fp_contract(mut self, contract: FpContract) -> Self {
+        self.fp_contract = contract;
+        self
+    }
+
+    /// Imports the unknown intrinsics whose names start with `prefix`, instead of refusing them.
+    /// Calls add up, and the empty prefix matches every name.
+    #[must_use]
+    pub fn import_intrinsics(mut self, prefix: impl Into<String>) -> Self {
+        self.importable_intrinsics.push(prefix.into());
+        self
+    }
+
+    /// Records the source types of kernel arguments in `OpString`s, from which some drivers answer
+    /// `clGetKernelArgInfo`.
+    #[must_use]
+    pub fn kernel_arg_type_strings(mut self, record: bool) -> Self {
+        self.kernel_arg_type_strings = record;
+        self
+    }
+
+    /// Keeps all work on the calling thread, even for a large module. The output is the same.
+    #[must_use]
+    pub fn single_threaded(mut self, single: bool) -> Self {
+        self.single_threaded = single;
+        self
+    }
 }

@@ -1,0 +1,38 @@
+# shellcheck shell=bash
+# Sourced by the other scripts: where things are, and how Debian packages get installed.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+target=${CARGO_TARGET_DIR:-$root/target}
+# Outside the checkout, so that every checkout shares one installation.
+tools=${LLVM2SPV_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/llvm2spv-test}
+
+build_packages=(g++ llvm-22-dev libpolly-22-dev libzstd-dev zlib1g-dev)
+
+die() {
+  echo "$(basename "$0"): $*" >&2
+  exit 1
+}
+
+# Installs those of the named Debian packages that are missing.
+install_packages() {
+  local installed package missing=()
+  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
+  command -v apt-get >/dev/null || die "this is not Debian; install the equivalents of: $*"
+  installed=$(dpkg-query --show --showformat '${db:Status-Status} ${Package}\n')
+  for package; do
+    grep -qxF "installed $package" <<<"$installed" || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  ((EUID == 0)) || apt=(sudo "${apt[@]}")
+  echo "installing ${missing[*]}" >&2
+  "${apt[@]}" update >&2 || echo "apt-get update failed; trying the package lists that are here" >&2
+  "${apt[@]}" install --yes --no-install-recommends "${missing[@]}" >&2 ||
+    die "could not install: ${missing[*]} (LLVM 22 is in Debian 12's security updates and at apt.llvm.org)"
+}
+
+# Puts the test tools and the dev build on PATH, and selects the OpenCL runtime.
+use_test_tools() {
+  export LLVM2SPV=${LLVM2SPV:-$target/debug/llvm2spv}
+  export PATH=$root/lit-tests/tools:$tools/bin:$PATH
+  export OCL_ICD_VENDORS=${LLVM2SPV_ICD_VENDORS:-$tools/vendors}
+}

@@ -1,0 +1,61 @@
+//! What went wrong, as one line on standard error and an exit code.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+/// The exit code for an input that we turn down, or a file that cannot be read or written.
+pub const BAD_INPUT: u8 = 1;
+/// The exit code for a wrong command line.
+pub const BAD_USAGE: u8 = 2;
+
+/// Why a command stopped.
+#[derive(Debug)]
+pub struct Failure {
+    message: String,
+    code: u8,
+}
+
+impl Failure {
+    pub fn new(message: impl Display) -> Self {
+        Self { message: message.to_string(), code: BAD_INPUT }
+    }
+
+    pub fn usage(message: impl Display) -> Self {
+        Self { message: message.to_string(), code: BAD_USAGE }
+    }
+
+    pub fn in_file(name: &str, cause: impl Display) -> Self {
+        Self::new(format_args!("{name}: {cause}"))
+    }
+
+    /// Prints the failure and gives its exit code.
+    pub fn report(&self) -> u8 {
+        print_line(&format!("llvm2spv: error: {}", self.message));
+        self.code
+    }
+}
+
+impl From<llvm2spv::Error> for Failure {
+    fn from(error: llvm2spv::Error) -> Self {
+        Self::new(error)
+    }
+}
+
+pub fn warn(message: impl Display) {
+    print_line(&format!("llvm2spv: warning: {message}"));
+}
+
+/// Names from the input end up in messages, so control characters must not reach the terminal.
+pub fn printable(text: &str) -> String {
+    let mut line = String::with_capacity(text.len() + 1);
+    for character in text.chars() {
+        if character.is_control() { line.extend(character.escape_default()) } else { line.push(character) }
+    }
+    line
+}
+
+/// One write, so that the lines of parallel jobs do not mix.
+pub fn print_line(text: &str) {
+    // With standard error gone there is nobody left to tell.
+    let _ = io::stderr().write_all((printable(text) + "\n").as_bytes());
+}

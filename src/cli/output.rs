@@ -1,0 +1,140 @@
+//! Writing a result: to a stream as it is, and to a file all at once or not at all.
+
+use std::fs::{self, File, Permissions};
+use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::os::fd::AsFd;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use clap::{Arg, ArgAction, ArgMatches, value_parser};
+
+use super::failure::Failure;
+use super::input::is_standard_stream;
+
+/// `-o` and `-S`.
+pub fn arguments() -> [Arg; 2] {
+    [
+        Arg::new("output")
+            .short('o')
+            .long("output")
+            .value_name("FILE")
+            .value_parser(value_parser!(PathBuf))
+            .help("Write to FILE, or to standard output for -"),
+        Arg::new("assembly")
+            .short('S')
+            .long("spirv-tools-dis")
+            .alias("spirv-text")
+            .action(ArgAction::SetTrue)
+            .help("Write assembly, to standard output unless -o is given"),
+    ]
+}
+
+/// Where a module goes, and in which form.
+pub struct Output {
+    pub path: PathBuf,
+    pub as_assembly: bool,
+}
+
+impl Output {
+    /// `default` is where binary output goes without `-o`.
+    pub fn new(matches: &ArgMatches, default: &Path) -> Result<Self, Failure> {
+        let as_assembly = matches.get_flag("assembly");
+        let default = if as_assembly { Path::new("-") } else { default };
+        let path = matches.get_one::<PathBuf>("output").map_or(default, PathBuf::as_path).to_owned();
+        if !as_assembly && is_standard_output(&path) && io::stdout().is_terminal() {
+            return Err(Failure::usage("will not write binary SPIR-V to a terminal; use -o FILE, or -S for assembly"));
+        }
+        Ok(Self { path, as_assembly })
+    }
+
+    pub fn write(&self, words: &[u32]) -> Result<(), Failure> {
+        if self.as_assembly {
+            write(&self.path, assembly(words)?.as_bytes())
+        } else {
+            write(&self.path, bytemuck::cast_slice(words))
+        }
+    }
+}
+
+fn assembly(words: &[u32]) -> Result<String, Failure> {
+    use rspirv::binary::Disassemble;
+    Ok(rspirv::dr::load_words(words).map_err(Failure::new)?.disassemble() + "\n")
+}
+
+/// Writes to a file, a device or a pipe, or to standard output for `-`.
+pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+    let to_stdout = is_standard_output(path);
+    match if to_stdout { write_stdout(bytes) } else { write_path(path, bytes) } {
+        // A reader that stops early, such as `head`, has what it wanted.
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            let name = if to_stdout { "<stdout>".into() } else { path.to_string_lossy() };
+            Err(Failure::in_file(&name, format_args!("cannot write: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn is_standard_output(path: &Path) -> bool {
+    is_standard_stream(path) || path == Path::new("/dev/stdout")
+}
+
+/// Bypasses the line buffering of `Stdout`.
+fn write_stdout(bytes: &[u8]) -> io::Result<()> {
+    File::from(io::stdout().as_fd().try_clone_to_owned()?).write_all(bytes)
+}
+
+fn write_path(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let target = follow_links(path);
+    // Opening what is there proves that we may write to it, and changes nothing.
+    let mut existing = match File::options().append(true).open(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return replace(&target, None, bytes),
+        opened => opened?,
+    };
+    let metadata = existing.metadata()?;
+    if metadata.is_file() && !names_descriptor(&target) {
+        replace(&target, Some(metadata.permissions()), bytes)
+    } else {
+        existing.write_all(bytes)
+    }
+}
+
+/// Whoever opened the descriptor would not see a file that was put in its place.
+fn names_descriptor(path: &Path) -> bool {
+    path.starts_with("/dev/fd") || path.starts_with("/proc")
+}
+
+/// Unlike `fs::canonicalize`, this follows a link to a file that does not exist yet.
+fn follow_links(path: &Path) -> PathBuf {
+    const MOST_LINKS: usize = 40;
+    let mut path = path.to_owned();
+    for _ in 0..MOST_LINKS {
+        match fs::read_link(&path) {
+            Ok(target) if !names_descriptor(&path) => path.set_file_name(target),
+            _ => break,
+        }
+    }
+    path
+}
+
+/// How the names of the files that a process has not finished writing begin.
+pub fn unfinished_prefix(process: u32) -> String {
+    format!(".llvm2spv-{process}-")
+}
+
+/// There is no `fsync`: it would cost more than the translation, and a build product can be made again.
+fn replace(path: &Path, permissions: Option<Permissions>, bytes: &[u8]) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    let mode = permissions.as_ref().map_or(0o666, Permissions::mode);
+    let mut unfinished = tempfile::Builder::new()
+        .prefix(&unfinished_prefix(std::process::id()))
+        .permissions(Permissions::from_mode(mode))
+        .tempfile_in(folder)
+        // The name of the temporary file would only puzzle the user.
+        .map_err(|error| error.kind())?;
+    if let Some(permissions) = permissions {
+        unfinished.as_file().set_permissions(permissions)?;
+    }
+    unfinished.as_file_mut().write_all(bytes)?;
+    unfinished.persist(path)?;
+    Ok(())
+}
