@@ -16,6 +16,7 @@ mod spirv;
 
 pub use error::{Error, ErrorKind};
 pub use options::{DebugFormat, FpContract, Options};
+pub use spirv::disassemble;
 pub use spirv::requirements::Version;
 
 /// The size of the largest input that is accepted, in bytes.

@@ -49,16 +49,11 @@ impl Output {
 
     pub fn write(&self, words: &[u32]) -> Result<(), Failure> {
         if self.as_assembly {
-            write(&self.path, assembly(words)?.as_bytes())
+            write(&self.path, llvm2spv::disassemble(words)?.as_bytes())
         } else {
             write(&self.path, bytemuck::cast_slice(words))
         }
     }
-}
-
-fn assembly(words: &[u32]) -> Result<String, Failure> {
-    use rspirv::binary::Disassemble;
-    Ok(rspirv::dr::load_words(words).map_err(Failure::new)?.disassemble() + "\n")
 }
 
 /// Writes to a file, a device or a pipe, or to standard output for `-`.
