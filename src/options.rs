@@ -39,6 +39,8 @@ pub struct Options {
     pub(crate) importable_intrinsics: Vec<String>,
     pub(crate) kernel_arg_type_strings: bool,
     pub(crate) single_threaded: bool,
+    /// The process exits after this translation, so freeing its memory would be wasted time.
+    pub(crate) skip_teardown: bool,
 }
 
 impl Options {
