@@ -30,6 +30,7 @@ struct Details {
     help: Option<String>,
     site: Option<Site>,
     place: Place,
+    inputs: Vec<usize>,
 }
 
 /// A site in words. Stages record only the cheap [`Site`]; the pipeline spells it out on failure.
@@ -43,7 +44,7 @@ pub(crate) struct Place {
 impl Error {
     fn new(kind: ErrorKind, message: String) -> Self {
         let place = Place::default();
-        Self(Box::new(Details { kind, message, help: None, site: None, place }))
+        Self(Box::new(Details { kind, message, help: None, site: None, place, inputs: Vec::new() }))
     }
 
     pub(crate) fn invalid(message: impl Into<String>) -> Self {
@@ -76,6 +77,16 @@ impl Error {
     pub(crate) fn with_place(mut self, place: Place) -> Self {
         self.0.place = place;
         self
+    }
+
+    pub(crate) fn in_input(mut self, index: usize) -> Self {
+        self.0.inputs.push(index);
+        self
+    }
+
+    /// Which of the modules given to `link` are at fault, by position: one, or the two that disagree.
+    pub fn inputs(&self) -> &[usize] {
+        &self.0.inputs
     }
 
     /// The class of the error.

@@ -1,12 +1,82 @@
 //! The stages of a translation, in order.
 
+use std::{panic, thread};
+
+use crate::emit::Emitted;
 use crate::error::{Error, Result};
+use crate::ir::Module;
 use crate::options::Options;
+use crate::read::{LlvmContext, LlvmModule, Source};
+use crate::spirv::requirements::Requirements;
+use crate::{builtins, emit, infer, normalize, read};
 
 /// Told the name of each stage as it ends.
-pub type Observer<'a> = &'a mut dyn FnMut(&'static str);
+pub type Observer<'a> = &'a mut (dyn FnMut(&'static str) + Send);
+
+/// From this size on, verifying takes much longer than starting a thread.
+const OVERLAP_BYTES: usize = 32 << 10;
 
 /// Translates one module of bitcode or text.
-pub fn translate(_input: &[u8], _options: &Options, _observer: Observer) -> Result<Vec<u32>> {
-    Err(Error::unsupported("translation is not implemented yet"))
+pub fn translate(input: &[u8], options: &Options, observer: Observer) -> Result<Vec<u32>> {
+    let context = LlvmContext::create();
+    let mut source = Source::parse(&context, input)?;
+    observer("parse");
+    Ok(run(&mut source, options, observer)?.words)
+}
+
+/// Translates a module that the caller holds, and leaves it as it is.
+pub fn translate_llvm(module: &LlvmModule, options: &Options, observer: Observer) -> Result<Vec<u32>> {
+    Ok(run(&mut Source::borrow(module), options, observer)?.words)
+}
+
+fn stages(mut module: Module, options: &Options, observer: Observer) -> Result<Emitted> {
+    let mut requirements = Requirements::new(options.max_version, options.extensions.clone());
+    builtins::resolve(&mut module, options, &mut requirements)?;
+    observer("builtins");
+    normalize::module(&mut module, options, &mut requirements)?;
+    builtins::annotate(&mut module, options, &mut requirements)?;
+    observer("normalize");
+    infer::pointees(&mut module);
+    observer("infer");
+    let emitted = emit::module(module, options, requirements)?;
+    observer("emit");
+    Ok(emitted)
+}
+
+fn run(source: &mut Source, options: &Options, observer: Observer) -> Result<Emitted> {
+    let overlaps = source.bytes().len() >= OVERLAP_BYTES && !options.single_threaded;
+    let outcome = match overlaps.then(|| while_verifying(source, options, observer)).flatten() {
+        Some(outcome) => outcome,
+        None => {
+            source.verify().or_else(|_| source.mend())?;
+            observer("verify");
+            read::copy(source, options).and_then(|copy| {
+                observer("copy");
+                stages(copy.module, options, observer)
+            })
+        }
+    };
+    outcome.map_err(|error| with_place(error, source))
+}
+
+/// Runs the stages on a second thread while LLVM verifies. Their outcome counts only if the
+/// module is valid, since they may do anything short of hanging on one that is not.
+fn while_verifying(source: &Source, options: &Options, observer: Observer) -> Option<Result<Emitted>> {
+    let copy = read::copy(source, options).ok().filter(|copy| copy.is_orderly)?;
+    observer("copy");
+    let outcome = thread::scope(|scope| {
+        let worker = thread::Builder::new().spawn_scoped(scope, || stages(copy.module, options, observer)).ok()?;
+        let verdict = source.verify();
+        let outcome = worker.join();
+        verdict.ok().map(|()| outcome.unwrap_or_else(|bug| panic::resume_unwind(bug)))
+    });
+    observer("verify");
+    outcome
+}
+
+fn with_place(error: Error, source: &Source) -> Error {
+    match source.places(error.site()).pop() {
+        Some(place) => error.with_place(place),
+        None => error,
+    }
 }

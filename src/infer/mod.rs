@@ -1,1 +1,3 @@
 //! Gives every pointer a pointee.
+
+pub fn pointees(_module: &mut crate::ir::Module) {}

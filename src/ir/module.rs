@@ -28,8 +28,10 @@ pub enum Linkage {
     Internal,
     /// Exported if defined here, and imported if not.
     External,
-    /// Other modules may define it too, equivalently: `linkonce_odr`, `weak_odr`.
+    /// Each module that uses it defines it, equivalently: `linkonce_odr`.
     OnceOdr,
+    /// The same, but other modules may count on this definition: `weak_odr`.
+    WeakOdr,
     /// A definition that other modules do not need from this one: `linkonce`, `available_externally`.
     Discardable,
 }

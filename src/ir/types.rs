@@ -255,6 +255,11 @@ impl Types {
         id
     }
 
+    /// Gives a member of a struct another type of the same layout.
+    pub fn retype_member(&mut self, id: StructId, index: usize, ty: TypeId) {
+        self.structs[id].members[index].ty = ty;
+    }
+
     /// A literal struct of these members, laid out by OpenCL's rules.
     pub fn tuple(&mut self, parts: &[TypeId]) -> TypeId {
         let (mut end, mut align) = (0u64, 1);

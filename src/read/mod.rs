@@ -1,1 +1,89 @@
 //! Parses and verifies with LLVM, and copies the result into `ir`.
+
+mod constants;
+mod debug;
+mod declared;
+mod function;
+mod instructions;
+mod llvm;
+mod metadata;
+mod places;
+mod source;
+mod symbols;
+mod types;
+
+use hashbrown::HashMap;
+pub use inkwell::context::Context as LlvmContext;
+pub use inkwell::module::Module as LlvmModule;
+pub use source::{Source, inside_llvm, llvm_version};
+
+use crate::error::{Error, Result};
+use crate::ir::{FunctionId, GlobalId, IdVec, Module, Site};
+use crate::options::Options;
+use llvm::{Mod, Ty, Val};
+
+/// A module, copied out of LLVM.
+pub struct Copy {
+    pub module: Module,
+    /// Every block ends in a terminator, and only phis refer to later instructions. The stages
+    /// come to an end on such a module even if it turns out to be invalid.
+    pub is_orderly: bool,
+}
+
+/// The state of a copy, shared by the files of this folder.
+struct Reader<'m> {
+    llvm: Mod<'m>,
+    module: Module,
+    types: HashMap<Ty<'m>, types::Converted>,
+    constants: HashMap<Val<'m>, constants::Converted>,
+    functions: IdVec<FunctionId, Val<'m>>,
+    globals: IdVec<GlobalId, Val<'m>>,
+    metadata: metadata::State<'m>,
+    debug: debug::State<'m>,
+    is_orderly: bool,
+}
+
+/// Copies a module, which need not have been verified.
+pub fn copy(source: &Source, options: &Options) -> Result<Copy> {
+    let llvm = source.module();
+    let mut reader = Reader {
+        llvm,
+        module: Module::new(pointer_bits(llvm)?),
+        types: HashMap::new(),
+        constants: HashMap::new(),
+        functions: IdVec::default(),
+        globals: IdVec::default(),
+        metadata: metadata::State::new(llvm),
+        debug: debug::State::new(llvm, options),
+        is_orderly: true,
+    };
+    reader.symbols()?;
+    reader.module_metadata();
+    reader.declared_pointees(source.bytes());
+    let mut locals = function::Locals::default();
+    for id in reader.functions.ids() {
+        reader.body(id, &mut locals).map_err(|error| error.at(Site::Function(id, None)))?;
+    }
+    reader.finish_debug_info();
+    Ok(Copy { module: reader.module, is_orderly: reader.is_orderly })
+}
+
+/// The width of a pointer on the module's target, which must be one of SPIR's.
+fn pointer_bits(llvm: Mod) -> Result<u32> {
+    let triple = String::from_utf8_lossy(llvm.triple());
+    let architecture = triple.split('-').next().unwrap_or_default();
+    // `spirv64v1.2` names a version too.
+    let bits = match architecture.split_once("v1.").map_or(architecture, |(name, _)| name) {
+        "spir" | "spirv32" => 32,
+        "spir64" | "spirv64" => 64,
+        _ => {
+            let found = if triple.is_empty() { "no target triple".into() } else { format!("the triple `{triple}`") };
+            return Err(Error::unsupported(format!("the module has {found}, not spir, spir64, spirv32 or spirv64"))
+                .with_help("compile with `clang --target=spir64 -c -emit-llvm kernel.cl`"));
+        }
+    };
+    if llvm.is_big_endian() {
+        return Err(Error::unsupported("the data layout is big-endian"));
+    }
+    Ok(bits)
+}

@@ -1,0 +1,180 @@
+//! Copies the body of a function, and keeps track of its values.
+
+use hashbrown::HashMap;
+use hashbrown::hash_map::Entry;
+
+use super::Reader;
+use super::llvm::{Kind, Val};
+use crate::error::{Error, Result};
+use crate::ir::{
+    Annotation, AnnotationKind, BlockId, Body, Constant, ConstantId, Flags, FunctionId, InstId, Op, Operands, Origin,
+    Site, TypeId, Value,
+};
+
+/// Tables that are cleared for each function and keep their memory.
+#[derive(Default)]
+pub struct Locals<'m> {
+    values: HashMap<Val<'m>, Value>,
+    computed: HashMap<ConstantId, Value>,
+}
+
+pub struct BodyReader<'r, 'm> {
+    pub reader: &'r mut Reader<'m>,
+    pub body: Body,
+    pub origin: Origin,
+    locals: &'r mut Locals<'m>,
+    /// The instructions of the current block.
+    block: Vec<InstId>,
+    /// The instructions that compute constant expressions, which open the function.
+    prelude: Vec<InstId>,
+}
+
+impl<'m> Reader<'m> {
+    pub(super) fn body(&mut self, id: FunctionId, locals: &mut Locals<'m>) -> Result<()> {
+        let function = self.functions[id];
+        if function.is_declaration() {
+            return Ok(());
+        }
+        // Clearing costs as much as the table is large, which one huge function must not make everyone pay.
+        locals.values.shrink_to(2 * locals.values.len());
+        locals.values.clear();
+        locals.computed = HashMap::new();
+        let mut body = Body::default();
+        for (index, &ty) in (0..).zip(&self.module.types[self.module.functions[id].signature].parameters) {
+            locals.values.insert(function.function_parameter(index), body.add(Op::Parameter, ty, &[], None).into());
+        }
+        for block in function.function_blocks() {
+            locals.values.insert(block, body.add_block().into());
+        }
+        let has_debug_info = self.begin_debug_function(id);
+        let mut copy =
+            BodyReader { reader: self, body, origin: Origin::at(0), locals, block: Vec::new(), prelude: Vec::new() };
+        let mut position = 0;
+        for (index, block) in function.function_blocks().enumerate() {
+            for instruction in block.block_instructions() {
+                copy.origin = Origin::at(position);
+                position += 1;
+                if has_debug_info {
+                    copy.debug_info(instruction);
+                }
+                copy.annotated_instruction(instruction)
+                    .map_err(|error| error.at(Site::Function(id, Some(copy.origin))))?;
+            }
+            copy.end_block(BlockId::at(index));
+        }
+        let BodyReader { mut body, prelude, .. } = copy;
+        if let Some(&entry) = body.order.first() {
+            body.blocks[entry].splice(..0, prelude);
+        }
+        self.module.functions[id].body = body;
+        Ok(())
+    }
+}
+
+impl<'m> BodyReader<'_, 'm> {
+    fn annotated_instruction(&mut self, instruction: Val<'m>) -> Result<()> {
+        let id = self.instruction(instruction)?;
+        self.define(instruction, id);
+        if instruction.has_metadata() {
+            let is_branch = matches!(self.body[id].op, Op::Branch | Op::BranchIf | Op::Switch);
+            let kind = if is_branch { AnnotationKind::Loop } else { AnnotationKind::Decorations };
+            if let Some(node) = self.reader.annotation(instruction, kind) {
+                self.body.annotations.push(Annotation { origin: self.origin, kind, node });
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes `id`, the last of the block so far, the value of `instruction`. If that was used
+    /// before it was reached, it moves into the placeholder that those uses name.
+    fn define(&mut self, instruction: Val<'m>, id: InstId) {
+        if self.body[id].ty == TypeId::VOID && !matches!(self.body[id].op, Op::Call) {
+            return;
+        }
+        match self.locals.values.entry(instruction) {
+            Entry::Vacant(entry) => drop(entry.insert(id.into())),
+            Entry::Occupied(entry) => {
+                if let (Some(placeholder), Some(last)) = (entry.get().as_inst(), self.block.last_mut()) {
+                    self.body[placeholder] = self.body[id];
+                    *last = placeholder;
+                }
+            }
+        }
+    }
+
+    fn end_block(&mut self, block: BlockId) {
+        let ends_block = |&id: &InstId| {
+            matches!(self.body[id].op, Op::Branch | Op::BranchIf | Op::Switch | Op::Return | Op::Unreachable)
+        };
+        self.reader.is_orderly &= self.block.last().is_some_and(ends_block);
+        self.body.blocks[block].extend_from_slice(&self.block);
+        self.block.clear();
+    }
+
+    /// Appends an instruction to the current block.
+    pub fn push(&mut self, op: Op, ty: TypeId, operands: &[Value], flags: Flags) -> InstId {
+        let id = self.body.add(op, ty, operands, Some(self.origin));
+        self.body[id].flags = flags;
+        self.block.push(id);
+        id
+    }
+
+    /// An operand of anything but a phi.
+    pub fn value(&mut self, value: Val<'m>) -> Result<Value> {
+        let copied = self.incoming(value)?;
+        // A placeholder looks like a parameter that has an origin.
+        let is_pending = |id: InstId| self.body[id].op == Op::Parameter && self.body[id].origin.is_some();
+        self.reader.is_orderly &= !copied.as_inst().is_some_and(is_pending);
+        Ok(copied)
+    }
+
+    /// An operand that may be defined later.
+    pub fn incoming(&mut self, value: Val<'m>) -> Result<Value> {
+        if let Some(&known) = self.locals.values.get(&value) {
+            return Ok(known);
+        }
+        match value.kind() {
+            Kind::LLVMInstructionValueKind => {
+                let placeholder = self.body.add(Op::Parameter, self.reader.type_of(value)?, &[], Some(self.origin));
+                self.locals.values.insert(value, placeholder.into());
+                Ok(placeholder.into())
+            }
+            Kind::LLVMArgumentValueKind | Kind::LLVMBasicBlockValueKind => {
+                Err(Error::invalid("an operand belongs to another function"))
+            }
+            _ => {
+                let constant = self.reader.constant(value)?;
+                Ok(if constant.is_computed { self.compute(constant.value) } else { constant.value })
+            }
+        }
+    }
+
+    /// Turns the expressions in a constant into instructions of the prelude.
+    fn compute(&mut self, value: Value) -> Value {
+        let Some(id) = value.as_constant() else { return value };
+        if let Some(&known) = self.locals.computed.get(&id) {
+            return known;
+        }
+        let crate::ir::Module { types, constants, .. } = &mut self.reader.module;
+        let ty = constants.type_of(id);
+        let (op, parts) = match constants[id] {
+            Constant::Offset { base, bytes } => {
+                let bytes = constants.number(types, types.size_type(), bytes);
+                (Op::Offset { stride: 1, source: None }, Operands::from_slice(&[base, bytes]))
+            }
+            Constant::Cast(op, operand) => (Op::Cast(op), Operands::from_slice(&[operand])),
+            Constant::Binary(op, left, right) => (Op::Binary(op), Operands::from_slice(&[left, right])),
+            Constant::Composite(ref parts) => (Op::Construct, Operands::from_slice(parts)),
+            _ => return value,
+        };
+        let operands: Operands = parts.iter().map(|&part| self.compute(part)).collect();
+        let mut result = value;
+        if op != Op::Construct || operands != parts {
+            let id = self.body.add(op, ty, &operands, Some(self.origin));
+            self.prelude.push(id);
+            result = id.into();
+        }
+        self.locals.computed.insert(id, result);
+        result
+    }
+}
