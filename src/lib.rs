@@ -15,6 +15,8 @@ mod read;
 mod spirv;
 
 pub use error::{Error, ErrorKind};
+pub use legalize::{LegalizeOptions, Legalized, legalize};
+pub use link::{LinkOptions, link};
 pub use options::{DebugFormat, FpContract, Options};
 pub use spirv::disassemble;
 pub use spirv::requirements::Version;

@@ -2,6 +2,8 @@
 
 mod failure;
 mod input;
+mod legalize;
+mod link;
 mod output;
 mod settings;
 mod translate;
@@ -19,7 +21,15 @@ struct Subcommand {
     run: fn(&ArgMatches) -> Result<(), Failure>,
 }
 
-const SUBCOMMANDS: &[Subcommand] = &[];
+const SUBCOMMANDS: &[Subcommand] = &[
+    Subcommand { name: "link", about: "Link SPIR-V modules into one", arguments: link::arguments, run: link::run },
+    Subcommand {
+        name: "legalize",
+        about: "Remove faults that break drivers from a SPIR-V module",
+        arguments: legalize::arguments,
+        run: legalize::run,
+    },
+];
 
 pub fn main() -> ExitCode {
     let matches = command().get_matches();

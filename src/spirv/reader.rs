@@ -17,14 +17,16 @@ use crate::limits;
 
 pub const HEADER_WORDS: usize = 5;
 
-/// The words of a file, in the byte order that it has.
-pub fn words_of(bytes: &[u8]) -> Result<Vec<u32>> {
+/// The words of a file in either byte order.
+pub fn native_words(bytes: &[u8]) -> Result<Vec<u32>> {
     if bytes.len() > limits::INPUT_BYTES {
         return Err(Error::limit(format!("the input is larger than {} MiB", limits::INPUT_BYTES >> 20)));
     }
     let (whole, rest) = bytes.as_chunks();
-    let words: Vec<u32> = whole.iter().map(|&word| u32::from_le_bytes(word)).collect();
-    needs_swap(&words)?;
+    let mut words: Vec<u32> = whole.iter().map(|&word| u32::from_le_bytes(word)).collect();
+    if needs_swap(&words)? {
+        words.iter_mut().for_each(|word| *word = word.swap_bytes());
+    }
     if !rest.is_empty() {
         return Err(Error::invalid(format!("malformed SPIR-V: {} bytes are not a whole number of words", bytes.len())));
     }

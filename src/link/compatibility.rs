@@ -1,0 +1,173 @@
+//! Whether the two sides of a binding agree, or differ only in ways that a cast makes up for.
+
+use std::cell::OnceCell;
+
+use hashbrown::HashMap;
+use rspirv::spirv::{AddressingModel, Decoration, FunctionParameterAttribute, Op, StorageClass};
+
+use super::layout::Layouts;
+use super::{Binding, Origins};
+use crate::error::{Error, Result};
+use crate::spirv::module::{Code, Compare, Decorations, Function, Id, Module, Replacements, quoted};
+
+/// What is wrong, to follow "does not match".
+type Verdict = Result<(), String>;
+
+pub fn check(module: &Module, origins: &Origins, bindings: &[Binding]) -> Result<()> {
+    let judge = Judge {
+        module,
+        code: &module.code,
+        decorations: Decorations::of(module),
+        functions: module.functions.iter().map(|function| (function.id, function)).collect(),
+        shapes: OnceCell::new(),
+        layouts: OnceCell::new(),
+    };
+    for &Binding { name, from, to } in bindings {
+        let by_size = origins.input(from).is_ours || origins.input(to).is_ours;
+        let verdict = match (judge.functions.get(&from), judge.functions.get(&to)) {
+            (Some(from), Some(to)) => judge.functions(from, to, by_size),
+            (None, None) => judge.variables(from, to, by_size),
+            _ => Err("it is a function in one and a variable in the other".to_owned()),
+        };
+        if let Err(fault) = verdict {
+            let error = Error::invalid(format!("the modules disagree on the type of {}: {fault}", quoted(name)));
+            return Err(origins.blame(error, &[from, to]));
+        }
+    }
+    Ok(())
+}
+
+/// The result type of a function, and then the types of its parameters.
+pub fn signature(code: &Code, function: Id) -> Option<&[Id]> {
+    let type_id = code.defined_as(function, Op::Function)?[4];
+    Some(&code.defined_as(type_id, Op::TypeFunction)?[2..])
+}
+
+/// Where a method takes `by_size`, one side is a translation of ours, and two aggregates match if their sizes do. LLVM
+/// IR gives a union or a padded struct the type of its initializer, so the same C type need not look the same twice.
+struct Judge<'m> {
+    module: &'m Module,
+    code: &'m Code,
+    decorations: Decorations,
+    functions: HashMap<Id, &'m Function>,
+    /// Types that differ only in pointees map to the same id.
+    shapes: OnceCell<Replacements>,
+    layouts: OnceCell<Layouts>,
+}
+
+impl Judge<'_> {
+    fn functions(&self, from: &Function, to: &Function, by_size: bool) -> Verdict {
+        let (Some(expected), Some(actual)) = (signature(self.code, from.id), signature(self.code, to.id)) else {
+            return Err("one has no function type".to_owned());
+        };
+        if expected.len() != actual.len() {
+            return Err(format!(
+                "it has {} parameters in one and {} in the other",
+                expected.len() - 1,
+                actual.len() - 1
+            ));
+        }
+        for (position, (&left, &right)) in expected.iter().zip(actual).enumerate() {
+            self.values(left, right, by_size).map_err(|fault| match position {
+                0 => format!("the result {fault}"),
+                _ => format!("parameter {position} {fault}"),
+            })?;
+        }
+        for (position, (left, right)) in (1..).zip(from.parameters().zip(to.parameters())) {
+            let (left, right) = (&self.code[left], &self.code[right]);
+            if left[1] != right[1]
+                && let (Some(left), Some(right)) = (self.copied_bytes(left), self.copied_bytes(right))
+                && left != right
+            {
+                return Err(format!("parameter {position} is passed by value as {left} and as {right} bytes"));
+            }
+        }
+        Ok(())
+    }
+
+    /// The size of the copy that a `ByVal` or `Sret` parameter stands for.
+    fn copied_bytes(&self, parameter: &[u32]) -> Option<u64> {
+        let copies = [FunctionParameterAttribute::ByVal as u32, FunctionParameterAttribute::Sret as u32];
+        let is_copy =
+            |&inst| self.code.decorates(inst, Decoration::FuncParamAttr) && copies.contains(&self.code[inst][3]);
+        self.decorations.on(parameter[2]).iter().find(|inst| is_copy(*inst))?;
+        Some(self.layouts().get(self.code, self.code.pointee(parameter[1])?)?.size)
+    }
+
+    fn values(&self, left: Id, right: Id, by_size: bool) -> Verdict {
+        if left == right {
+            Ok(())
+        } else if self.same_shape(left, right) || by_size && self.aggregates_fit(left, right, false) {
+            self.castable(left)
+        } else {
+            Err(self.difference(left, right))
+        }
+    }
+
+    fn variables(&self, from: Id, to: Id, by_size: bool) -> Verdict {
+        let [left, right] = [from, to].map(|variable| self.code[self.code.definition(variable)][1]);
+        let verdict =
+            self.values(left, right, false).and_then(|()| match [left, right].map(|id| self.code.pointee(id)) {
+                [Some(left), Some(right)] if left != right && !self.same_shape(left, right) => {
+                    let fits = by_size && self.aggregates_fit(left, right, true);
+                    if fits { Ok(()) } else { Err(self.difference(left, right)) }
+                }
+                _ => Ok(()),
+            });
+        verdict.map_err(|fault| format!("the variable {fault}"))
+    }
+
+    fn same_shape(&self, left: Id, right: Id) -> bool {
+        let shapes = self.shapes.get_or_init(|| {
+            let compare = |is_type| if is_type { Compare::WithoutPointee } else { Compare::Identity };
+            self.module.equal_definitions(&self.decorations, |inst| compare(inst.is_type()))
+        });
+        shapes.get(left) == shapes.get(right)
+    }
+
+    fn aggregates_fit(&self, left: Id, right: Id, may_be_open_ended: bool) -> bool {
+        let layout = |id| {
+            let is_aggregate = matches!(self.code.definition(id).op, Op::TypeStruct | Op::TypeArray | Op::TypeOpaque);
+            self.layouts().get(self.code, id).filter(|_| is_aggregate)
+        };
+        let (Some(left), Some(right)) = (layout(left), layout(right)) else { return false };
+        let smaller = if left.size < right.size { left } else { right };
+        left.size == right.size || may_be_open_ended && smaller.open_ended
+    }
+
+    fn addressing(&self) -> Option<AddressingModel> {
+        AddressingModel::from_u32(self.code[self.module.memory_model[0]][1])
+    }
+
+    fn layouts(&self) -> &Layouts {
+        let pointer_bytes = if self.addressing() == Some(AddressingModel::Physical32) { 4 } else { 8 };
+        self.layouts.get_or_init(|| Layouts::of(self.module, &self.decorations, pointer_bytes))
+    }
+
+    fn castable(&self, type_id: Id) -> Verdict {
+        if matches!(self.addressing(), Some(AddressingModel::Physical32 | AddressingModel::Physical64))
+            || self.code.storage_class(type_id) == Some(StorageClass::PhysicalStorageBuffer)
+        {
+            return Ok(());
+        }
+        Err("differs in a pointee type, and logical addressing allows no cast".to_owned())
+    }
+
+    fn difference(&self, left: Id, right: Id) -> String {
+        match [left, right].map(|id| self.describe(id)) {
+            [left, right] if left == right => format!("is {left} in both, but not the same one"),
+            [left, right] => format!("is {left} in one and {right} in the other"),
+        }
+    }
+
+    fn describe(&self, type_id: Id) -> String {
+        let inst = self.code.definition(type_id);
+        let size = self.layouts().get(self.code, type_id).map(|layout| format!(" of {} bytes", layout.size));
+        match (inst.op, self.code.storage_class(type_id)) {
+            (_, Some(storage_class)) => format!("a pointer to {storage_class:?} storage"),
+            (Op::TypeInt, _) => format!("an integer of {} bits", self.code[inst][2]),
+            (Op::TypeFloat, _) => format!("a float of {} bits", self.code[inst][2]),
+            (op, _) => format!("an Op{op:?}{}", size.unwrap_or_default()),
+        }
+    }
+}

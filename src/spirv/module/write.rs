@@ -1,0 +1,61 @@
+//! Turns a [`Module`] back into words.
+
+use super::load::CONTINUATIONS;
+use super::{Id, Module, Role};
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::spirv::reader::{HEADER_WORDS, Header};
+
+impl Module {
+    /// The binary, with every id as it is. The globals must be in order.
+    pub fn write(self) -> Result<Vec<u32>> {
+        self.write_numbered(|id| id)
+    }
+
+    /// The binary, with ids counted from 1 as they appear. The globals must be in order.
+    pub fn write_compact(self) -> Result<Vec<u32>> {
+        let mut numbers = vec![0; self.code.bound()];
+        let mut last = 0;
+        self.write_numbered(|id| {
+            let number = &mut numbers[id as usize];
+            if *number == 0 {
+                last += 1;
+                *number = last;
+            }
+            *number
+        })
+    }
+
+    fn write_numbered(mut self, mut number: impl FnMut(Id) -> Id) -> Result<Vec<u32>> {
+        let mut out = Vec::with_capacity(self.code.word_count());
+        out.resize(HEADER_WORDS, 0);
+        let mut highest = 0;
+        for inst in self.all_instructions() {
+            let mut start = out.len();
+            out.push(inst.op as u32);
+            for (role, mut word) in self.code.operands(inst) {
+                if out.len() - start == limits::INSTRUCTION_WORDS {
+                    let Some((_, continuation)) = CONTINUATIONS.iter().find(|(op, _)| *op == inst.op) else {
+                        let (op, most) = (inst.op, limits::INSTRUCTION_WORDS);
+                        return Err(Error::limit(format!("an Op{op:?} would pass SPIR-V's limit of {most} words")));
+                    };
+                    out[start] |= (limits::INSTRUCTION_WORDS as u32) << 16;
+                    start = out.len();
+                    out.push(*continuation as u32);
+                }
+                if role != Role::Literal {
+                    word = number(word);
+                    highest = highest.max(word);
+                }
+                out.push(word);
+            }
+            out[start] |= ((out.len() - start) as u32) << 16;
+        }
+        if highest >= limits::ID_BOUND {
+            return Err(Error::limit(format!("the output would pass SPIR-V's id bound of {}", limits::ID_BOUND)));
+        }
+        let header = Header { version: self.version, generator: self.generator, bound: highest + 1 };
+        out[..HEADER_WORDS].copy_from_slice(&header.words());
+        Ok(out)
+    }
+}
