@@ -1,16 +1,110 @@
 //! Resolves calls of OpenCL and SPIR-V builtins to operations.
+//!
+//! Each declaration is demangled and looked up once. One that the module defines, or whose name or
+//! signature is no builtin's, is left alone.
 
-use crate::error::Result;
-use crate::ir::Module;
+mod annotate;
+mod blocks;
+mod call;
+mod capabilities;
+mod demangle;
+mod families;
+mod friendly;
+mod handles;
+mod kernels;
+mod memory_model;
+#[cfg(test)]
+mod page;
+mod pattern;
+mod signature;
+mod table;
+mod variables;
+
+pub use annotate::annotate;
+
+use crate::error::{Error, Result};
+use crate::ir::{Attributes, Body, Builder, FunctionId, IdVec, InstId, Module, Op, Rewrite, TypeId};
 use crate::options::Options;
 use crate::spirv::requirements::Requirements;
+use call::{Call, Shared};
+use demangle::{SourceType, SourceTypes};
+use friendly::Friendly;
+use table::Overload;
 
-/// Replaces every call of a builtin. Runs before `normalize`.
-pub fn resolve(_module: &mut Module, _options: &Options, _requirements: &mut Requirements) -> Result<()> {
-    Ok(())
+/// What a declaration stands for.
+struct Builtin {
+    meaning: Meaning,
+    /// One for each parameter that the name spells.
+    sources: SourceTypes,
 }
 
-/// Turns attributes and metadata into decorations, execution modes and loop controls. Runs after `normalize`.
-pub fn annotate(_module: &mut Module, _options: &Options, _requirements: &mut Requirements) -> Result<()> {
-    Ok(())
+enum Meaning {
+    OpenCl(Overload),
+    Friendly(Friendly),
+}
+
+/// Replaces every call of a builtin. Runs before `normalize`.
+pub fn resolve(module: &mut Module, _options: &Options, requirements: &mut Requirements) -> Result<()> {
+    kernels::adopt_listed(module);
+    kernels::claim_handles(module);
+    let builtins: IdVec<FunctionId, _> = module.functions.ids().map(|function| identify(module, function)).collect();
+    let mut shared = Shared::new(requirements);
+    for function in module.functions.ids() {
+        let body = &module.functions[function].body;
+        if body.insts.ids().any(|id| callee(module, body, id).is_some_and(|callee| builtins[callee].is_some())) {
+            module.rewrite(function, |b, id| {
+                let Some(callee) = callee(b.module, &b.body, id) else { return Ok(Rewrite::Keep) };
+                builtins[callee]
+                    .as_ref()
+                    .map_or(Ok(Rewrite::Keep), |builtin| lower(b, &mut shared, id, callee, builtin))
+            })?;
+        }
+    }
+    friendly::resolve_globals(module, &mut shared)?;
+    blocks::clear_invoke_addresses(module)
+}
+
+fn callee(module: &Module, body: &Body, id: InstId) -> Option<FunctionId> {
+    if body[id].op == Op::Call { module.constants.function(body.operands(id)[0]) } else { None }
+}
+
+fn identify(module: &mut Module, function: FunctionId) -> Option<Builtin> {
+    let Module { functions, types, .. } = module;
+    let function = &functions[function];
+    if !function.is_declaration() {
+        return None;
+    }
+    let demangled = demangle::demangle(&function.name);
+    let is_mangled = demangled.is_some();
+    let (name, mut sources) = demangled.unwrap_or((&function.name, SourceTypes::new()));
+    if function.parameters.first().is_some_and(|first| first.attributes.contains(Attributes::STRUCT_RETURN)) {
+        sources.insert(0, SourceType::OTHER);
+    }
+    let meaning = if let Some(name) = name.strip_prefix(friendly::PREFIX) {
+        Meaning::Friendly(Friendly::named(name))
+    } else if is_mangled || name.starts_with(b"__") || name == b"printf" {
+        // Overloaded builtins are always mangled, so a plain `sin` is the user's own.
+        Meaning::OpenCl(table::find(name, types, function.signature, &sources)?)
+    } else {
+        return None;
+    };
+    Some(Builtin { meaning, sources })
+}
+
+fn lower(b: &mut Builder, shared: &mut Shared, id: InstId, callee: FunctionId, builtin: &Builtin) -> Result<Rewrite> {
+    let (declared, flags) = (b.body[id].ty, b.body[id].flags);
+    let arguments = &b.body.operands(id)[1..];
+    let signature = &b.module.types[b.module.functions[callee].signature];
+    let fixed = if signature.variadic { signature.parameters.len() } else { usize::MAX };
+    let passed = arguments.iter().take(fixed).map(|&argument| b.type_of(argument));
+    if declared != signature.result || !passed.eq(signature.parameters.iter().copied()) {
+        return Err(Error::invalid("the call does not have the types that the builtin is declared with"));
+    }
+    let (arguments, sources) = (arguments.into(), &builtin.sources[..]);
+    let mut call = Call { b, shared, callee, arguments, sources, choices: &[], result: declared, flags };
+    let value = match &builtin.meaning {
+        Meaning::OpenCl(overload) => overload.lower(&mut call)?,
+        Meaning::Friendly(friendly) => friendly.lower(&mut call)?,
+    };
+    Ok(if declared == TypeId::VOID { Rewrite::Remove } else { Rewrite::Replace(call.as_declared(value, declared)) })
 }

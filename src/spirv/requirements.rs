@@ -106,9 +106,13 @@ impl Provider {
     }
 }
 
-/// A capability that `capability` declares implicitly, and that has a provider of its own.
+/// A capability whose provider `capability` builds on.
 fn prerequisite(capability: Capability) -> Option<Capability> {
-    (capability == Capability::GroupNonUniformRotateKHR).then_some(Capability::GroupNonUniform)
+    match capability {
+        Capability::GroupNonUniformRotateKHR => Some(Capability::GroupNonUniform),
+        Capability::AtomicFloat16AddEXT => Some(Capability::AtomicFloat32AddEXT),
+        _ => None,
+    }
 }
 
 /// The `try_` methods are for hints and for what has a fallback. The others explain a refusal.

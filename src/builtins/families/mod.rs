@@ -1,0 +1,61 @@
+//! The builtins of OpenCL C, one file for each family.
+//!
+//! To add a builtin, add a row: its name, its result and parameters, and how it is lowered.
+
+pub mod address_space;
+mod async_copy;
+pub mod atomic;
+mod bits;
+pub mod conversion;
+mod dot_product;
+pub mod enqueue;
+mod group;
+mod image;
+mod integer;
+mod intel;
+mod math;
+mod pipe;
+pub mod printf;
+mod relational;
+mod sub_group;
+mod synchronization;
+mod vector_data;
+mod work_item;
+
+use super::table::Row;
+
+/// Each with its title in `docs/builtins.md`. The search goes in this order, so common ones come first.
+pub static FAMILIES: &[(&str, &[Row])] = &[
+    ("Work-items", work_item::ROWS),
+    ("Math", math::MATH),
+    ("Common and geometric", math::COMMON),
+    ("Integer", integer::ROWS),
+    ("Relational", relational::ROWS),
+    ("Conversions", conversion::ROWS),
+    ("Vector data", vector_data::ROWS),
+    ("Barriers, fences and clocks", synchronization::ROWS),
+    ("Images", image::ROWS),
+    ("Atomics", atomic::ROWS),
+    ("Printing", printf::ROWS),
+    ("Asynchronous copies", async_copy::ROWS),
+    ("Address spaces", address_space::ROWS),
+    ("Bit operations", bits::ROWS),
+    ("Integer dot products", dot_product::ROWS),
+    ("Work-group and sub-group collectives", group::ROWS),
+    ("Non-uniform sub-group functions", sub_group::ROWS),
+    ("Pipes", pipe::ROWS),
+    ("Device enqueue", enqueue::ROWS),
+    ("Intel extensions", intel::ROWS),
+];
+
+/// What every family needs to write its table.
+mod prelude {
+    pub use rspirv::spirv::{Capability, Op as Spv, OpenclStd100Op as Std, Scope};
+
+    pub use crate::builtins::call::Call;
+    pub use crate::builtins::signature::Slot::*;
+    pub use crate::builtins::signature::*;
+    pub use crate::builtins::table::{Row, row};
+    pub(crate) use crate::error::Result;
+    pub use crate::ir::{Op, TypeId, Value};
+}

@@ -1,0 +1,106 @@
+//! Sub-group functions that only some of the work-items need call: votes, ballots, shuffles and sums.
+
+use rspirv::spirv::BuiltIn;
+use rspirv::spirv::Capability::{
+    GroupNonUniform, GroupNonUniformArithmetic as Arithmetic, GroupNonUniformBallot as Ballot,
+    GroupNonUniformClustered as Clustered, GroupNonUniformShuffle as Shuffle,
+    GroupNonUniformShuffleRelative as ShuffleRelative, GroupNonUniformVote as Vote,
+};
+
+use super::group::{arithmetic, group_operation};
+use super::prelude::*;
+use super::work_item;
+use crate::error::Error;
+use crate::ir::BinaryOp;
+use crate::spirv::requirements::Version;
+
+const BALLOT: Slot = Any(INTS.lanes(&[4]));
+const TEST: &[Slot] = &[Predicate, Predicate];
+
+pub static ROWS: &[Row] = &[
+    row("sub_group_elect", &[Predicate], |c| plain(c, Spv::GroupNonUniformElect)).needs(GroupNonUniform),
+    row("sub_group_non_uniform_all", TEST, |c| plain(c, Spv::GroupNonUniformAll)).needs(Vote),
+    row("sub_group_non_uniform_any", TEST, |c| plain(c, Spv::GroupNonUniformAny)).needs(Vote),
+    row("sub_group_non_uniform_all_equal", &[Predicate, T], |c| plain(c, Spv::GroupNonUniformAllEqual)).needs(Vote),
+    row("sub_group_non_uniform_broadcast", &[T, T, INT], broadcast).needs(Ballot),
+    row("sub_group_broadcast_first", &[T, T], |c| plain(c, Spv::GroupNonUniformBroadcastFirst)).needs(Ballot),
+    row("sub_group_ballot", &[BALLOT, Predicate], |c| plain(c, Spv::GroupNonUniformBallot)).needs(Ballot),
+    row("sub_group_inverse_ballot", &[Predicate, BALLOT], |c| plain(c, Spv::GroupNonUniformInverseBallot))
+        .needs(Ballot),
+    row("sub_group_ballot_bit_extract", &[Predicate, BALLOT, INT], |c| plain(c, Spv::GroupNonUniformBallotBitExtract))
+        .needs(Ballot),
+    row("sub_group_ballot_{bit_count,inclusive_scan,exclusive_scan}", &[INT, BALLOT], count_bits).needs(Ballot),
+    row("sub_group_ballot_find_lsb", &[INT, BALLOT], |c| plain(c, Spv::GroupNonUniformBallotFindLSB)).needs(Ballot),
+    row("sub_group_ballot_find_msb", &[INT, BALLOT], |c| plain(c, Spv::GroupNonUniformBallotFindMSB)).needs(Ballot),
+    row("sub_group_shuffle", &[T, T, INT], |c| plain(c, Spv::GroupNonUniformShuffle)).needs(Shuffle),
+    row("sub_group_shuffle_xor", &[T, T, INT], |c| plain(c, Spv::GroupNonUniformShuffleXor)).needs(Shuffle),
+    row("sub_group_shuffle_up", &[T, T, INT], |c| plain(c, Spv::GroupNonUniformShuffleUp)).needs(ShuffleRelative),
+    row("sub_group_shuffle_down", &[T, T, INT], |c| plain(c, Spv::GroupNonUniformShuffleDown)).needs(ShuffleRelative),
+    row("sub_group_rotate", &[T, T, INT], rotate).needs(GroupNonUniform),
+    row("sub_group_clustered_rotate", &[T, T, INT, INT], rotate).needs(GroupNonUniform),
+    row("sub_group_non_uniform_{reduce,scan_inclusive,scan_exclusive}_{add,mul,min,max}", &[T, T], combine)
+        .needs(Arithmetic),
+    row("sub_group_non_uniform_{reduce,scan_inclusive,scan_exclusive}_{and,or,xor}", &[T, T], combine)
+        .over(INTEGERS)
+        .needs(Arithmetic),
+    row(
+        "sub_group_non_uniform_{reduce,scan_inclusive,scan_exclusive}_{logical_and,logical_or,logical_xor}",
+        TEST,
+        combine,
+    )
+    .needs(Arithmetic),
+    row("sub_group_{clustered_reduce}_{add,mul,min,max}", &[T, T, INT], combine).needs(Clustered),
+    row("sub_group_{clustered_reduce}_{and,or,xor}", &[T, T, INT], combine).over(INTEGERS).needs(Clustered),
+    row("sub_group_{clustered_reduce}_{logical_and,logical_or,logical_xor}", &[Predicate, Predicate, INT], combine)
+        .needs(Clustered),
+];
+
+fn plain(c: &mut Call, op: Spv) -> Result<Value> {
+    c.scoped(op, Scope::Subgroup)
+}
+
+/// Before SPIR-V 1.5 the instruction takes only a constant index. A shuffle takes any.
+fn broadcast(c: &mut Call) -> Result<Value> {
+    if c.constant(c.arguments[1]).is_some() || c.shared.requirements.try_version(Version::V1_5) {
+        return plain(c, Spv::GroupNonUniformBroadcast);
+    }
+    c.require(Shuffle)?;
+    plain(c, Spv::GroupNonUniformShuffle)
+}
+
+fn count_bits(c: &mut Call) -> Result<Value> {
+    c.arguments.insert(0, group_operation(c.choices[0]));
+    plain(c, Spv::GroupNonUniformBallotBitCount)
+}
+
+fn check_cluster_size(c: &Call, position: usize) -> Result<()> {
+    match c.arguments.get(position) {
+        Some(&size) if !c.constant(size).is_some_and(u64::is_power_of_two) => {
+            Err(Error::unsupported("the size of a cluster must be a constant power of two"))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn combine(c: &mut Call) -> Result<Value> {
+    check_cluster_size(c, 1)?;
+    let (_, op) = arithmetic(c, c.choices[1]);
+    c.arguments.insert(0, group_operation(c.choices[0]));
+    plain(c, op)
+}
+
+/// Without `SPV_KHR_subgroup_rotate`, a shuffle from the work-item that is `delta` further round the cluster.
+fn rotate(c: &mut Call) -> Result<Value> {
+    check_cluster_size(c, 2)?;
+    if c.can_use(Capability::GroupNonUniformRotateKHR) {
+        return plain(c, Spv::GroupNonUniformRotateKHR);
+    }
+    c.require(Shuffle)?;
+    let size =
+        if c.arguments.len() == 3 { c.arguments.remove(2) } else { work_item::load(c, BuiltIn::SubgroupMaxSize)? };
+    let own = work_item::load(c, BuiltIn::SubgroupLocalInvocationId)?;
+    let within = c.b.binary_with(BinaryOp::Sub, size, 1);
+    let moved = c.b.binary(BinaryOp::Add, own, c.arguments[1]);
+    c.arguments[1] = c.b.push(Op::OpenCl(Std::bitselect), TypeId::I32, &[own, moved, within]);
+    plain(c, Spv::GroupNonUniformShuffle)
+}
