@@ -1,10 +1,118 @@
-//! Rewrites what SPIR-V cannot say.
+//! Rewrites what SPIR-V cannot say. Afterwards every instruction maps to SPIR-V one to one:
+//!
+//! - **Types** are legal (see [`legality`]) wherever the module names them, hints included. No
+//!   boolean is in memory or in a kernel's parameter. Legal types keep their ids, and kernel
+//!   parameters their number and size.
+//! - **Blocks** are reachable and follow their dominators. A phi names each predecessor once, a
+//!   `BranchIf` has two different targets, and a switch has a selector of 8 to 64 bits and fits in
+//!   one instruction. Allocas open the entry block and have no count.
+//! - **Booleans** occur only in `And`, `Or`, `Xor`, `Eq`, `Ne`, as results of comparisons, and in
+//!   instructions that merely move values. No cast takes or gives one.
+//! - There is no `Freeze`, no `ICmp` of pointers and no `FCmp` that is `True` or `False`. A `Select`
+//!   has a condition for each lane, and chooses neither aggregates nor handles. No constant lane
+//!   index is out of range.
+//! - **Pointers** are never bitcast, and change space only between the generic one and the private,
+//!   global or local one. An `Offset` is scalar, with an index of 8 to 64 bits.
+//! - **Atomics and intrinsics** have become `Core` and `OpenCl` instructions, whose capabilities are
+//!   required. Only intrinsics that the options admit as imports are still called.
+//! - **Direct calls** match their callee's signature, and nothing variadic is defined or called.
+//! - **Variables** are not in the private space, and each constant fits in one instruction.
+//! - Flags stay only where they are still true. Unchanged instructions keep their ids.
+
+mod allocas;
+mod atomics;
+mod booleans;
+mod calls;
+mod control_flow;
+mod dead_code;
+mod freeze;
+mod helpers;
+mod initializers;
+mod intrinsics;
+mod kernel_parameters;
+mod legality;
+mod lower;
+mod operations;
+mod private_variables;
+mod scan;
+mod shorthand;
+mod symbols;
+mod type_map;
 
 use crate::error::Result;
-use crate::ir::Module;
+use crate::ir::{FunctionId, Id, Module};
 use crate::options::Options;
 use crate::spirv::requirements::Requirements;
 
-pub fn module(_module: &mut Module, _options: &Options, _requirements: &mut Requirements) -> Result<()> {
+use scan::Needs;
+
+/// What the passes share.
+struct Context<'a> {
+    options: &'a Options,
+    requirements: &'a mut Requirements,
+    helpers: helpers::Helpers,
+    intrinsics: intrinsics::Known,
+    types: type_map::TypeMap,
+}
+
+pub fn module(module: &mut Module, options: &Options, requirements: &mut Requirements) -> Result<()> {
+    let mut context = Context {
+        options,
+        requirements,
+        helpers: helpers::Helpers::default(),
+        intrinsics: intrinsics::Known::of(module),
+        types: type_map::TypeMap::default(),
+    };
+    symbols::export_aliases(module)?;
+    symbols::run_constructors(module, context.requirements)?;
+    context.types.legality.private_is_generic = private_variables::relocate(module)?;
+    kernel_parameters::legalize(module, &mut context.types);
+    // Helper functions join the end of the list as they are made, and take the same passes.
+    let mut index = 0;
+    while index < module.functions.len() {
+        let id = FunctionId::from_index(index);
+        if !module.functions[id].is_declaration() {
+            function(module, &mut context, id)?;
+        }
+        index += 1;
+    }
+    initializers::legalize(module, &mut context.types)?;
+    context.types.map_signatures(module)?;
+    context.types.map_hints(module);
+    Ok(())
+}
+
+/// Runs the passes that a function needs. Each may leave work for the later ones.
+fn function(module: &mut Module, context: &mut Context, id: FunctionId) -> Result<()> {
+    calls::refuse_variadic_definition(module, id)?;
+    if context.intrinsics.has_traps() {
+        control_flow::return_at_traps(module, &context.intrinsics, id);
+    }
+    control_flow::normalize(&mut module.functions[id].body);
+    let first_new = module.functions[id].body.insts.len();
+    let mut needs = scan::function(module, context, id);
+    if needs.contains(Needs::CALLS) {
+        calls::expand(module, context, id)?;
+        needs = scan::function(module, context, id);
+    }
+    if needs.contains(Needs::ALLOCAS) {
+        allocas::hoist(module, id)?;
+        needs = scan::function(module, context, id);
+    }
+    if needs.intersects(Needs::TYPES | Needs::RECORDS) {
+        lower::function(module, context, id)?;
+    }
+    if context.types.legality.private_is_generic {
+        private_variables::restore_stack(module, id);
+    }
+    if needs.contains(Needs::FREEZE) {
+        freeze::pin_operands(module, id)?;
+    }
+    if needs.intersects(Needs::OPERATIONS | Needs::FREEZE | Needs::TYPES) {
+        operations::legalize(module, context, id)?;
+    }
+    if needs.contains(Needs::TYPES) {
+        dead_code::remove(&mut module.functions[id].body, first_new);
+    }
     Ok(())
 }

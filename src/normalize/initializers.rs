@@ -1,0 +1,223 @@
+//! The types and initializers of global variables.
+//!
+//! An initializer that SPIR-V cannot spell is written out as an image of its memory, and read back
+//! as the new type. So padding, odd integers and nested arrays need no rules of their own.
+
+use hashbrown::HashSet;
+
+use super::legality::{COMPOSITE_PARTS, Legal};
+use super::operations::space_route;
+use super::type_map::{TypeMap, padded};
+use crate::error::{Error, Result};
+use crate::ir::{
+    CastOp, Constant, GlobalId, Member, Module, Site, Struct, Subject, Type, TypeId, Types, Value, little_endian,
+};
+use crate::limits;
+
+pub fn legalize(module: &mut Module, map: &mut TypeMap) -> Result<()> {
+    map.legality.update(module);
+    let mut reshaped = HashSet::new();
+    for id in module.globals.ids() {
+        let initializer = module.globals[id].initializer.and_then(Value::as_constant);
+        let is_too_long = initializer.is_some_and(|constant| map.legality.is_too_long(constant));
+        let has_expressions = initializer.is_some_and(|constant| map.legality.has_casts(constant));
+        if is_too_long || has_expressions || map.legality.of(module.globals[id].storage) != Legal::Everywhere {
+            variable(module, map, id, is_too_long).map_err(|error| error.at(Site::Global(id)))?;
+            reshaped.extend(is_too_long.then_some(id));
+        }
+    }
+    module.hints.claims.retain(|claim| !matches!(claim.subject, Subject::Global(id) if reshaped.contains(&id)));
+    Ok(())
+}
+
+fn variable(module: &mut Module, map: &mut TypeMap, id: GlobalId, is_too_long: bool) -> Result<()> {
+    let (types, global) = (&mut module.types, &mut module.globals[id]);
+    let mut storage = map.variable(types, global.storage);
+    if is_too_long {
+        storage = with_short_arrays(types, storage);
+    }
+    if global.align == 0 && storage != global.storage {
+        global.align = types.align(global.storage) as u32;
+    }
+    global.storage = storage;
+    let Some(old) = global.initializer else { return Ok(()) };
+    module.globals[id].initializer = Some(if module.constants.get(old) == Some(&Constant::Undef) {
+        module.constants.intern(storage, Constant::Undef)
+    } else {
+        let mut image = Image::default();
+        image.write(module, map, old, 0)?;
+        image.read(module, storage, 0)?
+    });
+    Ok(())
+}
+
+/// The same memory, with each array that is too long for one constant cut into rows and a rest.
+fn with_short_arrays(types: &mut Types, ty: TypeId) -> TypeId {
+    const ROW: u64 = 1 << COMPOSITE_PARTS.ilog2();
+    match types[ty] {
+        Type::Array { element, len, .. } if len > COMPOSITE_PARTS => {
+            let row = types.array(element, ROW);
+            let mut whole = types.array(row, len / ROW);
+            if len % ROW > 0 {
+                let rest = types.array(element, len % ROW);
+                whole = types.tuple(&[whole, rest]);
+            }
+            with_short_arrays(types, whole)
+        }
+        Type::Array { element, len, .. } => {
+            let element = with_short_arrays(types, element);
+            types.array(element, len)
+        }
+        Type::Struct(id) => {
+            let old = types[id].clone();
+            let shorten = |member: &Member| Member { ty: with_short_arrays(types, member.ty), ..*member };
+            let members: Vec<Member> = old.members.iter().map(shorten).collect();
+            if members == old.members { ty } else { padded(types, Struct { name: None, members, ..old }) }
+        }
+        _ => ty,
+    }
+}
+
+/// The parts of memory that are not zero, in order of offset.
+#[derive(Default)]
+struct Image {
+    runs: Vec<(u64, Vec<u8>)>,
+    /// Addresses, and whatever else has no bytes until the module is loaded.
+    symbols: Vec<(u64, Value)>,
+    /// How much has been written. Shared constants can stand for far more than the input's size.
+    written: usize,
+}
+
+impl Image {
+    fn write(&mut self, module: &mut Module, map: &mut TypeMap, value: Value, offset: u64) -> Result<()> {
+        let Some(id) = value.as_constant() else { return Ok(()) };
+        let ty = module.constants.type_of(id);
+        self.written += 1;
+        if self.written > limits::INPUT_BYTES {
+            return Err(Error::limit(format!("the initializer has more than {} bytes", limits::INPUT_BYTES)));
+        }
+        match (&module.constants[id], module.types[ty]) {
+            (Constant::Undef | Constant::Null, _) => {}
+            (Constant::Bits(_) | Constant::Wide(_), _) => self.append(offset, &packed(module, &[value], ty)?),
+            (Constant::Data(bytes), Type::Array { element, stride, .. }) => {
+                let elements = bytes.chunks(module.types.size(element) as usize).zip(0..);
+                elements.for_each(|(bytes, index)| self.append(offset + index * stride, bytes));
+            }
+            (Constant::Composite(lanes), Type::Vector { element, .. })
+                if u64::from(module.types.bits(element)) != 8 * module.types.size(element) =>
+            {
+                self.append(offset, &packed(module, lanes, element)?);
+            }
+            (Constant::Composite(parts), _) => {
+                for (part, index) in parts.clone().into_iter().zip(0..) {
+                    let start = module.types.part(ty, index).map_or(0, |member| member.offset);
+                    self.write(module, map, part, offset + start)?;
+                }
+            }
+            // An address in a wider integer fills the lowest limb.
+            (&Constant::Cast(CastOp::PtrToInt, pointer), Type::Int(65..)) => {
+                let address = module.constants.intern(TypeId::I64, Constant::Cast(CastOp::PtrToInt, pointer));
+                self.write(module, map, address, offset)?;
+            }
+            _ => self.symbols.push((offset, expression(module, map, value)?)),
+        }
+        Ok(())
+    }
+
+    fn append(&mut self, offset: u64, bytes: &[u8]) {
+        self.written += bytes.len();
+        match self.runs.last_mut() {
+            Some((start, run)) if *start + run.len() as u64 == offset => run.extend_from_slice(bytes),
+            _ => self.runs.push((offset, bytes.to_vec())),
+        }
+    }
+
+    fn read(&self, module: &mut Module, ty: TypeId, offset: u64) -> Result<Value> {
+        let (types, end) = (&module.types, offset + module.types.size(ty));
+        let runs = &self.runs[self.runs.partition_point(|(start, run)| start + run.len() as u64 <= offset)..];
+        let runs = &runs[..runs.partition_point(|&(start, _)| start < end)];
+        let symbol = self.symbols.get(self.symbols.partition_point(|&(start, _)| start < offset));
+        let is_number = |ty: TypeId| matches!(types[ty], Type::Int(_) | Type::Float(_));
+        let constant = match (symbol.filter(|&&(start, _)| start < end), types[ty]) {
+            (None, _) if runs.is_empty() => return Ok(module.constants.zero(types, ty)),
+            (None, _) if is_number(ty) => Constant::Bits(little_endian(&bytes_of(runs, offset, end))),
+            (None, Type::Array { element, .. }) if is_number(element) => {
+                Constant::Data(bytes_of(runs, offset, end).into())
+            }
+            (Some(&(_, symbol)), _) if symbol.as_constant().is_some_and(|id| module.constants.type_of(id) == ty) => {
+                return Ok(symbol);
+            }
+            _ if types.part_count(ty) == 0 => return Err(unsupported_expression()),
+            _ => {
+                let parts: Vec<Member> = (0..types.part_count(ty)).filter_map(|index| types.part(ty, index)).collect();
+                let parts = parts.iter().map(|part| self.read(module, part.ty, offset + part.offset));
+                Constant::Composite(parts.collect::<Result<_>>()?)
+            }
+        };
+        Ok(module.constants.intern(ty, constant))
+    }
+}
+
+fn bytes_of(runs: &[(u64, Vec<u8>)], offset: u64, end: u64) -> Vec<u8> {
+    let mut bytes = vec![0; (end - offset) as usize];
+    for (start, run) in runs {
+        let (from, to) = (offset.max(*start), end.min(start + run.len() as u64));
+        bytes[(from - offset) as usize..(to - offset) as usize]
+            .copy_from_slice(&run[(from - start) as usize..(to - start) as usize]);
+    }
+    bytes
+}
+
+/// Numbers of the type `ty`, bit against bit.
+fn packed(module: &Module, numbers: &[Value], ty: TypeId) -> Result<Vec<u8>> {
+    let bits = module.types.bits(ty) as usize;
+    let mut bytes = vec![0u8; (bits * numbers.len()).div_ceil(8)];
+    for (index, &number) in numbers.iter().enumerate() {
+        let limbs = match module.constants.get(number) {
+            Some(Constant::Bits(limb)) => std::slice::from_ref(limb),
+            Some(Constant::Wide(limbs)) => limbs,
+            Some(Constant::Undef) => continue,
+            _ => return Err(unsupported_expression()),
+        };
+        for (bit, position) in (0..bits).zip(index * bits..) {
+            bytes[position / 8] |= ((limbs[bit / 64] >> (bit % 64) & 1) as u8) << (position % 8);
+        }
+    }
+    Ok(bytes)
+}
+
+fn unsupported_expression() -> Error {
+    Error::unsupported("the initializer computes with an address in a type that SPIR-V lacks")
+}
+
+/// A constant expression with only the casts that SPIR-V has.
+fn expression(module: &mut Module, map: &mut TypeMap, value: Value) -> Result<Value> {
+    let Some(id) = value.as_constant() else { return Ok(value) };
+    let old = module.constants.type_of(id);
+    let ty = map.memory(&mut module.types, old);
+    let constant = match module.constants[id].clone() {
+        Constant::Function(_) => return Ok(value),
+        // The unused bits of a narrow integer are zero, so it zero-extends as it is.
+        Constant::Bits(bits) => Constant::Bits(bits),
+        Constant::Wide(limbs) => return Ok(module.constants.intern(TypeId::I64, Constant::Bits(limbs[0]))),
+        _ if ty != old && module.types.space(ty).is_none() => return Err(unsupported_expression()),
+        Constant::Offset { base, bytes } => Constant::Offset { base: expression(module, map, base)?, bytes },
+        Constant::Binary(op, left, right) => {
+            Constant::Binary(op, expression(module, map, left)?, expression(module, map, right)?)
+        }
+        Constant::Cast(op, operand) => {
+            let operand = expression(module, map, operand)?;
+            let from = operand.as_constant().map_or(ty, |id| module.constants.type_of(id));
+            let route = match op {
+                _ if from == ty => Vec::new(),
+                CastOp::Space => space_route(&mut module.types, from, ty),
+                _ => vec![(op, ty)],
+            };
+            return Ok(route
+                .into_iter()
+                .fold(operand, |value, (op, ty)| module.constants.intern(ty, Constant::Cast(op, value))));
+        }
+        other => other,
+    };
+    Ok(module.constants.intern(ty, constant))
+}

@@ -1,0 +1,51 @@
+//! Kernel parameters of illegal types. The host sets each as so many bytes, and that must not change.
+
+use hashbrown::HashSet;
+
+use super::legality::Legal;
+use super::type_map::{TypeMap, limb_type};
+use crate::ir::{Access, Attributes, Body, CastOp, Function, Module, Op, Space, Subject, Type, TypeId, Types};
+
+pub fn legalize(module: &mut Module, map: &mut TypeMap) {
+    let Module { types, functions, hints, .. } = module;
+    let mut changed = HashSet::new();
+    for (id, kernel) in functions.ids().zip(functions.values_mut()).filter(|(_, function)| function.is_kernel) {
+        for index in 0..kernel.parameters.len() {
+            let ty = types[kernel.signature].parameters[index];
+            if types.space(ty).is_none() && map.legal(types, ty) != Legal::Everywhere {
+                replace(types, kernel, index, ty);
+                changed.insert((id, index as u32));
+            }
+        }
+    }
+    hints
+        .claims
+        .retain(|claim| !matches!(claim.subject, Subject::Parameter(id, index) if changed.contains(&(id, index))));
+}
+
+/// A narrow integer arrives in a native one, and anything else as a struct that is passed by value.
+fn replace(types: &mut Types, kernel: &mut Function, index: usize, ty: TypeId) {
+    let parameter = &mut kernel.parameters[index];
+    let (carrier, op) = if let Type::Int(bits @ ..=64) = types[ty] {
+        (limb_type(bits), Op::Cast(CastOp::Trunc))
+    } else {
+        parameter.attributes = Attributes::BY_VALUE;
+        parameter.storage = Some(if types.as_struct(ty).is_some() { ty } else { types.tuple(&[ty]) });
+        (types.pointer(Space::Private), Op::Load(Access { align: 1, tag: None }))
+    };
+    let mut signature = types[kernel.signature].clone();
+    signature.parameters[index] = carrier;
+    kernel.signature = types.function(signature);
+    if kernel.is_declaration() {
+        return;
+    }
+    let (body, id) = (&mut kernel.body, Body::parameter(index));
+    let value = body.add(op, ty, &[], None);
+    body.all_operands_mut()
+        .iter_mut()
+        .filter(|operand| **operand == id.into())
+        .for_each(|operand| *operand = value.into());
+    body.set_operands(value, &[id.into()]);
+    body.blocks[body.order[0]].insert(0, value);
+    body[id].ty = carrier;
+}

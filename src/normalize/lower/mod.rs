@@ -1,0 +1,185 @@
+//! Rewrites instructions on illegal types into ones on the types that [`super::type_map`] gives.
+//!
+//! Each value stays one value, so phis, calls and returns only change their types. An operation
+//! takes its operands apart and constructs its result; `dead_code` removes what cancels out.
+
+mod bit_fields;
+mod integers;
+mod memory;
+mod vectors;
+mod wide;
+
+use smallvec::SmallVec;
+
+use super::legality::Legal;
+use super::{Context, scan};
+use crate::error::{Error, Result};
+use crate::ir::{
+    Body, Builder, CastOp, Constant, Flags, FunctionId, InstId, Module, Op, Operands, Rewrite, Type, TypeId, Value,
+};
+
+/// A lowered value, with the type that it had.
+#[derive(Clone, Copy)]
+struct Typed {
+    value: Value,
+    ty: TypeId,
+}
+
+type TypedOperands = SmallVec<[Typed; 4]>;
+
+struct Lowering<'a, 'module, 'context> {
+    b: &'a mut Builder<'module>,
+    context: &'a mut Context<'context>,
+}
+
+pub fn function(module: &mut Module, context: &mut Context, function: FunctionId) -> Result<()> {
+    let old = module.functions[function].body.clone();
+    map_parameters(module, context, function)?;
+    module.rewrite(function, |b, id| {
+        let legality = &context.types.legality;
+        let is_illegal =
+            |operand: &Value| operand.as_inst().is_some_and(|id| legality.of(old[id].ty) == Legal::Nowhere);
+        if !old.operands(id).iter().any(is_illegal) && !scan::has_illegal_types(b.module, legality, &old, id) {
+            return Ok(Rewrite::Keep);
+        }
+        Lowering { b, context }.instruction(&old, id)
+    })
+}
+
+fn map_parameters(module: &mut Module, context: &mut Context, function: FunctionId) -> Result<()> {
+    let Module { types, functions, .. } = module;
+    for id in (0..functions[function].parameters.len()).map(Body::parameter) {
+        let parameter = &mut functions[function].body[id];
+        parameter.ty = context.types.value(types, parameter.ty)?;
+    }
+    Ok(())
+}
+
+impl Lowering<'_, '_, '_> {
+    fn instruction(&mut self, old: &Body, id: InstId) -> Result<Rewrite> {
+        let (op, ty, flags) = (old[id].op, old[id].ty, old[id].flags);
+        match op {
+            Op::Debug(_) => return Ok(Rewrite::Remove),
+            Op::Store(_) if self.is_too_long(old.operands(id)[1]) => return self.store_long_constant(id),
+            _ => {}
+        }
+        let operands = self.operands(old, id)?;
+        let is_lanewise = matches!(op, Op::OpenCl(_)) && self.b.module.types.lanes(ty).is_some() && !self.is_legal(ty);
+        Ok(Rewrite::Replace(match op {
+            Op::Load(access) if !self.is_loaded_whole(ty) => self.load(ty, operands[0].value, access.align, flags)?,
+            Op::Store(access) if !self.is_loaded_whole(operands[1].ty) => {
+                self.store(operands[0].value, operands[1], access.align, flags)?;
+                return Ok(Rewrite::Remove);
+            }
+            Op::Switch if self.b.module.types.bits(operands[0].ty) > 64 => return self.wide_switch(id, &operands),
+            Op::ExtractElement => self.extract_lane(operands[0], operands[1], ty)?,
+            Op::InsertElement => self.insert_lane(operands[0], operands[1].value, operands[2])?,
+            Op::Shuffle => self.shuffle(&operands, ty)?,
+            Op::Cast(CastOp::Bitcast) => self.bitcast(operands[0], ty)?,
+            Op::Select if operands[0].ty != TypeId::BOOL => self.operation(op, ty, &operands, flags)?,
+            Op::Binary(_) | Op::FNeg | Op::ICmp(_) | Op::FCmp(_) | Op::Cast(_) | Op::Offset { .. } => {
+                self.operation(op, ty, &operands, flags)?
+            }
+            _ if is_lanewise => self.operation(op, ty, &operands, flags)?,
+            _ => return self.retype(id, &operands),
+        }))
+    }
+
+    fn operands(&mut self, old: &Body, id: InstId) -> Result<TypedOperands> {
+        let values = self.b.operands(id).into_iter().zip(old.operands(id));
+        let lowered = values.map(|(value, &before)| {
+            let ty = old.type_of(&self.b.module.constants, before);
+            Ok(Typed { value: if before.as_constant().is_some() { self.constant(before)? } else { value }, ty })
+        });
+        lowered.collect()
+    }
+
+    /// Changes an instruction that only moves its values about.
+    fn retype(&mut self, id: InstId, operands: &[Typed]) -> Result<Rewrite> {
+        self.b.body[id].ty = self.value_type(self.b.body[id].ty)?;
+        if let Op::Alloca { storage: ty, .. } | Op::View { pointee: ty } = &mut self.b.body[id].op {
+            *ty = self.context.types.variable(&mut self.b.module.types, *ty);
+        }
+        if self.b.module.types.is_aggregate(self.b.body[id].ty) {
+            self.b.body[id].flags = Flags::empty();
+        }
+        self.b.body.operands_mut(id).iter_mut().zip(operands).for_each(|(slot, operand)| *slot = operand.value);
+        Ok(Rewrite::Keep)
+    }
+
+    /// An operation that treats each lane alike.
+    fn operation(&mut self, mut op: Op, ty: TypeId, operands: &[Typed], flags: Flags) -> Result<Value> {
+        if self.b.module.types.lanes(ty).is_some() {
+            return self.lanewise(op, ty, operands, flags);
+        }
+        let mut values: Operands = operands.iter().map(|operand| operand.value).collect();
+        match &mut op {
+            Op::Offset { source, .. } => {
+                *source = source.map(|source| self.context.types.memory(&mut self.b.module.types, source));
+                values[1] = self.limbs(operands[1], true)[0];
+            }
+            Op::Select => {}
+            _ if self.is_odd_integer(ty) || self.is_odd_integer(operands[0].ty) => {
+                return self.integer_operation(op, ty, operands);
+            }
+            _ => {}
+        }
+        let ty = self.value_type(ty)?;
+        Ok(self.b.push_flagged(op, ty, &values, flags))
+    }
+
+    fn constant(&mut self, value: Value) -> Result<Value> {
+        if self.is_too_long(value) {
+            return Err(Error::limit("a constant operand has more elements than one SPIR-V instruction holds"));
+        }
+        let old = self.b.type_of(value);
+        let ty = self.value_type(old)?;
+        let constant = match self.b.module.constants.get(value) {
+            _ if ty == old => return Ok(value),
+            Some(Constant::Function(_)) | None => return Ok(value),
+            // Not undef, since the unused bits of an integer have to be zero.
+            Some(Constant::Undef | Constant::Null) => return Ok(self.b.zero(ty)),
+            _ if self.b.module.types.is_aggregate(ty) && self.b.module.types.part_count(ty) == 0 => Constant::Null,
+            Some(Constant::Wide(limbs)) => Constant::Data(limbs.iter().flat_map(|limb| limb.to_le_bytes()).collect()),
+            Some(Constant::Composite(parts)) => {
+                Constant::Composite(parts.clone().iter().map(|&part| self.constant(part)).collect::<Result<_>>()?)
+            }
+            Some(other) => other.clone(),
+        };
+        Ok(self.b.module.constants.intern(ty, constant))
+    }
+
+    fn is_too_long(&mut self, value: Value) -> bool {
+        self.context.types.legality.update(self.b.module);
+        value.as_constant().is_some_and(|constant| self.context.types.legality.is_too_long(constant))
+    }
+
+    fn value_type(&mut self, ty: TypeId) -> Result<TypeId> {
+        self.context.types.value(&mut self.b.module.types, ty)
+    }
+
+    fn is_legal(&mut self, ty: TypeId) -> bool {
+        self.context.types.legal(&self.b.module.types, ty) != Legal::Nowhere
+    }
+
+    fn is_odd_integer(&mut self, ty: TypeId) -> bool {
+        matches!(self.b.module.types[ty], Type::Int(_)) && !self.is_legal(ty)
+    }
+
+    /// A lane, element or member.
+    fn part(&mut self, whole: Typed, index: u32) -> Typed {
+        let part = self.b.module.types.part(whole.ty, index.into()).expect("the value has this part");
+        Typed { value: self.b.extract(whole.value, index), ty: part.ty }
+    }
+
+    /// A vector or aggregate that had the type `ty`, of the parts that `make` gives.
+    fn build(&mut self, ty: TypeId, mut make: impl FnMut(&mut Self, u32) -> Result<Value>) -> Result<Value> {
+        let (count, ty) = (self.b.module.types.part_count(ty), self.value_type(ty)?);
+        if count > super::legality::COMPOSITE_PARTS {
+            return Err(Error::limit("an array value has more elements than one SPIR-V instruction holds"));
+        }
+        let parts = (0..count as u32).map(|index| self.b.check_growth().and_then(|()| make(self, index)));
+        let parts = parts.collect::<Result<Operands>>()?;
+        Ok(if parts.is_empty() { self.b.zero(ty) } else { self.b.construct(ty, &parts) })
+    }
+}

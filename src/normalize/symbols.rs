@@ -1,0 +1,107 @@
+//! Exported aliases, and the lists of constructors and destructors.
+
+use rspirv::spirv::ExecutionMode;
+
+use crate::error::{Error, Result};
+use crate::ir::{Alias, Constant, Function, FunctionId, GlobalId, Linkage, Module, Name, Site, TypeId, Value};
+use crate::spirv::requirements::{Requirements, Version};
+
+/// In SPIR-V a function or variable has one name to link by.
+pub fn export_aliases(module: &mut Module) -> Result<()> {
+    let is_library = !module.functions.values().any(|function| function.is_kernel);
+    for Alias { name, target } in std::mem::take(&mut module.aliases) {
+        match module.constants.get(target) {
+            Some(&Constant::Function(function)) => forward(module, name, function)?,
+            Some(&Constant::Global(global)) if module.globals[global].linkage == Linkage::Internal => {
+                (module.globals[global].name, module.globals[global].linkage) = (name, Linkage::External);
+            }
+            _ if is_library => {
+                let name = String::from_utf8_lossy(&name);
+                return Err(Error::unsupported(format!(
+                    "the alias @{name} would be a second exported name of a variable"
+                ))
+                .with_help("give the alias or the variable internal linkage"));
+            }
+            // The kernels work without it, and a module that imports it fails to link.
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+fn forward(module: &mut Module, name: Name, target: FunctionId) -> Result<()> {
+    let signature = module.types[module.functions[target].signature].clone();
+    let wrapper = module.define(name.clone(), signature.result, &signature.parameters, |b, parameters| {
+        let result = b.call(target, parameters);
+        b.finish((signature.result != TypeId::VOID).then_some(result))
+    })?;
+    let body = std::mem::take(&mut module.functions[wrapper].body);
+    module.functions[wrapper] = Function { name, linkage: Linkage::External, body, ..module.functions[target].clone() };
+    Ok(())
+}
+
+/// Makes kernels that the runtime runs when it loads and unloads the module.
+pub fn run_constructors(module: &mut Module, requirements: &mut Requirements) -> Result<()> {
+    for global in module.globals.ids() {
+        let mode = match &*module.globals[global].name {
+            b"llvm.global_ctors" => ExecutionMode::Initializer,
+            b"llvm.global_dtors" => ExecutionMode::Finalizer,
+            _ => continue,
+        };
+        run_list(module, requirements, global, mode).map_err(|error| error.at(Site::Global(global)))?;
+    }
+    Ok(())
+}
+
+fn run_list(module: &mut Module, requirements: &mut Requirements, list: GlobalId, mode: ExecutionMode) -> Result<()> {
+    module.globals[list].linkage = Linkage::Internal;
+    let mut functions =
+        module.globals[list].initializer.take().map_or(Ok(Vec::new()), |list| by_priority(module, list))?;
+    if mode == ExecutionMode::Finalizer {
+        functions.reverse();
+    }
+    let kernel = match functions[..] {
+        [] => return Ok(()),
+        [only] if module.functions[only].is_kernel && !module.functions[only].is_declaration() => only,
+        [first, ..] => {
+            // Named after a function of this module, so that linking several does not clash.
+            let name =
+                [format!("__llvm2spv_{mode:?}_").to_lowercase().as_bytes(), &module.functions[first].name].concat();
+            module.define(name.into(), TypeId::VOID, &[], |b, _| {
+                for &function in &functions {
+                    b.call(function, &[]);
+                }
+                b.finish(None)
+            })?
+        }
+    };
+    if !requirements.try_version(Version::V1_1) {
+        return Err(
+            Error::unsupported("constructors and destructors need SPIR-V 1.1").with_help("raise --spirv-max-version")
+        );
+    }
+    let kernel = &mut module.functions[kernel];
+    (kernel.is_kernel, kernel.linkage) = (true, Linkage::External);
+    kernel.execution_modes.push((mode, Vec::new()));
+    Ok(())
+}
+
+fn by_priority(module: &mut Module, list: Value) -> Result<Vec<FunctionId>> {
+    let Module { types, constants, .. } = module;
+    let Some(Constant::Composite(entries)) = constants.get(list).cloned() else { return Ok(Vec::new()) };
+    let mut functions = Vec::new();
+    for entry in entries {
+        let priority = constants.part(types, entry, 0).and_then(|priority| constants.bits(priority));
+        let mut target = constants.part(types, entry, 1).and_then(|target| constants.get(target));
+        while let Some(&Constant::Cast(_, inner)) = target {
+            target = constants.get(inner);
+        }
+        match target {
+            Some(&Constant::Function(function)) => functions.push((priority, function)),
+            Some(Constant::Null) => {}
+            _ => return Err(Error::unsupported("an entry of the list is not a function")),
+        }
+    }
+    functions.sort_by_key(|&(priority, _)| priority);
+    Ok(functions.into_iter().map(|(_, function)| function).collect())
+}
