@@ -1,0 +1,69 @@
+//! Copies the DWARF expressions that say how a variable follows from an operand.
+
+use hashbrown::HashMap;
+
+use super::entities::Entities;
+use super::nodes::{Node, NodeKind};
+use crate::ir::debug::{Expression, ExpressionId, Operation};
+
+#[derive(Clone, Copy)]
+pub struct Copied {
+    pub id: ExpressionId,
+    /// If not, SPIR-V lacks one of its operations, and the copy only names the fragment that is meant.
+    pub is_complete: bool,
+}
+
+#[derive(Default)]
+pub struct Expressions<'m> {
+    by_node: HashMap<Node<'m>, Option<Copied>>,
+    by_operations: HashMap<Expression, ExpressionId>,
+}
+
+impl<'m> Expressions<'m> {
+    pub fn copy(&mut self, entities: &mut Entities<'m>, node: Node<'m>) -> Option<Copied> {
+        *self.by_node.entry(node).or_insert_with(|| {
+            if !matches!(node.kind(), NodeKind::LLVMDIExpressionMetadataKind) {
+                return None;
+            }
+            let printed = node.printed(entities.llvm, &node.operands(entities.llvm));
+            let words: Vec<&str> = printed.arguments().split(", ").filter(|word| !word.is_empty()).collect();
+            let complete = parse(&words);
+            let is_complete = complete.is_some();
+            let fragment = words.iter().position(|&word| word == "DW_OP_LLVM_fragment").unwrap_or(words.len());
+            let operations = complete.or_else(|| parse(&words[fragment..]))?;
+            let add = |operations: &Expression| entities.info.expressions.push(operations.clone());
+            Some(Copied { id: *self.by_operations.entry(operations).or_insert_with_key(add), is_complete })
+        })
+    }
+}
+
+/// LLVM prints an invalid expression as bare numbers, which are no operations.
+fn parse(words: &[&str]) -> Option<Expression> {
+    let mut words = words.iter();
+    let mut operations = Expression::new();
+    while let Some(&word) = words.next() {
+        let mut number = || words.next()?.parse().ok();
+        operations.push(match word {
+            "DW_OP_deref" => Operation::Deref,
+            "DW_OP_plus" => Operation::Plus,
+            "DW_OP_minus" => Operation::Minus,
+            "DW_OP_plus_uconst" => Operation::PlusConstant(number()?),
+            "DW_OP_swap" => Operation::Swap,
+            "DW_OP_xderef" => Operation::SpaceDeref,
+            "DW_OP_stack_value" => Operation::StackValue,
+            "DW_OP_constu" => Operation::Constant(number()?),
+            "DW_OP_LLVM_fragment" => Operation::Fragment { offset: number()?, bits: number()? },
+            _ => Operation::Constant(word.strip_prefix("DW_OP_lit")?.parse().ok()?),
+        });
+    }
+    Some(operations)
+}
+
+/// Without the three operations by which clang names the address space of every variable.
+pub fn without_space(operations: &[Operation]) -> &[Operation] {
+    match operations {
+        [Operation::Constant(_), Operation::Swap, Operation::SpaceDeref, rest @ ..]
+        | [rest @ .., Operation::Constant(_), Operation::Swap, Operation::SpaceDeref]
+        | rest => rest,
+    }
+}
