@@ -1,0 +1,3 @@
+kernel void scale(global int *values, int factor) {
+  values[get_global_id(0)] *= factor;
+}
