@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 # Sourced by the other scripts: where things are, and how Debian packages get installed.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -11,6 +11,18 @@ build_packages=(g++ llvm-22-dev libpolly-22-dev libzstd-dev zlib1g-dev)
 die() {
   echo "$(basename "$0"): $*" >&2
   exit 1
+}
+
+require_cargo() {
+  command -v cargo >/dev/null || die "install Rust 1.88 or later; see https://rustup.rs"
+}
+
+has_llvm() {
+  local config
+  for config in "${LLVM_SYS_221_PREFIX:-/usr}/bin/llvm-config" llvm-config-22 llvm-config; do
+    [[ $("$config" --version 2>/dev/null) == 22.* ]] && return 0
+  done
+  return 1
 }
 
 # Installs those of the named Debian packages that are missing.
@@ -26,7 +38,7 @@ install_packages() {
   ((EUID == 0)) || apt=(sudo "${apt[@]}")
   echo "installing ${missing[*]}" >&2
   "${apt[@]}" update >&2 || echo "apt-get update failed; trying the package lists that are here" >&2
-  "${apt[@]}" install --yes --no-install-recommends "${missing[@]}" >&2 ||
+  "${apt[@]}" install --yes --no-install-recommends "${missing[@]}" </dev/null >&2 ||
     die "could not install: ${missing[*]} (LLVM 22 is in Debian 12's security updates and at apt.llvm.org)"
 }
 

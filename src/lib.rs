@@ -1,4 +1,32 @@
 //! Translates LLVM IR to OpenCL SPIR-V, and links and legalizes SPIR-V modules.
+//!
+//! ```
+//! use llvm2spv::{Options, Version};
+//!
+//! let bitcode = std::fs::read("llvm-fixtures/list.clang22.bc")?;
+//! let options = Options::new().max_version(Version::V1_2).strip_debug(true);
+//! let words = llvm2spv::translate(&bitcode, &options)?;
+//! assert_eq!(words[0], 0x0723_0203);
+//! assert!(llvm2spv::disassemble(&words)?.contains("OpTypeForwardPointer"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Any number of threads may call these functions at once. They do not print or exit, they keep no memory between
+//! calls, and the same input always gives the same words.
+//!
+//! # Damaged input
+//!
+//! LLVM's own reader parses the input, and it trusts bitcode: on a damaged file it may crash, abort, spin or allocate
+//! without bound, and very deeply nested text overflows its stack. No library can catch that. Translate input that you
+//! do not trust in a process of its own, for example with the `llvm2spv` command, which turns all of these into an
+//! error. The functions that take SPIR-V do not use LLVM, and return an error for any malformed input.
+//!
+//! # Features
+//!
+//! - `cli` (default): the command and its dependencies. A library user turns it off with `default-features = false`.
+//! - `llvm22`: the module of that name, which translates an inkwell module.
+
+#![warn(missing_docs)]
 
 mod builtins;
 mod emit;
@@ -18,6 +46,7 @@ pub use error::{Error, ErrorKind};
 pub use legalize::{LegalizeOptions, Legalized, legalize};
 pub use link::{LinkOptions, link};
 pub use options::{DebugFormat, FpContract, Options};
+pub use read::llvm_version;
 pub use spirv::disassemble;
 pub use spirv::requirements::Version;
 
@@ -25,6 +54,78 @@ pub use spirv::requirements::Version;
 pub const MAX_INPUT_BYTES: usize = limits::INPUT_BYTES;
 
 /// Translates one module of LLVM bitcode or text to the words of a SPIR-V module.
+///
+/// # Errors
+///
+/// If the input is invalid, passes a limit, or uses what SPIR-V cannot express under these options.
+///
+/// ```
+/// use llvm2spv::{ErrorKind, Options};
+///
+/// let text = r#"
+///     target triple = "spir64"
+///     define spir_kernel void @wait() {
+///       call void asm sideeffect "pause", ""()
+///       ret void
+///     }"#;
+/// let error = llvm2spv::translate(text.as_bytes(), &Options::new()).unwrap_err();
+/// assert_eq!(error.kind(), ErrorKind::Unsupported);
+/// assert_eq!(error.symbol(), Some("wait"));
+/// ```
 pub fn translate(input: &[u8], options: &Options) -> Result<Vec<u32>, Error> {
     pipeline::translate(input, options, &mut |_| {})
+}
+
+/// Translation from a module that LLVM 22 holds in memory, through inkwell 0.11 with its feature `llvm22-1`.
+#[cfg(feature = "llvm22")]
+pub mod llvm22 {
+    use crate::{Error, Options, pipeline};
+
+    pub use crate::read::{LlvmContext as Context, LlvmModule as Module};
+
+    /// Translates a module, and leaves it as it is.
+    ///
+    /// ```
+    /// use inkwell::{context::Context, targets::TargetTriple};
+    ///
+    /// const SPIR_KERNEL: u32 = 76;
+    /// let context = Context::create();
+    /// let module = context.create_module("jit");
+    /// module.set_triple(&TargetTriple::create("spir64-unknown-unknown"));
+    /// let kernel = module.add_function("nothing", context.void_type().fn_type(&[], false), None);
+    /// kernel.set_call_conventions(SPIR_KERNEL);
+    /// let builder = context.create_builder();
+    /// builder.position_at_end(context.append_basic_block(kernel, "entry"));
+    /// builder.build_return(None)?;
+    ///
+    /// let words = llvm2spv::llvm22::translate(&module, &llvm2spv::Options::new())?;
+    /// assert!(llvm2spv::disassemble(&words)?.contains("OpEntryPoint Kernel"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`translate`](crate::translate).
+    pub fn translate(module: &Module, options: &Options) -> Result<Vec<u32>, Error> {
+        pipeline::translate_llvm(module, options, &mut |_| {})
+    }
+}
+
+/// What the `llvm2spv` command needs beyond the API. It may change in any release.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod internal {
+    use crate::Options;
+
+    pub use crate::pipeline::{Observer, translate as translate_observed};
+    pub use crate::read::guard::on_fatal_llvm_error;
+    pub use crate::read::inside_llvm;
+
+    pub fn is_single_threaded(options: &Options) -> bool {
+        options.single_threaded
+    }
+
+    pub fn skip_teardown(options: Options) -> Options {
+        Options { skip_teardown: true, ..options }
+    }
 }

@@ -1,6 +1,30 @@
 //! What a caller can choose about a translation.
 
+use crate::error::{Error, Result};
 use crate::spirv::requirements::{ExtensionSet, Version};
+
+const VERSIONS: &[(&str, Version)] = &[
+    ("1.0", Version::V1_0),
+    ("1.1", Version::V1_1),
+    ("1.2", Version::V1_2),
+    ("1.3", Version::V1_3),
+    ("1.4", Version::V1_4),
+    ("1.5", Version::V1_5),
+    ("1.6", Version::V1_6),
+];
+
+/// The last two are formats of `llvm-spirv` that we do not write. Each stands for its nearest relative.
+const DEBUG_FORMATS: &[(&str, DebugFormat)] = &[
+    ("ocl-100", DebugFormat::OpenCl100),
+    ("nonsemantic-shader-100", DebugFormat::NonSemanticShader100),
+    ("legacy", DebugFormat::OpenCl100),
+    ("nonsemantic-shader-200", DebugFormat::NonSemanticShader100),
+];
+
+const FP_CONTRACTS: &[(&str, FpContract)] =
+    &[("on", FpContract::On), ("off", FpContract::Off), ("fast", FpContract::Fast)];
+
+const BOOLEANS: &[(&str, bool)] = &[("true", true), ("false", false), ("1", true), ("0", false)];
 
 /// The instruction set that carries debug info.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -107,4 +131,51 @@ impl Options {
         self.single_threaded = single;
         self
     }
+
+    /// Sets an option from text, named and spelled as on the command line.
+    ///
+    /// ```
+    /// let options = llvm2spv::Options::new()
+    ///     .set("spirv-max-version", "1.2")?
+    ///     .set("spirv-ext", "+all,-SPV_KHR_linkonce_odr")?
+    ///     .set("strip-debug", "true")?;
+    /// assert!(options.set("spirv-max-version", "2.0").is_err());
+    /// # Ok::<(), llvm2spv::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the name or the value is unknown.
+    pub fn set(self, name: &str, value: &str) -> Result<Self> {
+        Ok(match name {
+            "spirv-max-version" => self.max_version(one_of(VERSIONS, value)?),
+            "spirv-ext" => value.split(',').filter(|item| !item.is_empty()).try_fold(self, Self::signed_extension)?,
+            "spirv-debug-info-version" => self.debug_format(one_of(DEBUG_FORMATS, value)?),
+            "spirv-fp-contract" => self.fp_contract(one_of(FP_CONTRACTS, value)?),
+            "spirv-allow-unknown-intrinsics" => value.split(',').fold(self, Self::import_intrinsics),
+            "strip-debug" => self.strip_debug(one_of(BOOLEANS, value)?),
+            "single-threaded" => self.single_threaded(one_of(BOOLEANS, value)?),
+            "preserve-ocl-kernel-arg-type-metadata-through-string" => {
+                self.kernel_arg_type_strings(one_of(BOOLEANS, value)?)
+            }
+            _ => return Err(Error::invalid(format!("there is no option `{name}`"))),
+        })
+    }
+
+    /// Names that we never use are accepted: a toolchain passes all that its driver supports.
+    fn signed_extension(self, item: &str) -> Result<Self> {
+        match item.split_at_checked(1) {
+            Some((sign @ ("+" | "-"), name)) if name == "all" || name.starts_with("SPV_") => {
+                Ok(self.extension(name, sign == "+"))
+            }
+            _ => Err(Error::invalid(format!("expected +SPV_NAME, -SPV_NAME, +all or -all, not `{item}`"))),
+        }
+    }
+}
+
+fn one_of<T: Copy>(table: &[(&str, T)], value: &str) -> Result<T> {
+    table.iter().find(|row| row.0 == value).map(|row| row.1).ok_or_else(|| {
+        let names: Vec<&str> = table.iter().map(|row| row.0).collect();
+        Error::invalid(format!("expected one of {}", names.join(", ")))
+    })
 }

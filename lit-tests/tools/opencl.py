@@ -97,7 +97,9 @@ class Device:
 
     def buffer(self, contents: bytes) -> Memory:
         flags = c_uint64(MEM_READ_WRITE | MEM_COPY_HOST_PTR)
-        return Memory(self.create("clCreateBuffer", self.context, flags, c_size_t(len(contents)), contents), len(contents))
+        return Memory(
+            self.create("clCreateBuffer", self.context, flags, c_size_t(len(contents)), contents), len(contents)
+        )
 
     def image(self, channel_type: str, extent: Sequence[int], contents: bytes) -> Memory:
         """An RGBA image of one to three dimensions."""

@@ -7,6 +7,8 @@ use std::io::{self, Write};
 pub const BAD_INPUT: u8 = 1;
 /// The exit code for a wrong command line.
 pub const BAD_USAGE: u8 = 2;
+/// The exit code for a crash in our own code: `EX_SOFTWARE`.
+pub const OUR_BUG: u8 = 70;
 
 /// Why a command stopped.
 #[derive(Debug)]
@@ -28,6 +30,15 @@ impl Failure {
         Self::new(format_args!("{name}: {cause}"))
     }
 
+    pub fn with_code(self, code: u8) -> Self {
+        Self { code, ..self }
+    }
+
+    /// The message, on one line.
+    pub fn line(&self) -> String {
+        printable(&self.message)
+    }
+
     /// Prints the failure and gives its exit code.
     pub fn report(&self) -> u8 {
         print_line(&format!("llvm2spv: error: {}", self.message));
@@ -39,10 +50,6 @@ impl From<llvm2spv::Error> for Failure {
     fn from(error: llvm2spv::Error) -> Self {
         Self::new(error)
     }
-}
-
-pub fn warn(message: impl Display) {
-    print_line(&format!("llvm2spv: warning: {message}"));
 }
 
 /// Names from the input end up in messages, so control characters must not reach the terminal.

@@ -1,17 +1,25 @@
-//! Arguments, files, messages and exit codes. This folder uses only the library's public API.
+//! Arguments, files, messages, exit codes and crash guards. This folder sees only what the library exports.
 
+mod batch;
+mod child;
+mod clang;
+mod compatibility;
+mod completions;
 mod failure;
+mod guard;
 mod input;
 mod legalize;
 mod link;
 mod output;
 mod settings;
+mod timings;
 mod translate;
 
-use std::process::ExitCode;
+use std::ffi::OsString;
 
 use clap::{ArgMatches, Command};
 
+use compatibility::Role;
 use failure::Failure;
 
 struct Subcommand {
@@ -29,29 +37,50 @@ const SUBCOMMANDS: &[Subcommand] = &[
         arguments: legalize::arguments,
         run: legalize::run,
     },
+    Subcommand {
+        name: "completions",
+        about: "Print a shell's completion script",
+        arguments: completions::arguments,
+        run: completions::run,
+    },
 ];
 
-pub fn main() -> ExitCode {
-    let matches = command().get_matches();
-    match run(&matches) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(failure) => failure.report().into(),
+pub fn main() -> ! {
+    let mut words: Vec<OsString> = std::env::args_os().collect();
+    let role = Role::of(words.first());
+    if role == Role::SpirvLink {
+        words.insert(1, "link".into());
     }
+    let mut command = command(role);
+    compatibility::double_the_dashes(&mut words, &command);
+    // The parser and its result stay alive to the end: freeing them would be wasted time.
+    let matches = command.try_get_matches_from_mut(words).unwrap_or_else(|error| error.exit());
+    guard::install();
+    guard::exit_after(|| run(&matches).map_or_else(|failure| failure.report(), |()| 0))
 }
 
-fn command() -> Command {
-    let subcommands = SUBCOMMANDS.iter().map(|row| Command::new(row.name).about(row.about).defer(row.arguments));
-    translate::arguments(Command::new("llvm2spv"))
-        .subcommands(subcommands)
+fn command(role: Role) -> Command {
+    let (major, minor, patch) = llvm2spv::llvm_version();
+    let version: &str = format!("{}\nLLVM version {major}.{minor}.{patch}", env!("CARGO_PKG_VERSION")).leak();
+    let command = translate::arguments(Command::new("llvm2spv").version(version), role);
+    if role == Role::LlvmSpirv {
+        return command;
+    }
+    command
+        .subcommands(SUBCOMMANDS.iter().map(|row| Command::new(row.name).about(row.about).defer(row.arguments)))
+        .arg_required_else_help(true)
         .args_conflicts_with_subcommands(true)
         .subcommand_negates_reqs(true)
         .disable_help_subcommand(true)
+        .propagate_version(true)
 }
 
 fn run(matches: &ArgMatches) -> Result<(), Failure> {
-    let chosen = SUBCOMMANDS.iter().find_map(|row| Some((row, matches.subcommand_matches(row.name)?)));
-    match chosen {
-        Some((row, matches)) => (row.run)(matches),
+    match matches.subcommand() {
+        Some((name, matches)) => {
+            let row = SUBCOMMANDS.iter().find(|row| row.name == name).expect("the parser admits only these names");
+            (row.run)(matches)
+        }
         None => translate::run(matches),
     }
 }

@@ -14,12 +14,7 @@ use super::input::is_standard_stream;
 /// `-o` and `-S`.
 pub fn arguments() -> [Arg; 2] {
     [
-        Arg::new("output")
-            .short('o')
-            .long("output")
-            .value_name("FILE")
-            .value_parser(value_parser!(PathBuf))
-            .help("Write to FILE, or to standard output for -"),
+        path_argument(),
         Arg::new("assembly")
             .short('S')
             .long("spirv-tools-dis")
@@ -27,6 +22,15 @@ pub fn arguments() -> [Arg; 2] {
             .action(ArgAction::SetTrue)
             .help("Write assembly, to standard output unless -o is given"),
     ]
+}
+
+pub fn path_argument() -> Arg {
+    Arg::new("output")
+        .short('o')
+        .long("output")
+        .value_name("FILE")
+        .value_parser(value_parser!(PathBuf))
+        .help("Write to FILE, or to standard output for -")
 }
 
 /// Where a module goes, and in which form.

@@ -1,28 +1,118 @@
 //! The main command: LLVM IR in, SPIR-V out.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use clap::{Arg, ArgMatches, Command, value_parser};
+use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use llvm2spv::internal::{Observer, translate_observed};
+use llvm2spv::{LinkOptions, Options};
 
+use super::clang::{self, Loader};
+use super::compatibility::{self, Role};
 use super::failure::Failure;
+use super::guard::{self, Budget};
 use super::input::{Input, is_standard_stream};
 use super::output::{self, Output};
-use super::settings;
+use super::timings::Timings;
+use super::{batch, link, settings};
 
-pub fn arguments(command: Command) -> Command {
+const EXAMPLES: &str = "\
+Examples:
+  llvm2spv kernel.bc -o kernel.spv                  translate bitcode or text
+  llvm2spv kernel.cl -o kernel.spv -- -O2 -DN=4     compile with clang first
+  llvm2spv kernel.bc -S                             print assembly
+  llvm2spv main.bc library.bc -o program.spv        link into one module
+  llvm2spv --out-dir spirv *.bc                     translate many files
+
+Long options also work with one dash. Exit codes: 1 for bad input, 2 for bad usage, 70 for a bug in llvm2spv.";
+
+pub fn arguments(command: Command, role: Role) -> Command {
+    let inputs = Arg::new("inputs")
+        .value_name("INPUT")
+        .num_args(1..)
+        .required(role != Role::LlvmSpirv)
+        .action(ArgAction::Append)
+        .value_parser(value_parser!(PathBuf))
+        .help("LLVM bitcode or text, OpenCL source (.cl, .clcpp), or - for standard input");
     command
-        .about("Translates LLVM IR to OpenCL SPIR-V")
+        .about("Translates LLVM IR to OpenCL SPIR-V. Without -o, NAME.bc becomes NAME.spv.")
+        .after_help(EXAMPLES)
         .args_override_self(true)
-        .arg(Arg::new("input").required(true).value_parser(value_parser!(PathBuf)))
+        .arg(inputs)
         .args(output::arguments())
         .args(settings::arguments())
+        .args(clang::arguments())
+        .args(batch::arguments())
+        .arg(settings::long("timings").action(ArgAction::SetTrue).help("Print the time of each stage"))
+        .arg(Budget::argument())
+        .args(compatibility::arguments())
+}
+
+/// What the command line says about every input.
+pub struct Translator<'a> {
+    pub loader: Loader<'a>,
+    pub options: Options,
+    budget: Budget,
+}
+
+impl Translator<'_> {
+    /// `jobs` counts the translations that share the process.
+    pub fn translate(&self, input: &Input, jobs: usize, observer: Observer) -> Result<Vec<u32>, Failure> {
+        guard::blame(&input.name);
+        self.budget.grant(input.bytes.len(), jobs);
+        translate_observed(&input.bytes, &self.options, observer).map_err(|error| Failure::in_file(&input.name, error))
+    }
 }
 
 pub fn run(matches: &ArgMatches) -> Result<(), Failure> {
-    let path: &PathBuf = matches.get_one("input").expect("it is required");
-    let default = if is_standard_stream(path) { path.clone() } else { path.with_extension("spv") };
-    let output = Output::new(matches, &default)?;
-    let input = Input::read(path)?;
-    let words = llvm2spv::translate(&input.bytes, &settings::options(matches));
-    output.write(&words.map_err(|error| Failure::in_file(&input.name, error))?)
+    compatibility::refuse_reverse(matches)?;
+    // `llvm-spirv` reads standard input when no file is named.
+    let named = matches.get_many::<PathBuf>("inputs");
+    let paths: Vec<&Path> = named.map_or_else(|| vec![Path::new("-")], |paths| paths.map(PathBuf::as_path).collect());
+    let folder = matches.get_one::<PathBuf>("out-dir");
+    let mut options = settings::options(matches);
+    if folder.is_none() && paths.len() == 1 {
+        options = llvm2spv::internal::skip_teardown(options);
+    }
+    let translator = Translator { loader: Loader::new(matches, &paths)?, options, budget: Budget::new(matches) };
+    match folder {
+        Some(folder) => batch::run(matches, &translator, &paths, folder),
+        None => translate_to_one_module(matches, &translator, &paths),
+    }
+}
+
+fn translate_to_one_module(matches: &ArgMatches, translator: &Translator, paths: &[&Path]) -> Result<(), Failure> {
+    let output = Output::new(matches, &default_output(matches, paths)?)?;
+    let mut timings = Timings::start();
+    let inputs: Vec<Input> = paths.iter().map(|path| translator.loader.load(path)).collect::<Result<_, _>>()?;
+    timings.end_stage("load");
+    let translate = |input| translator.translate(input, 1, &mut |stage| timings.end_stage(stage));
+    let mut modules: Vec<Vec<u32>> = inputs.iter().map(translate).collect::<Result<_, _>>()?;
+    if modules.len() > 1 {
+        translator.budget.grant(inputs.iter().map(|input| input.bytes.len()).sum(), 1);
+        modules = vec![link_modules(inputs, &modules)?];
+        timings.end_stage("link");
+    }
+    output.write(&modules[0])?;
+    timings.end_stage("write");
+    if matches.get_flag("timings") {
+        timings.print();
+    }
+    Ok(())
+}
+
+fn default_output(matches: &ArgMatches, paths: &[&Path]) -> Result<PathBuf, Failure> {
+    if paths.len() > 1 && !matches.contains_id("output") && !matches.get_flag("assembly") {
+        return Err(Failure::usage("several inputs need -o FILE to link them, or --out-dir FOLDER to keep them apart"));
+    }
+    Ok(if is_standard_stream(paths[0]) { paths[0].to_owned() } else { paths[0].with_extension("spv") })
+}
+
+/// As with one input, exports stay, and so do the imports that nothing defines.
+fn link_modules(inputs: Vec<Input>, modules: &[Vec<u32>]) -> Result<Vec<u32>, Failure> {
+    let translated =
+        |(input, words): (Input, &Vec<u32>)| Input { bytes: bytemuck::cast_slice(words).to_vec(), ..input };
+    let mut options = LinkOptions::default();
+    options.create_library = true;
+    options.allow_partial_linkage = true;
+    link::link(&inputs.into_iter().zip(modules).map(translated).collect::<Vec<_>>(), &options)
 }

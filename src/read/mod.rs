@@ -4,6 +4,8 @@ mod constants;
 mod debug;
 mod declared;
 mod function;
+#[cfg(feature = "cli")]
+pub mod guard;
 mod instructions;
 mod llvm;
 mod metadata;

@@ -1,0 +1,78 @@
+/* llvm2spv: translates LLVM IR to OpenCL SPIR-V. Link with -lllvm2spv.
+ *
+ * The library carries its own LLVM and exports only these functions, so it can share a process with any other LLVM.
+ * Any number of threads may translate at once, also with the same options. LLVM's reader can crash on damaged
+ * bitcode: translate input that you do not trust in a process of its own.
+ */
+#ifndef LLVM2SPV_H
+#define LLVM2SPV_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Later releases may add statuses. Treat every one but LLVM2SPV_OK as a failure. */
+typedef enum llvm2spv_status {
+  LLVM2SPV_OK = 0,
+  /* The input is damaged, or breaks LLVM's rules. */
+  LLVM2SPV_INVALID = 1,
+  /* The input is sound, but SPIR-V cannot express it under the given options. */
+  LLVM2SPV_UNSUPPORTED = 2,
+  /* The input passes a documented limit. */
+  LLVM2SPV_LIMIT = 3,
+  /* An unknown option or value, or NULL where something is needed. */
+  LLVM2SPV_BAD_ARGUMENT = 4,
+  /* A bug in llvm2spv. */
+  LLVM2SPV_INTERNAL = 5
+} llvm2spv_status;
+
+typedef struct llvm2spv_options llvm2spv_options;
+typedef struct llvm2spv_result llvm2spv_result;
+
+/* The library's version, such as "0.1.0". */
+const char *llvm2spv_version(void);
+/* The newest major version of LLVM whose IR can be read. */
+uint32_t llvm2spv_llvm_major_version(void);
+
+/* The defaults: SPIR-V up to 1.4, no extensions, and debug info if the input has it. */
+llvm2spv_options *llvm2spv_options_new(void);
+
+/* Sets an option, named and spelled as on the command line. On failure the options stay as they were.
+ *
+ *   spirv-max-version                1.0 to 1.6
+ *   spirv-ext                        +NAME,-NAME,... where NAME may be all; calls add up
+ *   spirv-debug-info-version         ocl-100 or nonsemantic-shader-100
+ *   spirv-fp-contract                on, off or fast
+ *   spirv-allow-unknown-intrinsics   PREFIX,... or the empty string for all; calls add up
+ *   strip-debug                      true or false, like the next two
+ *   single-threaded
+ *   preserve-ocl-kernel-arg-type-metadata-through-string
+ */
+llvm2spv_status llvm2spv_options_set(llvm2spv_options *options, const char *name, const char *value);
+
+/* Accepts NULL. */
+void llvm2spv_options_free(llvm2spv_options *options);
+
+/* Translates `size` bytes of bitcode or text. `options` may be NULL for the defaults. Never returns NULL. */
+llvm2spv_result *llvm2spv_translate(const void *input, size_t size, const llvm2spv_options *options);
+
+/* What these return lives as long as the result. */
+llvm2spv_status llvm2spv_result_status(const llvm2spv_result *result);
+/* The module, or NULL after a failure. */
+const uint32_t *llvm2spv_result_words(const llvm2spv_result *result);
+/* The module's size in bytes, as clCreateProgramWithIL takes it, or 0 after a failure. */
+size_t llvm2spv_result_size(const llvm2spv_result *result);
+/* The place and cause of a failure in UTF-8, or the empty string. */
+const char *llvm2spv_result_message(const llvm2spv_result *result);
+
+/* Accepts NULL. */
+void llvm2spv_result_free(llvm2spv_result *result);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

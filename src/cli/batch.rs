@@ -1,0 +1,210 @@
+//! `--out-dir`: many inputs, each to an output of its own.
+//!
+//! One worker process translates them all on several threads, and this process reports on it. A crash in LLVM
+//! may ruin a heap, so nothing carries on after one: each input that was in flight is tried again in a process of its
+//! own, which shows the one at fault, and a new worker takes the rest.
+
+use std::collections::HashMap;
+use std::fs;
+use std::io::{self, BufRead, BufReader, PipeWriter, Write};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::process::ExitStatus;
+use std::sync::Mutex;
+use std::thread;
+
+use clap::{Arg, ArgMatches, value_parser};
+use indicatif::ProgressBar;
+
+use super::child::Child;
+use super::failure::{BAD_INPUT, Failure};
+use super::guard;
+use super::input::is_standard_stream;
+use super::output::{Output, unfinished_prefix};
+use super::settings::long;
+use super::translate::Translator;
+
+/// As much as the main thread has, so that an input behaves as it does alone.
+const STACK_BYTES: usize = 8 << 20;
+
+pub fn arguments() -> [Arg; 2] {
+    [
+        long("out-dir")
+            .value_name("FOLDER")
+            .value_parser(value_parser!(PathBuf))
+            .conflicts_with_all(["output", "timings"])
+            .help("Translate each input by itself, in parallel, to FOLDER/NAME.spv"),
+        long("jobs")
+            .short('j')
+            .value_name("N")
+            .value_parser(value_parser!(NonZeroUsize))
+            .requires("out-dir")
+            .help("How many inputs to translate at a time [default: one for each core]"),
+    ]
+}
+
+struct Job<'a> {
+    input: &'a Path,
+    output: Output,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum State {
+    Waiting,
+    InFlight,
+    Exited(u8),
+}
+
+struct Batch<'a> {
+    translator: &'a Translator<'a>,
+    folder: &'a Path,
+    threads: usize,
+    jobs: Vec<Job<'a>>,
+    states: Vec<State>,
+    progress: ProgressBar,
+}
+
+pub fn run(matches: &ArgMatches, translator: &Translator, inputs: &[&Path], folder: &Path) -> Result<(), Failure> {
+    let jobs = plan(inputs, folder, matches.get_flag("assembly"))?;
+    let cannot_create = |error| Failure::in_file(&folder.to_string_lossy(), format_args!("cannot create: {error}"));
+    fs::create_dir_all(folder).map_err(cannot_create)?;
+    let threads = match matches.get_one::<NonZeroUsize>("jobs") {
+        _ if llvm2spv::internal::is_single_threaded(&translator.options) => 1,
+        Some(jobs) => jobs.get(),
+        None => thread::available_parallelism().map_or(1, NonZeroUsize::get),
+    };
+    let (states, progress) = (vec![State::Waiting; jobs.len()], ProgressBar::new(jobs.len() as u64));
+    let mut batch = Batch { translator, folder, threads: threads.min(jobs.len()), jobs, states, progress };
+    let supervised = batch.supervise();
+    batch.progress.finish_and_clear();
+    supervised.map_err(|error| Failure::new(format_args!("cannot run a worker process: {error}")))?;
+    batch.verdict()
+}
+
+fn plan<'a>(inputs: &[&'a Path], folder: &Path, as_assembly: bool) -> Result<Vec<Job<'a>>, Failure> {
+    let mut sources = HashMap::new();
+    let job = |&input: &&'a Path| {
+        let name = input.file_name().filter(|_| !is_standard_stream(input)).ok_or_else(|| {
+            Failure::usage(format_args!(
+                "--out-dir needs a file name for each output, and `{}` has none",
+                input.display()
+            ))
+        })?;
+        let path = folder.join(name).with_extension(if as_assembly { "spvasm" } else { "spv" });
+        if let Some(other) = sources.insert(path.clone(), input) {
+            let [other, input, path] = [other, input, &path].map(Path::display);
+            return Err(Failure::usage(format_args!("{other} and {input} would both be written to {path}")));
+        }
+        Ok(Job { input, output: Output { path, as_assembly } })
+    };
+    inputs.iter().map(job).collect()
+}
+
+impl Batch<'_> {
+    fn supervise(&mut self) -> io::Result<()> {
+        while let waiting @ [first, ..] = &self.jobs_that_are(State::Waiting)[..] {
+            self.run_together(waiting)?;
+            // A worker that died before it began must not be started again for ever.
+            if self.states[*first] == State::Waiting {
+                self.states[*first] = State::InFlight;
+            }
+            for index in self.jobs_that_are(State::InFlight) {
+                let code = self.progress.suspend(|| self.run_alone(&self.jobs[index]))?;
+                self.finish(index, code);
+            }
+        }
+        Ok(())
+    }
+
+    fn jobs_that_are(&self, state: State) -> Vec<usize> {
+        (0..self.jobs.len()).filter(|&index| self.states[index] == state).collect()
+    }
+
+    fn finish(&mut self, index: usize, code: u8) {
+        self.states[index] = State::Exited(code);
+        self.progress.inc(1);
+    }
+
+    /// The worker sends a line `INDEX` as it begins a job, and `INDEX MESSAGE` as it ends one.
+    /// The message is empty on success.
+    fn run_together(&mut self, indices: &[usize]) -> io::Result<()> {
+        let (events, sender) = io::pipe()?;
+        let mut events = Some(events);
+        let worker = Child::fork(|| {
+            // With this copy closed, the worker notices when nobody listens any more.
+            events = None;
+            self.work(indices, sender)
+        })?;
+        for line in events.into_iter().flat_map(|events| BufReader::new(events).lines()) {
+            let line = line?;
+            let (index, message) = line.split_once(' ').map_or((&line[..], None), |(index, text)| (index, Some(text)));
+            let index: usize = index.parse().map_err(io::Error::other)?;
+            match message {
+                None => self.states[index] = State::InFlight,
+                Some("") => self.finish(index, 0),
+                Some(message) => self.finish(index, self.progress.suspend(|| Failure::new(message).report())),
+            }
+        }
+        self.reap(worker).map(drop)
+    }
+
+    fn work(&self, indices: &[usize], sender: PipeWriter) -> u8 {
+        guard::silence();
+        let (queue, sender) = (Mutex::new(indices.iter()), Mutex::new(sender));
+        let next = || queue.lock().ok()?.next();
+        let send = |line: String| sender.lock().ok()?.write_all(line.as_bytes()).ok();
+        let drain = || -> Option<()> {
+            loop {
+                let index = *next()?;
+                send(format!("{index}\n"))?;
+                let failure = self.translate(&self.jobs[index], self.threads).err();
+                send(format!("{index} {}\n", failure.map(|failure| failure.line()).unwrap_or_default()))?;
+            }
+        };
+        thread::scope(|scope| {
+            for _ in 1..self.threads {
+                // Fewer threads will do the same work.
+                let _ = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, drain);
+            }
+            drain();
+        });
+        0
+    }
+
+    fn run_alone(&self, job: &Job) -> io::Result<u8> {
+        let worker = Child::fork(|| self.translate(job, 1).map_or_else(|failure| failure.report(), |()| 0))?;
+        let status = self.reap(worker)?;
+        let killed = || Failure::in_file(&job.input.to_string_lossy(), format_args!("killed ({status})")).report();
+        Ok(status.code().map_or_else(killed, |code| code as u8))
+    }
+
+    fn translate(&self, job: &Job, jobs: usize) -> Result<(), Failure> {
+        let input = self.translator.loader.load(job.input)?;
+        job.output.write(&self.translator.translate(&input, jobs, &mut |_| {})?)
+    }
+
+    /// Waits for a worker, and removes the files that it was writing if it died.
+    fn reap(&self, worker: Child) -> io::Result<ExitStatus> {
+        let prefix = unfinished_prefix(worker.id());
+        let status = worker.wait()?;
+        if !status.success() {
+            for entry in fs::read_dir(self.folder)?.flatten() {
+                if entry.file_name().as_encoded_bytes().starts_with(prefix.as_bytes()) {
+                    fs::remove_file(entry.path())?;
+                }
+            }
+        }
+        Ok(status)
+    }
+
+    /// The exit code is the gravest of any input.
+    fn verdict(&self) -> Result<(), Failure> {
+        let failures = self.states.iter().filter_map(|state| match *state {
+            State::Exited(0) => None,
+            State::Exited(code) => Some(code),
+            State::Waiting | State::InFlight => Some(BAD_INPUT),
+        });
+        let Some(gravest) = failures.clone().max() else { return Ok(()) };
+        Err(Failure::new(format_args!("{} of {} inputs failed", failures.count(), self.jobs.len())).with_code(gravest))
+    }
+}

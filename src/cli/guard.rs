@@ -1,0 +1,167 @@
+//! Turns every crash into one line and an exit code.
+//!
+//! Damaged input can make LLVM's reader crash, spin or allocate without end: that is bad input.
+//! The same anywhere else is our bug. The handlers neither allocate nor lock, as the heap may be ruined.
+
+use std::ffi::c_int;
+use std::panic::{self, AssertUnwindSafe};
+use std::ptr::null_mut;
+use std::sync::atomic::{AtomicBool, AtomicPtr, Ordering};
+use std::sync::{Mutex, PoisonError};
+
+use clap::{Arg, ArgAction, ArgMatches};
+use llvm2spv::internal::{inside_llvm, on_fatal_llvm_error};
+
+use super::failure::{BAD_INPUT, OUR_BUG, printable};
+use super::settings::long;
+
+/// CPU seconds for reading any input, and for each MiB of it. Real modules need 0.2 s a MiB.
+const SECONDS: (u64, u64) = (4, 1);
+/// Bytes of memory for any input, and for each byte of it. Real modules need 60 a byte.
+const MEMORY: (u64, u64) = (3 << 29, 256);
+
+const CRASHES: [(c_int, &str); 6] = [
+    (libc::SIGSEGV, "SIGSEGV"),
+    (libc::SIGBUS, "SIGBUS"),
+    (libc::SIGILL, "SIGILL"),
+    (libc::SIGFPE, "SIGFPE"),
+    (libc::SIGTRAP, "SIGTRAP"),
+    (libc::SIGABRT, "SIGABRT"),
+];
+
+/// `NAME: ` for the input being worked on, or null. It is never freed, as a handler may be reading it.
+static CURRENT_INPUT: AtomicPtr<String> = AtomicPtr::new(null_mut());
+static LAST_PANIC: Mutex<String> = Mutex::new(String::new());
+static SILENT: AtomicBool = AtomicBool::new(false);
+
+pub fn install() {
+    on_fatal_llvm_error(stop);
+    // The library may discard a panic, if the verifier then rejects the module. `exit_after` reports the rest.
+    panic::set_hook(Box::new(|panic| *LAST_PANIC.lock().unwrap_or_else(PoisonError::into_inner) = panic.to_string()));
+    for (signal, _) in CRASHES {
+        handle(signal, on_crash);
+    }
+    handle(libc::SIGPROF, on_overtime);
+    // A write past the limit on file size then fails as it does on a full disk, and is cleaned up.
+    handle(libc::SIGXFSZ, on_oversized_file);
+}
+
+/// Names the input in what the handlers print from now on.
+pub fn blame(name: &str) {
+    CURRENT_INPUT.store(Box::into_raw(Box::new(printable(name) + ": ")), Ordering::Release);
+}
+
+/// Makes the handlers exit without a word, for a process that cannot tell which input is at fault.
+pub fn silence() {
+    SILENT.store(true, Ordering::Relaxed);
+}
+
+/// The time and memory that inputs may take, in proportion to their size.
+#[derive(Clone, Copy)]
+pub struct Budget {
+    is_enforced: bool,
+    /// The limit that the process was started with, which still holds.
+    inherited_memory: libc::rlimit,
+}
+
+impl Budget {
+    pub fn argument() -> Arg {
+        long("no-budget")
+            .action(ArgAction::SetTrue)
+            .help("Let an input take any time and memory, as under an emulator or a profiler")
+    }
+
+    pub fn new(matches: &ArgMatches) -> Self {
+        let mut inherited_memory = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+        // SAFETY: the call only fills in the struct.
+        let is_known = unsafe { libc::getrlimit(libc::RLIMIT_DATA, &mut inherited_memory) } == 0;
+        Self { is_enforced: is_known && !matches.get_flag("no-budget"), inherited_memory }
+    }
+
+    /// Starts the clock anew for an input of this size, which shares the process with `jobs - 1` others.
+    pub fn grant(self, input_bytes: usize, jobs: usize) {
+        if !self.is_enforced {
+            return;
+        }
+        let (bytes, jobs) = (input_bytes as u64, jobs as u64);
+        let memory = (MEMORY.0 + MEMORY.1 * bytes) * jobs;
+        let limit = libc::rlimit { rlim_cur: memory.min(self.inherited_memory.rlim_cur), ..self.inherited_memory };
+        let timer = libc::itimerval {
+            it_value: libc::timeval { tv_sec: ((SECONDS.0 + SECONDS.1 * (bytes >> 20)) * jobs) as _, tv_usec: 0 },
+            // The signal goes to a running thread, which need not be LLVM's the first time.
+            it_interval: libc::timeval { tv_sec: 0, tv_usec: 100_000 },
+        };
+        // SAFETY: both calls only read their structs.
+        unsafe {
+            libc::setrlimit(libc::RLIMIT_DATA, &limit);
+            libc::setitimer(libc::ITIMER_PROF, &timer, null_mut());
+        }
+    }
+}
+
+/// Rust's runtime gives each thread a second stack, on which a handler survives the overflow of the first.
+fn handle(signal: c_int, handler: extern "C" fn(c_int)) {
+    // SAFETY: zeros make a valid `sigaction`, and every handler in this file is async-signal-safe.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        action.sa_sigaction = handler as usize;
+        action.sa_flags = libc::SA_ONSTACK | libc::SA_RESTART;
+        libc::sigaction(signal, &action, null_mut());
+    }
+}
+
+extern "C" fn on_crash(signal: c_int) {
+    let name = CRASHES.iter().find(|crash| crash.0 == signal).map_or("a signal", |crash| crash.1);
+    stop(name.as_bytes());
+}
+
+extern "C" fn on_overtime(_: c_int) {
+    if inside_llvm() {
+        stop(b"out of time; see --no-budget");
+    }
+}
+
+extern "C" fn on_oversized_file(_: c_int) {}
+
+fn stop(cause: &[u8]) -> ! {
+    if inside_llvm() {
+        let text = b"the input is damaged or too deeply nested: LLVM's reader failed on it (";
+        exit_with(BAD_INPUT, [b"llvm2spv: error: ", current_input(), text, cause, b")"]);
+    }
+    stop_for_our_bug(cause)
+}
+
+fn stop_for_our_bug(cause: &[u8]) -> ! {
+    let plea = b"; this is a bug in llvm2spv, so please report it with the input";
+    exit_with(OUR_BUG, [b"llvm2spv: internal error: ", current_input(), cause, plea])
+}
+
+fn current_input() -> &'static [u8] {
+    // SAFETY: the pointer is null, or to a string that `blame` leaked.
+    unsafe { CURRENT_INPUT.load(Ordering::Acquire).as_ref() }.map_or(b"", String::as_bytes)
+}
+
+fn exit_with<const N: usize>(code: u8, parts: [&[u8]; N]) -> ! {
+    let mut line = [b'\n'; 2048];
+    let mut length = 0;
+    for &byte in parts.into_iter().flatten().take(line.len() - 1) {
+        line[length] = if byte.is_ascii_control() { b' ' } else { byte };
+        length += 1;
+    }
+    // SAFETY: the bytes are within `line`, and both calls are async-signal-safe.
+    unsafe {
+        if !SILENT.swap(true, Ordering::Relaxed) {
+            libc::write(libc::STDERR_FILENO, line.as_ptr().cast(), length + 1);
+        }
+        libc::_exit(code.into())
+    }
+}
+
+/// Exits with the code that `work` gives, without running LLVM's static destructors. Nothing that we write is buffered.
+pub fn exit_after(work: impl FnOnce() -> u8) -> ! {
+    match panic::catch_unwind(AssertUnwindSafe(work)) {
+        // SAFETY: the call has no precondition.
+        Ok(code) => unsafe { libc::_exit(code.into()) },
+        Err(_) => stop_for_our_bug(LAST_PANIC.lock().unwrap_or_else(PoisonError::into_inner).as_bytes()),
+    }
+}
