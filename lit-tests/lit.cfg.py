@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -45,12 +46,14 @@ for name in ["HOME", "OCL_ICD_VENDORS", "CARGO_HOME", "RUSTUP_HOME"]:
 config.substitutions += [
     ("%root", str(root)),
     ("%fixtures", str(root / "llvm-fixtures")),
+    ("%python", sys.executable),
+    ("%c-api", f"-I{root}/capi/include -L{product.parent} -Wl,-rpath,{product.parent} -lllvm2spv"),
     ("%translate", "translate-checked %t.spv"),
     ("%opencl", "-c -emit-llvm --target=spir64 -cl-std=CL2.0 -Xclang -finclude-default-header"),
 ]
 
 validator = subprocess.run(["spirv-val", "--version"], capture_output=True, text=True, check=True).stdout
-if (year := re.search(r"v(\d{4})\.", validator)) and int(year[1]) >= 2026:
+if (year := re.search(r"SPIRV-Tools v?(\d{4})\.", validator)) and int(year[1]) >= 2026:
     config.available_features.add("spirv-tools-2026")
 if shutil.which("llvm-spirv-19"):
     config.available_features.add("llvm-spirv-19")
