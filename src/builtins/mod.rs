@@ -10,7 +10,7 @@ mod capabilities;
 mod demangle;
 mod families;
 mod friendly;
-mod handles;
+pub mod handles;
 mod kernels;
 mod memory_model;
 #[cfg(test)]
