@@ -21,6 +21,8 @@ mod table;
 mod variables;
 
 pub use annotate::annotate;
+#[cfg(fuzzing)]
+pub use demangle::demangle;
 
 use crate::error::{Error, Result};
 use crate::ir::{Attributes, Body, Builder, FunctionId, IdVec, InstId, Module, Op, Rewrite, TypeId};
