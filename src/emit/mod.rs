@@ -1,14 +1,105 @@
-//! Writes a module as SPIR-V words.
+//! Writes a normalized, typed module as SPIR-V words, straight into one buffer for each section.
 
-use crate::error::{Error, Result};
-use crate::ir::Module;
+mod constants;
+mod debug;
+mod entry_points;
+mod function;
+mod globals;
+mod instructions;
+mod output;
+mod paths;
+mod pointers;
+mod symbols;
+mod type_map;
+
+use hashbrown::{HashMap, HashSet};
+use rspirv::spirv::{Capability, Word};
+
+use crate::error::Result;
+use crate::ir::{Body, ConstantId, FunctionId, GlobalId, IdVec, Module, Name, Site, TypeId};
 use crate::options::Options;
 use crate::spirv::requirements::Requirements;
+use output::Output;
+use type_map::TypeMap;
 
+/// The words, and what the `types` report tells about them.
 pub struct Emitted {
     pub words: Vec<u32>,
+    /// Without its function bodies.
+    pub module: Module,
+    /// In the order of their declarations.
+    pub declared_types: Vec<TypeId>,
+    pub forwarded_pointers: Vec<TypeId>,
+    pub casts: Vec<PointerCast>,
 }
 
-pub fn module(_module: Module, _options: &Options, _requirements: Requirements) -> Result<Emitted> {
-    Err(Error::unsupported("emission is not implemented yet"))
+/// An `OpBitcast` between pointer types, at the first use that needs it.
+pub struct PointerCast {
+    pub site: Site,
+    pub from: TypeId,
+    pub to: TypeId,
+}
+
+/// The state of an emission, shared by the files of this folder.
+struct Emitter {
+    module: Module,
+    out: Output,
+    type_map: TypeMap,
+    /// Constants that hold no pointers, and so have one type.
+    plain_constants: IdVec<ConstantId, Option<constants::Declared>>,
+    typed_constants: HashMap<(ConstantId, TypeId), constants::Declared>,
+    concrete_types: HashMap<TypeId, TypeId>,
+    globals: IdVec<GlobalId, globals::State>,
+    function_ids: IdVec<FunctionId, Option<Word>>,
+    references: entry_points::References,
+    names: HashSet<Name>,
+    casts: Vec<PointerCast>,
+    debug: debug::State,
+    /// What is being emitted.
+    site: Site,
+    /// The body of the current function, which is out of the module.
+    body: Body,
+    locals: function::Locals,
+}
+
+pub fn module(module: Module, options: &Options, requirements: Requirements) -> Result<Emitted> {
+    let mut emitter = Emitter {
+        out: Output::new(requirements),
+        type_map: TypeMap::default(),
+        plain_constants: IdVec::default(),
+        typed_constants: HashMap::new(),
+        concrete_types: HashMap::new(),
+        globals: IdVec::filled(module.globals.len(), globals::State::Unused),
+        function_ids: IdVec::filled(module.functions.len(), None),
+        references: entry_points::References::new(&module),
+        names: HashSet::new(),
+        casts: Vec::new(),
+        debug: debug::State::new(&module, options),
+        site: Site::Function(FunctionId::at(0), None),
+        body: Body::default(),
+        locals: function::Locals::default(),
+        module,
+    };
+    emitter.out.requirements.capability(Capability::Addresses)?;
+    emitter.out.requirements.capability(Capability::Kernel)?;
+    emitter.symbols().map_err(|error| error.at(emitter.site))?;
+    emitter.finish_debug_info()?;
+    emitter.entry_points()?;
+    let Emitter { module, out, type_map, casts, .. } = emitter;
+    let (declared_types, forwarded_pointers) = type_map.into_history();
+    Ok(Emitted { words: out.finish(&module)?, module, declared_types, forwarded_pointers, casts })
+}
+
+impl Emitter {
+    fn type_id(&mut self, ty: TypeId) -> Result<Word> {
+        self.type_map.id(&mut self.module.types, &mut self.out, ty)
+    }
+
+    /// The id of a type that a value has. Pointing to halves needs less than computing with them.
+    fn value_type(&mut self, ty: TypeId) -> Result<Word> {
+        if self.module.types.scalar(ty) == TypeId::F16 {
+            self.out.requirements.capability(Capability::Float16)?;
+        }
+        self.type_id(ty)
+    }
 }

@@ -1,3 +1,58 @@
-//! Gives every pointer a pointee.
+//! Gives every pointer value, member and parameter a pointee. `docs/types.md` explains the method.
+//!
+//! Afterwards signatures, variables, struct members and the values that start an address (all but
+//! `Offset`, `View` and casts between address spaces) have types with pointees, and every cycle of
+//! types passes through a pointer directly to a struct. The choice decides only where `emit` needs
+//! casts; any choice gives the same results.
 
-pub fn pointees(_module: &mut crate::ir::Module) {}
+mod gaps;
+mod hints;
+mod rebuild;
+mod resolve;
+mod rules;
+mod solver;
+mod terms;
+
+use hashbrown::HashMap;
+
+use crate::ir::{Module, Subject};
+use rebuild::Drafts;
+
+/// What a pointee was taken from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Evidence {
+    /// The address of a variable, or of a parameter that is passed in memory.
+    Storage,
+    Declared,
+    DebugInfo,
+    KernelSignature,
+    /// A `getelementptr`.
+    Indexing,
+    Tbaa,
+    Builtin,
+    /// A load or store.
+    Access,
+    /// The pointee could not be spelled in SPIR-V, and became bytes.
+    Weakened,
+}
+
+/// The evidence behind the first pointer of each kernel parameter and struct member that has any.
+pub type Reasons = HashMap<Subject, Evidence>;
+
+pub fn pointees(module: &mut Module) -> Reasons {
+    let (mut solver, found) = rules::gather(module);
+    hints::offer_claims(module, &found, &mut solver);
+    let mut drafts = Drafts::new(module, &found, &solver);
+    if drafts.have_gaps() {
+        // A first round shows which accesses fall where TBAA says nothing.
+        let mut trial = solver.clone();
+        let structs = drafts.build_open(&mut module.types, &mut trial);
+        hints::offer_source_types(module, &found, &drafts, &structs, &mut trial);
+        trial.solve(&module.types);
+        drafts.note_accesses(&structs, trial.accesses_in_gaps(&module.types));
+    }
+    let structs = drafts.build(&mut module.types);
+    hints::offer_source_types(module, &found, &drafts, &structs, &mut solver);
+    solver.solve(&module.types);
+    resolve::write_types(module, &found, solver)
+}

@@ -12,7 +12,7 @@ pub struct Claim {
     pub source: ClaimSource,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Subject {
     Parameter(FunctionId, u32),
     Result(FunctionId),

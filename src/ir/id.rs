@@ -165,6 +165,10 @@ impl<I: Id, T: Hash + Eq> Interner<I, T> {
         }
     }
 
+    pub fn find(&self, value: &T) -> Option<I> {
+        self.lookup.find(self.hasher.hash_one(value), |&id| self.values[id] == *value).copied()
+    }
+
     pub fn len(&self) -> usize {
         self.values.len()
     }

@@ -334,6 +334,11 @@ impl Types {
         self.types.iter()
     }
 
+    /// The id of a type that has been interned.
+    pub fn find(&self, ty: Type) -> Option<TypeId> {
+        self.types.find(&ty)
+    }
+
     pub fn pointer_bits(&self) -> u32 {
         self.pointer_bits
     }

@@ -1,8 +1,10 @@
 //! Copies one instruction.
 
+use std::sync::LazyLock;
+
 use super::constants::{Step, small_integer};
 use super::function::BodyReader;
-use super::llvm::{AtomicOrdering, Opcode, RmwKind, Val};
+use super::llvm::{AtomicOrdering, Opcode, RmwKind, TypeKind, Val, attribute_kind};
 use crate::error::{Error, Result};
 use crate::ir::{
     Access, Atomic, BinaryOp, CastOp, Flags, FloatPredicate, InstId, IntPredicate, Op, Operands, Ordering, RmwOp,
@@ -28,6 +30,7 @@ impl<'m> BodyReader<'_, 'm> {
             LLVMCall => {
                 operands.push(self.value(source.call_target())?);
                 self.leading_operands(source, source.call_argument_count(), &mut operands)?;
+                argument_alignments(source, &mut operands);
                 (Op::Call, fast_math(source))
             }
             LLVMStore => {
@@ -190,6 +193,23 @@ impl<'m> BodyReader<'_, 'm> {
         // Only a vector index into a struct makes a vector without a step that shows it.
         self.body[last].ty = ty;
         Ok(last)
+    }
+}
+
+/// Appends the alignment of each pointer argument, if the call is of an intrinsic that accesses memory.
+fn argument_alignments(call: Val, operands: &mut Operands) {
+    static ALIGN: LazyLock<u32> = LazyLock::new(|| attribute_kind("align"));
+    let Some(name) = call.call_target().name().strip_prefix(b"llvm.") else { return };
+    if ![&b"mem"[..], b"masked.", b"vp."].iter().any(|family| name.starts_with(family)) {
+        return;
+    }
+    for index in 0..call.call_argument_count() {
+        let ty = call.operand(index).ty();
+        let scalar = if ty.kind() == TypeKind::LLVMVectorTypeKind { ty.element() } else { ty };
+        if scalar.kind() == TypeKind::LLVMPointerTypeKind {
+            let align = call.call_attribute(index + 1, *ALIGN).map_or(0, |attribute| attribute.number());
+            operands.push(Value::literal(align.min(1 << 29) as u32));
+        }
     }
 }
 

@@ -309,6 +309,12 @@ impl<'m> Val<'m> {
         attributes.into_iter().filter(has_kind).map(|raw| Attribute(raw, PhantomData))
     }
 
+    /// The attribute of this kind at an index, counted as for `function_attributes`.
+    pub fn call_attribute(self, index: u32, kind: u32) -> Option<Attribute<'m>> {
+        let raw = ffi!(LLVMGetCallSiteEnumAttribute(self.0, index, kind));
+        (!raw.is_null()).then_some(Attribute(raw, PhantomData))
+    }
+
     /// The exact bits of a float constant.
     pub fn float_bits(self, same_width: Ty) -> u64 {
         val(ffi!(LLVMConstBitCast(self.0, same_width.0))).int_bits()

@@ -1,0 +1,325 @@
+//! What each instruction and initializer says about pointees.
+
+use hashbrown::HashSet;
+
+use super::Evidence;
+use super::solver::{Choice, Rank, Solver, Use};
+use super::terms::{Place, Term, Var};
+use crate::ir::debug::RecordId;
+use crate::ir::{
+    Access, Body, CastOp, Constant, ConstantId, Displacement, Flags, FunctionId, GlobalId, IdVec, InstId, Module, Op,
+    TagId, Type, TypeId, Types, Value, ValueKind,
+};
+
+/// The terms of a function's parameters and result.
+pub struct Interface {
+    pub parameters: Vec<Term>,
+    pub result: Term,
+}
+
+/// A load or store with a TBAA tag.
+pub struct TaggedAccess {
+    pub tag: TagId,
+    pub place: Place,
+    pub value: Term,
+}
+
+/// Which variables stand for what, and the hints that were met on the way.
+#[derive(Default)]
+pub struct Findings {
+    pub functions: IdVec<FunctionId, Interface>,
+    /// The variable for each global's address, and the term of its contents.
+    pub globals: IdVec<GlobalId, (Var, Term)>,
+    /// The first variable of each value that holds pointers and is not derived from another.
+    pub values: Vec<(FunctionId, InstId, Var)>,
+    pub tagged: Vec<TaggedAccess>,
+    pub records: Vec<(RecordId, Place)>,
+}
+
+pub fn gather(module: &mut Module) -> (Solver, Findings) {
+    let Module { types, functions, .. } = module;
+    for op in functions.values().flat_map(|function| function.body.insts.values()).map(|inst| inst.op) {
+        if let Op::ToHandle(handle) | Op::FromHandle(handle) = op {
+            types.intern(Type::HandleBody(handle));
+        }
+    }
+    let mut rules = Rules {
+        module,
+        types: &module.types,
+        solver: Solver::default(),
+        found: Findings::default(),
+        places: IdVec::default(),
+        visited_constants: HashSet::new(),
+    };
+    rules.declare_symbols();
+    for (id, global) in module.globals.iter() {
+        if let Some(initializer) = global.initializer {
+            rules.copy(initializer, rules.found.globals[id].1);
+        }
+    }
+    for (id, function) in module.functions.iter().filter(|(_, function)| !function.is_declaration()) {
+        rules.function(id, &function.body);
+    }
+    (rules.solver, rules.found)
+}
+
+struct Rules<'a> {
+    module: &'a Module,
+    types: &'a Types,
+    solver: Solver,
+    found: Findings,
+    /// Where each pointer of the current function points. For an aggregate, the root is its first variable.
+    places: IdVec<InstId, Option<Place>>,
+    visited_constants: HashSet<(ConstantId, Var)>,
+}
+
+impl Rules<'_> {
+    fn fresh(&mut self, ty: TypeId) -> Term {
+        self.solver.terms.fresh(self.types, ty)
+    }
+
+    /// Makes `var` point to new storage of this type.
+    fn fix(&mut self, var: Var, ty: TypeId) -> Term {
+        let storage = self.fresh(ty);
+        self.solver.fix(var, storage);
+        storage
+    }
+
+    fn declare_symbols(&mut self) {
+        for global in self.module.globals.values() {
+            let address = self.solver.terms.variables(1);
+            let contents = self.fix(address, global.storage);
+            self.found.globals.push((address, contents));
+        }
+        for function in self.module.functions.values() {
+            let signature = &self.types[function.signature];
+            let parameters: Vec<Term> = signature.parameters.iter().map(|&ty| self.fresh(ty)).collect();
+            for (term, parameter) in parameters.iter().zip(&function.parameters) {
+                match (self.types.space(term.ty), parameter.storage) {
+                    (Some(_), Some(storage)) => drop(self.fix(term.slots, storage)),
+                    (Some(_), None) => self.solver.mark_parameter(term.slots),
+                    (None, _) => {}
+                }
+            }
+            let result = self.fresh(signature.result);
+            self.found.functions.push(Interface { parameters, result });
+        }
+    }
+
+    fn function(&mut self, function: FunctionId, body: &Body) {
+        self.places.reset(body.insts.len(), None);
+        for index in 0..self.found.functions[function].parameters.len() {
+            let term = self.found.functions[function].parameters[index];
+            self.define(function, Body::parameter(index), term);
+        }
+        let mut phis = Vec::new();
+        for id in body.live() {
+            if let Some(term) = self.instruction(function, body, id) {
+                self.define(function, id, term);
+                phis.extend((body[id].op == Op::Phi).then_some((id, term)));
+            }
+        }
+        for (phi, term) in phis {
+            body.operands(phi).iter().step_by(2).for_each(|&incoming| self.copy(incoming, term));
+        }
+    }
+
+    fn define(&mut self, function: FunctionId, id: InstId, term: Term) {
+        if self.types.holds_pointers(term.ty) {
+            self.places[id] = Some(Place::at(term.slots));
+            self.found.values.push((function, id, term.slots));
+        }
+    }
+
+    /// States the facts of one instruction, and returns the term of its result if that has its own.
+    fn instruction(&mut self, function: FunctionId, body: &Body, id: InstId) -> Option<Term> {
+        let (inst, operands) = (&body[id], body.operands(id));
+        match inst.op {
+            Op::Load(access) => return self.load(self.place(operands[0]), inst.ty, access, inst.flags),
+            Op::Store(access) => {
+                let ty = body.type_of(&self.module.constants, operands[1]);
+                self.store(self.place(operands[0])?, operands[1], ty, access, inst.flags);
+            }
+            Op::Offset { source, .. } => self.places[id] = self.offset(body, id, source),
+            Op::Cast(CastOp::Space) => self.places[id] = self.place(operands[0]),
+            Op::View { pointee } => {
+                let (place, term) = (self.place(operands[0])?, self.fresh(pointee));
+                self.places[id] = Some(place);
+                self.access(place, Use::Read(term), Choice { term, evidence: Evidence::Builtin }, inst.flags);
+            }
+            Op::ToHandle(handle) => {
+                let term = self.fresh(self.types.find(Type::HandleBody(handle))?);
+                self.solver.suggest(self.types, self.place(operands[0])?, Choice { term, evidence: Evidence::Builtin });
+            }
+            Op::Call => return self.call(operands, inst.ty),
+            Op::Return => self.copy(*operands.first()?, self.found.functions[function].result),
+            Op::Debug(record) => self.found.records.push((record, self.place(*operands.first()?)?)),
+            _ if self.types.holds_pointers(inst.ty) => return Some(self.pointer_value(body, id)),
+            _ => {}
+        }
+        None
+    }
+
+    /// An instruction that touches no memory and whose result holds pointers.
+    fn pointer_value(&mut self, body: &Body, id: InstId) -> Term {
+        let (inst, operands) = (&body[id], body.operands(id));
+        let result = self.fresh(inst.ty);
+        match inst.op {
+            Op::Alloca { storage, .. } => drop(self.fix(result.slots, storage)),
+            Op::FromHandle(handle) => {
+                drop(self.types.find(Type::HandleBody(handle)).map(|ty| self.fix(result.slots, ty)))
+            }
+            Op::Core(_) | Op::OpenCl(_) if self.types.space(inst.ty).is_some() => {
+                drop(self.fix(result.slots, TypeId::I8))
+            }
+            Op::Select => operands[1..].iter().for_each(|&value| self.copy(value, result)),
+            Op::Cast(CastOp::CheckedSpace) => self.copy(operands[0], result),
+            Op::Construct => {
+                for (index, &value) in (0..).zip(operands) {
+                    let part = self.part(result, &[Value::literal(index)]);
+                    self.copy(value, part);
+                }
+            }
+            Op::InsertValue => {
+                self.copy(operands[0], result);
+                let part = self.part(result, &operands[2..]);
+                self.copy(operands[1], part);
+            }
+            Op::ExtractValue => {
+                let whole = self.term_of(operands[0], body.type_of(&self.module.constants, operands[0]));
+                return self.part(whole, &operands[1..]);
+            }
+            _ => {}
+        }
+        result
+    }
+
+    fn part(&mut self, whole: Term, indices: &[Value]) -> Term {
+        let indices = indices.iter().filter_map(|index| index.as_literal());
+        indices.fold(whole, |term, index| self.solver.terms.part(self.types, term, index.into()).unwrap_or(term))
+    }
+
+    /// New variables that take a copy of `value`.
+    fn term_of(&mut self, value: Value, ty: TypeId) -> Term {
+        let term = self.fresh(ty);
+        self.copy(value, term);
+        term
+    }
+
+    /// Null and undef have no place, and take their type at each use.
+    fn place(&self, pointer: Value) -> Option<Place> {
+        match pointer.kind() {
+            ValueKind::Inst(id) => self.places[id],
+            ValueKind::Constant(id) => match self.module.constants[id] {
+                Constant::Global(global) => Some(Place::at(self.found.globals[global].0)),
+                Constant::Cast(CastOp::Space, base) => self.place(base),
+                Constant::Offset { base, bytes } => {
+                    self.place(base).map(|place| Place { offset: place.offset.wrapping_add(bytes), ..place })
+                }
+                _ => None,
+            },
+            ValueKind::Block(_) | ValueKind::Literal(_) => None,
+        }
+    }
+
+    /// A value flows into `target`. An aggregate cannot be cast, so it shares the target's variables.
+    fn copy(&mut self, value: Value, target: Term) {
+        if !self.types.holds_pointers(target.ty) {
+            return;
+        }
+        match (self.types.space(target.ty), self.place(value), value.as_constant()) {
+            (Some(_), Some(place), _) => self.solver.add(self.types, place, Use::Copy(target.slots)),
+            (None, Some(place), _) => self.solver.equate(self.types, Term { slots: place.root, ..target }, target),
+            (None, None, Some(id)) if self.visited_constants.insert((id, target.slots)) => {
+                let Constant::Composite(parts) = &self.module.constants[id] else { return };
+                for (index, &value) in (0..).zip(parts) {
+                    let part = self.part(target, &[Value::literal(index)]);
+                    self.copy(value, part);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn call(&mut self, operands: &[Value], ty: TypeId) -> Option<Term> {
+        let Some(callee) = self.module.constants.function(operands[0]) else {
+            return self.types.holds_pointers(ty).then(|| self.fresh(ty));
+        };
+        for (index, &argument) in operands[1..].iter().enumerate() {
+            self.copy(argument, *self.found.functions[callee].parameters.get(index)?);
+        }
+        Some(self.found.functions[callee].result)
+    }
+
+    fn offset(&mut self, body: &Body, id: InstId, source: Option<TypeId>) -> Option<Place> {
+        // The type is registered even for a null base, since `emit` may cast to it.
+        source.into_iter().for_each(|ty| _ = self.solver.terms.slot_count(self.types, ty));
+        let base = self.place(body.operands(id)[0])?;
+        let displacement = body.displacement(self.module, id);
+        if let Some(mut ty) = source {
+            // A constant index into an array says nothing that its element does not.
+            while let (Type::Array { element, .. }, Displacement::Bytes(_)) = (self.types[ty], displacement) {
+                ty = element;
+            }
+            let term = self.fresh(ty);
+            if self.solver.choice(base.root).is_none() && ty != TypeId::I8 && self.types.size(ty) > 0 {
+                self.solver.suggest(self.types, base, Choice { term, evidence: Evidence::Indexing });
+                if self.types.is_aggregate(ty) {
+                    self.solver.add(self.types, base, Use::Indexed(ty));
+                }
+            }
+        }
+        Some(match displacement {
+            Displacement::Bytes(bytes) => Place { offset: base.offset.wrapping_add(bytes), ..base },
+            Displacement::Indexed(index) if base.stride == 0 => Place { stride: index.widest_stride(), ..base },
+            Displacement::Indexed(index) => Place { stride: index.widest_stride().min(base.stride), ..base },
+        })
+    }
+
+    /// The object of this type at a place in fixed storage, whose variables are known already.
+    fn in_storage(&mut self, place: Place, ty: TypeId) -> Option<Term> {
+        let storage = self.solver.choice(place.root)?;
+        if !self.types.holds_pointers(ty) {
+            return Some(Term { ty, ..storage.term });
+        }
+        self.solver.terms.contents(self.types, storage.term, place).find(ty)
+    }
+
+    fn load(&mut self, place: Option<Place>, ty: TypeId, access: Access, flags: Flags) -> Option<Term> {
+        let Some(place) = place else { return Some(self.fresh(ty)) };
+        let term = self.in_storage(place, ty).unwrap_or_else(|| {
+            let term = self.fresh(ty);
+            self.access(place, Use::Read(term), Choice { term, evidence: Evidence::Access }, flags);
+            term
+        });
+        self.note_tag(access, place, term);
+        Some(term)
+    }
+
+    fn store(&mut self, place: Place, value: Value, ty: TypeId, access: Access, flags: Flags) {
+        let term = self.in_storage(place, ty).unwrap_or_else(|| {
+            let term = self.fresh(ty);
+            self.access(place, Use::Write(term), Choice { term, evidence: Evidence::Access }, flags);
+            term
+        });
+        self.copy(value, term);
+        self.note_tag(access, place, term);
+    }
+
+    fn access(&mut self, place: Place, usage: Use, choice: Choice, flags: Flags) {
+        self.solver.add(self.types, place, usage);
+        if flags.contains(Flags::INVENTED) {
+            self.solver.offer(self.types, place.root, choice, Rank::Invented);
+        } else {
+            self.solver.suggest(self.types, place, choice);
+        }
+    }
+
+    fn note_tag(&mut self, access: Access, place: Place, value: Term) {
+        let Some(tag) = access.tag else { return };
+        let path = self.module.hints.tags[tag];
+        if path.base != path.scalar || self.types.space(value.ty).is_some() {
+            self.found.tagged.push(TaggedAccess { tag, place, value });
+        }
+    }
+}
