@@ -1,6 +1,6 @@
 //! The stages of a translation, in order.
 
-use std::{panic, thread};
+use std::{mem, panic, thread};
 
 use crate::emit::Emitted;
 use crate::error::{Error, Result};
@@ -21,7 +21,13 @@ pub fn translate(input: &[u8], options: &Options, observer: Observer) -> Result<
     let context = LlvmContext::create();
     let mut source = Source::parse(&context, input)?;
     observer("parse");
-    Ok(run(&mut source, options, observer)?.words)
+    let mut emitted = run(&mut source, options, observer)?;
+    let words = mem::take(&mut emitted.words);
+    if options.skip_teardown {
+        mem::forget((emitted, source));
+        mem::forget(context);
+    }
+    Ok(words)
 }
 
 /// Translates a module that the caller holds, and leaves it as it is.

@@ -97,7 +97,10 @@ impl Emitter {
             self.out.sections.code.push(Op::FunctionParameter, &operands);
             let parameter: &ir::Parameter = &self.module.functions[function].parameters[index];
             self.out.name(operands[1], &parameter.name)?;
-            self.out.decorate(operands[1], &parameter.decorations)?;
+            // The decorations are a pointer's, which inference may have found to be a handle.
+            if !matches!(self.module.types[self.module.types[signature].parameters[index]], Type::Handle(_)) {
+                self.out.decorate(operands[1], &parameter.decorations)?;
+            }
             Ok(operands[1])
         };
         (0..count).map(parameter).collect()

@@ -1,11 +1,13 @@
 //! The sections of a module under construction.
 
 use hashbrown::HashMap;
-use rspirv::spirv::{AddressingModel, MAGIC_NUMBER, MemoryModel, Op, Word};
+use rspirv::spirv::{AddressingModel, MemoryModel, Op, Word};
 
 use crate::error::{Error, Result};
 use crate::ir::{Decoration, Module};
 use crate::limits;
+use crate::spirv::GENERATOR;
+use crate::spirv::reader::Header;
 use crate::spirv::requirements::Requirements;
 use crate::spirv::words::push_string;
 
@@ -147,8 +149,9 @@ impl Output {
             self.sections.strings.push(Op::Source, &[language as u32, version]);
         }
         self.check_bound()?;
-        let mut head =
-            Section { words: vec![MAGIC_NUMBER, self.requirements.needed_version().word(), 0, self.bound, 0] };
+        let header =
+            Header { version: self.requirements.needed_version().word(), generator: GENERATOR, bound: self.bound };
+        let mut head = Section { words: header.words().into() };
         for &capability in self.requirements.needed_capabilities() {
             head.push(Op::Capability, &[capability as u32]);
         }

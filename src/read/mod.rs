@@ -14,6 +14,8 @@ mod source;
 mod symbols;
 mod types;
 
+#[cfg(fuzzing)]
+pub use declared::{from_bitcode, from_text};
 use hashbrown::HashMap;
 pub use inkwell::context::Context as LlvmContext;
 pub use inkwell::module::Module as LlvmModule;
@@ -61,11 +63,11 @@ pub fn copy(source: &Source, options: &Options) -> Result<Copy> {
     };
     reader.symbols()?;
     reader.module_metadata();
-    reader.declared_pointees(source.bytes());
     let mut locals = function::Locals::default();
     for id in reader.functions.ids() {
         reader.body(id, &mut locals).map_err(|error| error.at(Site::Function(id, None)))?;
     }
+    reader.declared_pointees(source.bytes());
     reader.finish_debug_info();
     Ok(Copy { module: reader.module, is_orderly: reader.is_orderly })
 }
