@@ -27,6 +27,8 @@
 //! - `llvm22`: the module of that name, which translates an inkwell module.
 
 #![warn(missing_docs)]
+// Each feature exports a few items that nothing else uses. The build with all of them finds what is truly unused.
+#![cfg_attr(not(all(feature = "cli", feature = "llvm22")), allow(dead_code, unused_imports))]
 
 mod builtins;
 mod emit;

@@ -147,12 +147,14 @@ impl Options {
     ///
     /// If the name or the value is unknown.
     pub fn set(self, name: &str, value: &str) -> Result<Self> {
+        let mut items = value.split(',').filter(|item| !item.is_empty());
         Ok(match name {
             "spirv-max-version" => self.max_version(one_of(VERSIONS, value)?),
-            "spirv-ext" => value.split(',').filter(|item| !item.is_empty()).try_fold(self, Self::signed_extension)?,
+            "spirv-ext" => items.try_fold(self, Self::signed_extension)?,
             "spirv-debug-info-version" => self.debug_format(one_of(DEBUG_FORMATS, value)?),
             "spirv-fp-contract" => self.fp_contract(one_of(FP_CONTRACTS, value)?),
-            "spirv-allow-unknown-intrinsics" => value.split(',').fold(self, Self::import_intrinsics),
+            "spirv-allow-unknown-intrinsics" if value.is_empty() => self.import_intrinsics(""),
+            "spirv-allow-unknown-intrinsics" => items.fold(self, Self::import_intrinsics),
             "strip-debug" => self.strip_debug(one_of(BOOLEANS, value)?),
             "single-threaded" => self.single_threaded(one_of(BOOLEANS, value)?),
             "preserve-ocl-kernel-arg-type-metadata-through-string" => {

@@ -157,7 +157,7 @@ impl Batch<'_> {
             loop {
                 let index = *next()?;
                 send(format!("{index}\n"))?;
-                let failure = self.translate(&self.jobs[index], self.threads).err();
+                let failure = self.translate(&self.jobs[index], self.threads - 1).err();
                 send(format!("{index} {}\n", failure.map(|failure| failure.line()).unwrap_or_default()))?;
             }
         };
@@ -172,15 +172,15 @@ impl Batch<'_> {
     }
 
     fn run_alone(&self, job: &Job) -> io::Result<u8> {
-        let worker = Child::fork(|| self.translate(job, 1).map_or_else(|failure| failure.report(), |()| 0))?;
+        let worker = Child::fork(|| self.translate(job, 0).map_or_else(|failure| failure.report(), |()| 0))?;
         let status = self.reap(worker)?;
         let killed = || Failure::in_file(&job.input.to_string_lossy(), format_args!("killed ({status})")).report();
         Ok(status.code().map_or_else(killed, |code| code as u8))
     }
 
-    fn translate(&self, job: &Job, jobs: usize) -> Result<(), Failure> {
+    fn translate(&self, job: &Job, other_jobs: usize) -> Result<(), Failure> {
         let input = self.translator.loader.load(job.input)?;
-        job.output.write(&self.translator.translate(&input, jobs, &mut |_| {})?)
+        job.output.write(&self.translator.translate(&input, other_jobs, &mut |_| {})?)
     }
 
     /// Waits for a worker, and removes the files that it was writing if it died.

@@ -9,16 +9,12 @@ use std::ptr::null_mut;
 use std::sync::atomic::{AtomicBool, AtomicPtr, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use clap::{Arg, ArgAction, ArgMatches};
 use llvm2spv::internal::{inside_llvm, on_fatal_llvm_error};
 
 use super::failure::{BAD_INPUT, OUR_BUG, printable};
-use super::settings::long;
 
-/// CPU seconds for reading any input, and for each MiB of it. Real modules need 0.2 s a MiB.
-const SECONDS: (u64, u64) = (4, 1);
-/// Bytes of memory for any input, and for each byte of it. Real modules need 60 a byte.
-const MEMORY: (u64, u64) = (3 << 29, 256);
+/// The signal that says that an input has used up its time.
+pub const OVERTIME: c_int = libc::SIGVTALRM;
 
 const CRASHES: [(c_int, &str); 6] = [
     (libc::SIGSEGV, "SIGSEGV"),
@@ -41,7 +37,7 @@ pub fn install() {
     for (signal, _) in CRASHES {
         handle(signal, on_crash);
     }
-    handle(libc::SIGPROF, on_overtime);
+    handle(OVERTIME, on_overtime);
     // A write past the limit on file size then fails as it does on a full disk, and is cleaned up.
     handle(libc::SIGXFSZ, on_oversized_file);
 }
@@ -54,49 +50,6 @@ pub fn blame(name: &str) {
 /// Makes the handlers exit without a word, for a process that cannot tell which input is at fault.
 pub fn silence() {
     SILENT.store(true, Ordering::Relaxed);
-}
-
-/// The time and memory that inputs may take, in proportion to their size.
-#[derive(Clone, Copy)]
-pub struct Budget {
-    is_enforced: bool,
-    /// The limit that the process was started with, which still holds.
-    inherited_memory: libc::rlimit,
-}
-
-impl Budget {
-    pub fn argument() -> Arg {
-        long("no-budget")
-            .action(ArgAction::SetTrue)
-            .help("Let an input take any time and memory, as under an emulator or a profiler")
-    }
-
-    pub fn new(matches: &ArgMatches) -> Self {
-        let mut inherited_memory = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
-        // SAFETY: the call only fills in the struct.
-        let is_known = unsafe { libc::getrlimit(libc::RLIMIT_DATA, &mut inherited_memory) } == 0;
-        Self { is_enforced: is_known && !matches.get_flag("no-budget"), inherited_memory }
-    }
-
-    /// Starts the clock anew for an input of this size, which shares the process with `jobs - 1` others.
-    pub fn grant(self, input_bytes: usize, jobs: usize) {
-        if !self.is_enforced {
-            return;
-        }
-        let (bytes, jobs) = (input_bytes as u64, jobs as u64);
-        let memory = (MEMORY.0 + MEMORY.1 * bytes) * jobs;
-        let limit = libc::rlimit { rlim_cur: memory.min(self.inherited_memory.rlim_cur), ..self.inherited_memory };
-        let timer = libc::itimerval {
-            it_value: libc::timeval { tv_sec: ((SECONDS.0 + SECONDS.1 * (bytes >> 20)) * jobs) as _, tv_usec: 0 },
-            // The signal goes to a running thread, which need not be LLVM's the first time.
-            it_interval: libc::timeval { tv_sec: 0, tv_usec: 100_000 },
-        };
-        // SAFETY: both calls only read their structs.
-        unsafe {
-            libc::setrlimit(libc::RLIMIT_DATA, &limit);
-            libc::setitimer(libc::ITIMER_PROF, &timer, null_mut());
-        }
-    }
 }
 
 /// Rust's runtime gives each thread a second stack, on which a handler survives the overflow of the first.

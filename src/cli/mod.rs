@@ -1,6 +1,7 @@
 //! Arguments, files, messages, exit codes and crash guards. This folder sees only what the library exports.
 
 mod batch;
+mod budget;
 mod child;
 mod clang;
 mod compatibility;

@@ -6,14 +6,14 @@ use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use llvm2spv::internal::{Observer, translate_observed};
 use llvm2spv::{LinkOptions, Options};
 
+use super::budget::Budget;
 use super::clang::{self, Loader};
 use super::compatibility::{self, Role};
 use super::failure::Failure;
-use super::guard::{self, Budget};
 use super::input::{Input, is_standard_stream};
 use super::output::{self, Output};
 use super::timings::Timings;
-use super::{batch, link, settings};
+use super::{batch, guard, link, settings};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -55,11 +55,13 @@ pub struct Translator<'a> {
 }
 
 impl Translator<'_> {
-    /// `jobs` counts the translations that share the process.
-    pub fn translate(&self, input: &Input, jobs: usize, observer: Observer) -> Result<Vec<u32>, Failure> {
+    /// `other_jobs` counts the other translations that share the process.
+    pub fn translate(&self, input: &Input, other_jobs: usize, observer: Observer) -> Result<Vec<u32>, Failure> {
         guard::blame(&input.name);
-        self.budget.grant(input.bytes.len(), jobs);
-        translate_observed(&input.bytes, &self.options, observer).map_err(|error| Failure::in_file(&input.name, error))
+        let translate = || translate_observed(&input.bytes, &self.options, observer);
+        self.budget
+            .spend(input.bytes.len(), other_jobs, translate)
+            .map_err(|error| Failure::in_file(&input.name, error))
     }
 }
 
@@ -85,11 +87,11 @@ fn translate_to_one_module(matches: &ArgMatches, translator: &Translator, paths:
     let mut timings = Timings::start();
     let inputs: Vec<Input> = paths.iter().map(|path| translator.loader.load(path)).collect::<Result<_, _>>()?;
     timings.end_stage("load");
-    let translate = |input| translator.translate(input, 1, &mut |stage| timings.end_stage(stage));
+    let translate = |input| translator.translate(input, 0, &mut |stage| timings.end_stage(stage));
     let mut modules: Vec<Vec<u32>> = inputs.iter().map(translate).collect::<Result<_, _>>()?;
     if modules.len() > 1 {
-        translator.budget.grant(inputs.iter().map(|input| input.bytes.len()).sum(), 1);
-        modules = vec![link_modules(inputs, &modules)?];
+        let bytes = inputs.iter().map(|input| input.bytes.len()).sum();
+        modules = vec![translator.budget.spend(bytes, 0, || link_modules(inputs, &modules))?];
         timings.end_stage("link");
     }
     output.write(&modules[0])?;
