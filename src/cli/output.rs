@@ -3,7 +3,7 @@
 use std::fs::{self, File, Permissions};
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::os::fd::AsFd;
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use clap::{Arg, ArgAction, ArgMatches, value_parser};
@@ -124,12 +124,10 @@ pub fn unfinished_prefix(process: u32) -> String {
 fn replace(path: &Path, permissions: Option<Permissions>, bytes: &[u8]) -> io::Result<()> {
     let folder = path.parent().unwrap_or(path);
     let mode = permissions.as_ref().map_or(0o666, Permissions::mode);
-    let mut unfinished = tempfile::Builder::new()
-        .prefix(&unfinished_prefix(std::process::id()))
-        .permissions(Permissions::from_mode(mode))
-        .tempfile_in(folder)
-        // The name of the temporary file would only puzzle the user.
-        .map_err(|error| error.kind())?;
+    // Unlike `tempfile_in`, this keeps the temporary name, which would only puzzle the user, out of errors.
+    let create = |path: &Path| File::options().write(true).create_new(true).mode(mode).open(path);
+    let mut unfinished =
+        tempfile::Builder::new().prefix(&unfinished_prefix(std::process::id())).make_in(folder, create)?;
     if let Some(permissions) = permissions {
         unfinished.as_file().set_permissions(permissions)?;
     }

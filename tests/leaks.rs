@@ -1,0 +1,30 @@
+//! Alone in its process, since it counts what the whole process has allocated, LLVM included.
+
+#![cfg(all(feature = "cli", target_env = "gnu"))]
+
+use std::fs;
+
+fn allocated_bytes() -> usize {
+    // SAFETY: the call has no precondition.
+    let info = unsafe { libc::mallinfo2() };
+    info.uordblks + info.hblkhd
+}
+
+#[test]
+fn translations_and_refusals_give_their_memory_back() {
+    const ROUNDS: usize = 200;
+    let good = fs::read("llvm-fixtures/list.clang14-g.bc").unwrap();
+    let unverifiable = b"target triple = \"spir64\" define void @f() { %x = add i32 %x, 1 ret void }";
+    let unsupported = b"target triple = \"spir64\" define void @f() { call void asm \"nop\", \"\"() ret void }";
+    let rounds = || {
+        for _ in 0..ROUNDS {
+            let inputs = [&good[..], &good[..1000], b"nonsense", unverifiable, unsupported];
+            let accepted = inputs.map(|input| llvm2spv::translate(input, &llvm2spv::Options::new()).is_ok());
+            assert_eq!(accepted, [true, false, false, false, false]);
+        }
+        allocated_bytes()
+    };
+    // The first pass fills the allocator's caches. A leak would then cost at least one 32-byte chunk a round.
+    let (before, after) = (rounds(), rounds());
+    assert!(after < before + 32 * ROUNDS, "grew from {before} to {after} bytes");
+}
