@@ -120,19 +120,24 @@ impl Error {
     }
 }
 
+/// Ends in a colon and a space, unless nothing is known.
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(symbol) = &self.symbol else { return Ok(()) };
+        write!(f, "in @{symbol}")?;
+        if let Some(instruction) = &self.instruction {
+            write!(f, ", at `{instruction}`")?;
+        }
+        if let Some(source) = &self.source {
+            write!(f, " ({source})")?;
+        }
+        f.write_str(": ")
+    }
+}
+
 impl fmt::Display for Details {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(symbol) = &self.place.symbol {
-            write!(f, "in @{symbol}")?;
-            if let Some(instruction) = &self.place.instruction {
-                write!(f, ", at `{instruction}`")?;
-            }
-            if let Some(source) = &self.place.source {
-                write!(f, " ({source})")?;
-            }
-            f.write_str(": ")?;
-        }
-        f.write_str(&self.message)?;
+        write!(f, "{}{}", self.place, self.message)?;
         match &self.help {
             Some(help) => write!(f, "; {help}"),
             None => Ok(()),

@@ -42,13 +42,16 @@ mod normalize;
 mod options;
 mod pipeline;
 mod read;
+mod report;
 mod spirv;
 
 pub use error::{Error, ErrorKind};
 pub use legalize::{LegalizeOptions, Legalized, legalize};
 pub use link::{LinkOptions, link};
 pub use options::{DebugFormat, FpContract, Options};
+pub use pipeline::describe_types;
 pub use read::llvm_version;
+pub use report::TypeReport;
 pub use spirv::disassemble;
 pub use spirv::requirements::Version;
 

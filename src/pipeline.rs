@@ -4,9 +4,11 @@ use std::{mem, panic, thread};
 
 use crate::emit::Emitted;
 use crate::error::{Error, Result};
+use crate::infer::Reasons;
 use crate::ir::Module;
 use crate::options::Options;
 use crate::read::{LlvmContext, LlvmModule, Source};
+use crate::report::TypeReport;
 use crate::spirv::requirements::Requirements;
 use crate::{builtins, emit, infer, normalize, read};
 
@@ -21,7 +23,7 @@ pub fn translate(input: &[u8], options: &Options, observer: Observer) -> Result<
     let context = LlvmContext::create();
     let mut source = Source::parse(&context, input)?;
     observer("parse");
-    let mut emitted = run(&mut source, options, observer)?;
+    let (mut emitted, _) = run(&mut source, options, observer)?;
     let words = mem::take(&mut emitted.words);
     if options.skip_teardown {
         mem::forget((emitted, source));
@@ -32,24 +34,36 @@ pub fn translate(input: &[u8], options: &Options, observer: Observer) -> Result<
 
 /// Translates a module that the caller holds, and leaves it as it is.
 pub fn translate_llvm(module: &LlvmModule, options: &Options, observer: Observer) -> Result<Vec<u32>> {
-    Ok(run(&mut Source::borrow(module), options, observer)?.words)
+    Ok(run(&mut Source::borrow(module), options, observer)?.0.words)
 }
 
-fn stages(mut module: Module, options: &Options, observer: Observer) -> Result<Emitted> {
+/// Translates a module to tell which types it gets, and why.
+///
+/// # Errors
+///
+/// Those of [`translate`](crate::translate).
+pub fn describe_types(input: &[u8], options: &Options) -> Result<TypeReport> {
+    let context = LlvmContext::create();
+    let mut source = Source::parse(&context, input)?;
+    let (emitted, reasons) = run(&mut source, options, &mut |_| {})?;
+    Ok(TypeReport::new(&emitted, &reasons, &source.places(emitted.casts.iter().map(|cast| cast.site))))
+}
+
+fn stages(mut module: Module, options: &Options, observer: Observer) -> Result<(Emitted, Reasons)> {
     let mut requirements = Requirements::new(options.max_version, options.extensions.clone());
     builtins::resolve(&mut module, options, &mut requirements)?;
     observer("builtins");
     normalize::module(&mut module, options, &mut requirements)?;
     builtins::annotate(&mut module, options, &mut requirements)?;
     observer("normalize");
-    infer::pointees(&mut module);
+    let reasons = infer::pointees(&mut module);
     observer("infer");
     let emitted = emit::module(module, options, requirements)?;
     observer("emit");
-    Ok(emitted)
+    Ok((emitted, reasons))
 }
 
-fn run(source: &mut Source, options: &Options, observer: Observer) -> Result<Emitted> {
+fn run(source: &mut Source, options: &Options, observer: Observer) -> Result<(Emitted, Reasons)> {
     let overlaps = source.bytes().len() >= OVERLAP_BYTES && !options.single_threaded;
     let outcome = match overlaps.then(|| while_verifying(source, options, observer)).flatten() {
         Some(outcome) => outcome,
@@ -67,7 +81,7 @@ fn run(source: &mut Source, options: &Options, observer: Observer) -> Result<Emi
 
 /// Runs the stages on a second thread while LLVM verifies. Their outcome counts only if the
 /// module is valid, since they may do anything short of hanging on one that is not.
-fn while_verifying(source: &Source, options: &Options, observer: Observer) -> Option<Result<Emitted>> {
+fn while_verifying(source: &Source, options: &Options, observer: Observer) -> Option<Result<(Emitted, Reasons)>> {
     let copy = read::copy(source, options).ok().filter(|copy| copy.is_orderly)?;
     observer("copy");
     let outcome = thread::scope(|scope| {
