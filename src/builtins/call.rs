@@ -6,7 +6,8 @@ use rspirv::spirv::{self, BuiltIn, Capability, OpenclStd100Op, Scope};
 use super::demangle::{Base, SourceType};
 use crate::error::{Error, Result};
 use crate::ir::{
-    Builder, CastOp, Decoration, Flags, FunctionId, GlobalId, Module, Op, Operands, Type, TypeId, Types, Value,
+    Builder, CastOp, Constant, Decoration, Flags, FunctionId, GlobalId, Module, Op, Operands, Type, TypeId, Types,
+    Value,
 };
 use crate::spirv::requirements::Requirements;
 
@@ -67,6 +68,35 @@ impl Call<'_, '_, '_> {
 
     pub fn constant(&self, value: Value) -> Option<u64> {
         self.b.module.constants.bits(value)
+    }
+
+    /// The constants that a value chooses among. Optimizers merge calls that differ only in a constant.
+    pub fn possible_constants(&self, value: Value) -> Option<Vec<u64>> {
+        const MOST_VALUES: usize = 64;
+        let (mut seen, mut next, mut constants) = (vec![value], 0, Vec::new());
+        while let Some(&value) = seen.get(next) {
+            next += 1;
+            let Some(id) = value.as_inst() else {
+                if self.b.module.constants.get(value) != Some(&Constant::Undef) {
+                    constants.push(self.constant(value)?);
+                }
+                continue;
+            };
+            let choices = match self.b.body[id].op {
+                Op::Select => self.b.body.operands(id)[1..].iter().step_by(1),
+                Op::Phi => self.b.body.operands(id).iter().step_by(2),
+                _ => return None,
+            };
+            for &choice in choices {
+                if !seen.contains(&choice) {
+                    seen.push(choice);
+                }
+                if seen.len() > MOST_VALUES {
+                    return None;
+                }
+            }
+        }
+        (!constants.is_empty()).then_some(constants)
     }
 
     pub fn int(&mut self, number: u32) -> Value {

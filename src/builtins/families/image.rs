@@ -1,10 +1,10 @@
 //! Reads, writes and queries of images, and samplers.
 
-use rspirv::spirv::{Dim, ImageOperands};
+use rspirv::spirv::{Dim, ImageOperands, SamplerAddressingMode};
 
 use super::prelude::*;
 use crate::error::Error;
-use crate::ir::{BinaryOp, Constant, Handle, Image, Operands, Type};
+use crate::ir::{BinaryOp, Constant, Handle, Image, Name, Operands, Type};
 use crate::spirv::requirements::Version;
 
 /// Four channels, or the one of a depth image.
@@ -162,13 +162,35 @@ fn channel(c: &mut Call, op: Spv, first: i64) -> Result<Value> {
     Ok(c.b.binary_with(BinaryOp::Add, index, first))
 }
 
-/// Bit 0 is `CLK_NORMALIZED_COORDS_TRUE`, bits 1 to 3 the addressing mode, and bit 5 `CLK_FILTER_LINEAR`.
+/// SPIR-V makes samplers only from constants, so a choice among several becomes a function with a switch.
 fn sampler(c: &mut Call) -> Result<Value> {
-    let Some(bits) = c.constant(c.arguments[0]) else {
+    let Some(initializers) = c.possible_constants(c.arguments[0]) else {
         return Err(Error::unsupported("a sampler's initializer must be a constant"));
     };
-    let (normalized, addressing, filter) = (bits as u32 & 1, bits as u32 >> 1 & 7, bits as u32 >> 5 & 1);
-    if rspirv::spirv::SamplerAddressingMode::from_u32(addressing).is_none() {
+    let samplers = initializers.iter().map(|&bits| constant_sampler(c, bits as u32)).collect::<Result<Vec<_>>>()?;
+    if let [only] = samplers[..] {
+        return Ok(only);
+    }
+    let choose = c.b.module.define(Name::default(), c.result, &[TypeId::I32], |b, parameters| {
+        let (entry, mut operands) = (b.block, Operands::from_slice(parameters));
+        for (index, (&bits, &sampler)) in initializers.iter().zip(&samplers).enumerate() {
+            b.block = b.body.add_block();
+            b.push(Op::Return, TypeId::VOID, &[sampler]);
+            // The first is the default.
+            operands.extend((index > 0).then(|| b.number(TypeId::I32, bits as i64)));
+            operands.push(b.block.into());
+        }
+        b.block = entry;
+        b.push(Op::Switch, TypeId::VOID, &operands);
+        Ok(())
+    })?;
+    Ok(c.b.call(choose, &c.arguments))
+}
+
+/// Bit 0 is `CLK_NORMALIZED_COORDS_TRUE`, bits 1 to 3 the addressing mode, and bit 5 `CLK_FILTER_LINEAR`.
+fn constant_sampler(c: &mut Call, bits: u32) -> Result<Value> {
+    let (normalized, addressing, filter) = (bits & 1, bits >> 1 & 7, bits >> 5 & 1);
+    if SamplerAddressingMode::from_u32(addressing).is_none() {
         return Err(c.misuse("got an addressing mode that does not exist"));
     }
     Ok(c.b.module.constants.intern(c.result, Constant::Sampler { addressing, normalized, filter }))

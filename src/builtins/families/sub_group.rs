@@ -11,7 +11,7 @@ use super::group::{arithmetic, group_operation};
 use super::prelude::*;
 use super::work_item;
 use crate::error::Error;
-use crate::ir::BinaryOp;
+use crate::ir::{BinaryOp, IntPredicate};
 use crate::spirv::requirements::Version;
 
 const BALLOT: Slot = Any(INTS.lanes(&[4]));
@@ -73,27 +73,33 @@ fn count_bits(c: &mut Call) -> Result<Value> {
     plain(c, Spv::GroupNonUniformBallotBitCount)
 }
 
-fn check_cluster_size(c: &Call, position: usize) -> Result<()> {
-    match c.arguments.get(position) {
-        Some(&size) if !c.constant(size).is_some_and(u64::is_power_of_two) => {
-            Err(Error::unsupported("the size of a cluster must be a constant power of two"))
-        }
-        _ => Ok(()),
-    }
+/// An instruction whose third argument, if it has one, is the size of a cluster. SPIR-V takes only
+/// a constant there, so a choice among several sizes becomes a choice among their results.
+fn clustered(c: &mut Call, op: Spv) -> Result<Value> {
+    let [first, second, size] = c.arguments[..] else { return plain(c, op) };
+    let sizes = c.possible_constants(size).filter(|sizes| sizes.iter().all(|size| size.is_power_of_two()));
+    let scope = c.int(Scope::Subgroup as u32);
+    let result = sizes.into_iter().flatten().fold(None, |others, candidate| {
+        let candidate = c.int(candidate as u32);
+        let result = c.emit(op, &[scope, first, second, candidate]);
+        Some(others.map_or(result, |others| {
+            let is_chosen = c.b.icmp(IntPredicate::Eq, size, candidate);
+            c.b.select(is_chosen, result, others)
+        }))
+    });
+    result.ok_or_else(|| Error::unsupported("the size of a cluster must be a constant power of two"))
 }
 
 fn combine(c: &mut Call) -> Result<Value> {
-    check_cluster_size(c, 1)?;
     let (_, op) = arithmetic(c, c.choices[1]);
     c.arguments.insert(0, group_operation(c.choices[0]));
-    plain(c, op)
+    clustered(c, op)
 }
 
 /// Without `SPV_KHR_subgroup_rotate`, a shuffle from the work-item that is `delta` further round the cluster.
 fn rotate(c: &mut Call) -> Result<Value> {
-    check_cluster_size(c, 2)?;
     if c.can_use(Capability::GroupNonUniformRotateKHR) {
-        return plain(c, Spv::GroupNonUniformRotateKHR);
+        return clustered(c, Spv::GroupNonUniformRotateKHR);
     }
     c.require(Shuffle)?;
     let size =
