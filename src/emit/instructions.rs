@@ -92,7 +92,10 @@ impl Emitter {
             let operand = self.body.operands(id)[index];
             words.push(match self.module.constants.function(operand) {
                 Some(function) => {
-                    self.references.note_call(self.site, function);
+                    // Drivers enqueue only an entry point, so a kernel must not get a wrapper for this.
+                    if !self.module.functions[function].is_kernel {
+                        self.references.note_call(self.site, function);
+                    }
                     self.function_id(function)
                 }
                 None => self.value(operand)?,

@@ -149,7 +149,7 @@ fn parse<'c>(context: &'c LlvmContext, bytes: &[u8]) -> Result<LlvmModule<'c>, S
     // so it keeps no reference to either, and the module that it makes is ours.
     trusting_llvm(|| unsafe {
         LLVMContextSetDiagnosticHandler(context.raw(), Some(ignore_diagnostic), null_mut());
-        let buffer = LLVMCreateMemoryBufferWithMemoryRange(bytes.as_ptr().cast(), bytes.len(), c"".as_ptr(), 0);
+        let buffer = LLVMCreateMemoryBufferWithMemoryRange(bytes.as_ptr().cast(), bytes.len(), c"input".as_ptr(), 0);
         let failed = LLVMParseIRInContext2(context.raw(), buffer, &mut module, &mut message) != 0;
         LLVMDisposeMemoryBuffer(buffer);
         if failed { Err(take_message(message)) } else { Ok(LlvmModule::new(module)) }
