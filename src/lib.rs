@@ -33,6 +33,9 @@
 mod builtins;
 mod emit;
 mod error;
+#[cfg(fuzzing)]
+#[doc(hidden)]
+pub mod fuzzing;
 mod infer;
 mod ir;
 mod legalize;

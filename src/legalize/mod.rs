@@ -38,7 +38,7 @@ pub fn legalize(input: &[u8], options: &LegalizeOptions) -> Result<Legalized, Er
     let words = reader::native_words(input)?;
     let mut module = Module::load(&words)?;
     let mut changes = Vec::new();
-    pointers::merge(&mut module, &mut changes)?;
+    pointers::merge(&mut module, &mut changes);
     let built_ins = block_uses::find(&module);
     distances::declare_used(&mut module, &built_ins, &mut changes);
     if !options.keep_builtin_blocks {

@@ -3,14 +3,14 @@
 use std::cell::OnceCell;
 
 use hashbrown::HashMap;
-use rspirv::spirv::{AddressingModel, Decoration, FunctionParameterAttribute, Op, StorageClass};
+use rspirv::spirv::{AddressingModel, Decoration, FunctionParameterAttribute, LinkageType, Op, StorageClass};
 
 use super::layout::Layouts;
 use super::{Binding, Origins};
 use crate::error::{Error, Result};
 use crate::spirv::module::{Code, Compare, Decorations, Function, Id, Module, Replacements, quoted};
 
-/// What is wrong, to follow "does not match".
+/// What differs, in words.
 type Verdict = Result<(), String>;
 
 pub fn check(module: &Module, origins: &Origins, bindings: &[Binding]) -> Result<()> {
@@ -91,13 +91,13 @@ impl Judge<'_> {
         let is_copy =
             |&inst| self.code.decorates(inst, Decoration::FuncParamAttr) && copies.contains(&self.code[inst][3]);
         self.decorations.on(parameter[2]).iter().find(|inst| is_copy(*inst))?;
-        Some(self.layouts().get(self.code, self.code.pointee(parameter[1])?)?.size)
+        self.size(self.code.pointee(parameter[1])?)
     }
 
     fn values(&self, left: Id, right: Id, by_size: bool) -> Verdict {
         if left == right {
             Ok(())
-        } else if self.same_shape(left, right) || by_size && self.aggregates_fit(left, right, false) {
+        } else if self.same_shape(left, right) || by_size && self.same_size(left, right) {
             self.castable(left)
         } else {
             Err(self.difference(left, right))
@@ -105,16 +105,35 @@ impl Judge<'_> {
     }
 
     fn variables(&self, from: Id, to: Id, by_size: bool) -> Verdict {
-        let [left, right] = [from, to].map(|variable| self.code[self.code.definition(variable)][1]);
-        let verdict =
-            self.values(left, right, false).and_then(|()| match [left, right].map(|id| self.code.pointee(id)) {
-                [Some(left), Some(right)] if left != right && !self.same_shape(left, right) => {
-                    let fits = by_size && self.aggregates_fit(left, right, true);
-                    if fits { Ok(()) } else { Err(self.difference(left, right)) }
-                }
-                _ => Ok(()),
-            });
-        verdict.map_err(|fault| format!("the variable {fault}"))
+        let pointers = [from, to].map(|variable| self.code[self.code.definition(variable)][1]);
+        let verdict = match pointers.map(|pointer| self.code.pointee(pointer)) {
+            [Some(left), Some(right)] if left != right && !self.same_shape(left, right) => {
+                let fits = self.same_size(left, right)
+                    || self.is_import(from) && self.lacks_length(left, right)
+                    || self.is_import(to) && self.lacks_length(right, left);
+                if by_size && fits { Ok(()) } else { Err(self.difference(left, right)) }
+            }
+            _ => Ok(()),
+        };
+        verdict.and(self.values(pointers[0], pointers[1], false)).map_err(|fault| format!("the variable {fault}"))
+    }
+
+    fn is_import(&self, id: Id) -> bool {
+        let linkage = self.decorations.find(self.code, id, Decoration::LinkageAttributes);
+        linkage.and_then(<[u32]>::last) == Some(&(LinkageType::Import as u32))
+    }
+
+    /// Whether `declared` may be what is left of `whole` without the length of an array, or without its definition.
+    fn lacks_length(&self, declared: Id, whole: Id) -> bool {
+        let has_tail = |id| match self.code.defined_as(id, Op::TypeStruct) {
+            Some(&[_, _, .., last]) => self.is_aggregate(last),
+            _ => false,
+        };
+        match (self.code.definition(declared).op, self.size(declared)) {
+            (Op::TypeOpaque, _) | (_, Some(0 | 1)) => self.is_aggregate(whole),
+            (Op::TypeStruct, size @ Some(_)) => has_tail(whole) && size < self.size(whole),
+            _ => false,
+        }
     }
 
     fn same_shape(&self, left: Id, right: Id) -> bool {
@@ -125,23 +144,22 @@ impl Judge<'_> {
         shapes.get(left) == shapes.get(right)
     }
 
-    fn aggregates_fit(&self, left: Id, right: Id, may_be_open_ended: bool) -> bool {
-        let layout = |id| {
-            let is_aggregate = matches!(self.code.definition(id).op, Op::TypeStruct | Op::TypeArray | Op::TypeOpaque);
-            self.layouts().get(self.code, id).filter(|_| is_aggregate)
-        };
-        let (Some(left), Some(right)) = (layout(left), layout(right)) else { return false };
-        let smaller = if left.size < right.size { left } else { right };
-        left.size == right.size || may_be_open_ended && smaller.open_ended
+    fn is_aggregate(&self, type_id: Id) -> bool {
+        matches!(self.code.definition(type_id).op, Op::TypeStruct | Op::TypeArray)
+    }
+
+    fn same_size(&self, left: Id, right: Id) -> bool {
+        let [left, right] = [left, right].map(|id| self.size(id).filter(|_| self.is_aggregate(id)));
+        left.is_some() && left == right
     }
 
     fn addressing(&self) -> Option<AddressingModel> {
         AddressingModel::from_u32(self.code[self.module.memory_model[0]][1])
     }
 
-    fn layouts(&self) -> &Layouts {
+    fn size(&self, type_id: Id) -> Option<u64> {
         let pointer_bytes = if self.addressing() == Some(AddressingModel::Physical32) { 4 } else { 8 };
-        self.layouts.get_or_init(|| Layouts::of(self.module, &self.decorations, pointer_bytes))
+        self.layouts.get_or_init(|| Layouts::of(self.module, &self.decorations, pointer_bytes)).size(self.code, type_id)
     }
 
     fn castable(&self, type_id: Id) -> Verdict {
@@ -162,7 +180,7 @@ impl Judge<'_> {
 
     fn describe(&self, type_id: Id) -> String {
         let inst = self.code.definition(type_id);
-        let size = self.layouts().get(self.code, type_id).map(|layout| format!(" of {} bytes", layout.size));
+        let size = self.size(type_id).map(|size| format!(" of {size} bytes"));
         match (inst.op, self.code.storage_class(type_id)) {
             (_, Some(storage_class)) => format!("a pointer to {storage_class:?} storage"),
             (Op::TypeInt, _) => format!("an integer of {} bits", self.code[inst][2]),

@@ -6,17 +6,15 @@ use rspirv::spirv::{Decoration, Op};
 use crate::spirv::module::{Code, Decorations, Id, Inst, Module};
 
 #[derive(Clone, Copy)]
-pub struct Layout {
-    pub size: u64,
+struct Layout {
+    size: u64,
     alignment: u64,
-    /// It ends in an array of one element, which is all that SPIR-V can say for C's array of unknown length.
-    pub open_ended: bool,
 }
 
 impl Layout {
     fn scalar(bytes: u64) -> Option<Self> {
         let size = bytes.checked_next_power_of_two()?;
-        Some(Self { size, alignment: size, open_ended: false })
+        Some(Self { size, alignment: size })
     }
 }
 
@@ -36,7 +34,11 @@ impl Layouts {
         layouts
     }
 
-    pub fn get(&self, code: &Code, type_id: Id) -> Option<Layout> {
+    pub fn size(&self, code: &Code, type_id: Id) -> Option<u64> {
+        self.get(code, type_id).map(|layout| layout.size)
+    }
+
+    fn get(&self, code: &Code, type_id: Id) -> Option<Layout> {
         match code.definition(type_id).op {
             // A pointer may be defined after the struct that holds it.
             Op::TypePointer | Op::TypeUntypedPointerKHR => Layout::scalar(self.pointer_bytes),
@@ -52,23 +54,21 @@ impl Layouts {
             Op::TypeVector => Layout::scalar(self.get(code, words[2])?.size.checked_mul(words[3].into())?),
             Op::TypeArray => {
                 let (element, length) = (self.get(code, words[2])?, code.constant(words[3])?);
-                Some(Layout { size: element.size.checked_mul(length)?, open_ended: length <= 1, ..element })
+                Some(Layout { size: element.size.checked_mul(length)?, ..element })
             }
             Op::TypeStruct => self.structure(code, &words[2..], decorations.has(code, words[1], Decoration::CPacked)),
-            Op::TypeOpaque => Some(Layout { size: 0, alignment: 1, open_ended: true }),
             _ => None,
         }
     }
 
     fn structure(&self, code: &Code, members: &[Id], packed: bool) -> Option<Layout> {
-        let mut whole = Layout { size: 0, alignment: 1, open_ended: true };
+        let mut whole = Layout { size: 0, alignment: 1 };
         for &member in members {
             let member = self.get(code, member)?;
             let alignment = if packed { 1 } else { member.alignment };
             whole = Layout {
                 size: whole.size.checked_next_multiple_of(alignment)?.checked_add(member.size)?,
                 alignment: whole.alignment.max(alignment),
-                open_ended: member.open_ended,
             };
         }
         Some(Layout { size: whole.size.checked_next_multiple_of(whole.alignment)?, ..whole })

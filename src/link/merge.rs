@@ -17,7 +17,8 @@ pub fn equal_globals(module: &mut Module, origins: &Origins) -> Result<()> {
         _ => Compare::Identity,
     });
     workgroup_size::localize(module, origins, &replacements)?;
-    module.replace(replacements)
+    module.replace(replacements);
+    Ok(())
 }
 
 fn compare_variable(code: &Code, decorations: &Decorations, variable: Inst, is_kernel: bool) -> Compare {

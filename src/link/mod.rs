@@ -41,7 +41,7 @@ pub fn link(inputs: &[&[u8]], options: &LinkOptions) -> Result<Vec<u32>, Error> 
     compatibility::check(&module, &origins, &bindings)?;
     kernels::wrap_called(&mut module, &bindings);
     casts::insert(&mut module, &bindings);
-    bind(&mut module, &bindings)?;
+    bind(&mut module, &bindings);
     module.order_globals()?;
 
     symbols::drop_linkage(&mut module, options);
@@ -51,9 +51,9 @@ pub fn link(inputs: &[&[u8]], options: &LinkOptions) -> Result<Vec<u32>, Error> 
     module.write_compact()
 }
 
-fn bind(module: &mut Module, bindings: &[Binding]) -> Result<()> {
+fn bind(module: &mut Module, bindings: &[Binding]) {
     merge::detach_debug_info(module, bindings);
     let mut replacements = Replacements::none(&module.code);
     bindings.iter().for_each(|binding| replacements.set(binding.from, binding.to));
-    module.replace(replacements)
+    module.replace(replacements);
 }

@@ -156,7 +156,7 @@ impl Module {
     }
 
     /// Removes what is replaced, with its decorations, and redirects its uses. Its names pass to a nameless heir.
-    pub fn replace(&mut self, mut replacements: Replacements) -> Result<()> {
+    pub fn replace(&mut self, mut replacements: Replacements) {
         let code = &self.code;
         for function in self.functions.extract_if(.., |function| !replacements.keeps(function.id)).collect::<Vec<_>>() {
             let locals = function.insts.iter().filter_map(|&inst| code.result(inst)).filter(|&id| id != function.id);
@@ -168,15 +168,8 @@ impl Module {
         self.annotations.retain(|&inst| replacements.keeps(code[inst][1]));
         self.pass_on_names(&replacements);
         for inst in self.all_instructions() {
-            for id in self.code.uses_mut(inst) {
-                *id = replacements.get(*id);
-                if *id == Replacements::GONE {
-                    let op = inst.op;
-                    return Err(Error::invalid(format!("malformed SPIR-V: Op{op:?} uses an id of another function")));
-                }
-            }
+            self.code.uses_mut(inst).for_each(|id| *id = replacements.get(*id));
         }
-        Ok(())
     }
 
     fn pass_on_names(&mut self, replacements: &Replacements) {

@@ -1,7 +1,7 @@
 //! Turns a [`Module`] back into words.
 
 use super::load::CONTINUATIONS;
-use super::{Id, Module, Role};
+use super::{Id, Inst, Module, Role};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::spirv::reader::{HEADER_WORDS, Header};
@@ -26,11 +26,25 @@ impl Module {
         })
     }
 
+    /// An edit removes only what a valid module no longer uses. An invalid one may use it from anywhere.
+    fn check_uses(&self, insts: &[Inst]) -> Result<()> {
+        let mut defined = vec![false; self.code.bound()];
+        insts.iter().filter_map(|&inst| self.code.result(inst)).for_each(|id| defined[id as usize] = true);
+        match insts.iter().find(|&&inst| self.code.uses(inst).any(|id| !defined[id as usize])) {
+            Some(Inst { op, .. }) => {
+                Err(Error::invalid(format!("malformed SPIR-V: an Op{op:?} uses an id that it may not")))
+            }
+            None => Ok(()),
+        }
+    }
+
     fn write_numbered(mut self, mut number: impl FnMut(Id) -> Id) -> Result<Vec<u32>> {
+        let insts = self.all_instructions();
+        self.check_uses(&insts)?;
         let mut out = Vec::with_capacity(self.code.word_count());
         out.resize(HEADER_WORDS, 0);
         let mut highest = 0;
-        for inst in self.all_instructions() {
+        for inst in insts {
             let mut start = out.len();
             out.push(inst.op as u32);
             for (role, mut word) in self.code.operands(inst) {

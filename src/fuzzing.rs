@@ -1,0 +1,15 @@
+//! The private parsers, for the targets in `fuzz/`. No other build has this module.
+
+use std::hint::black_box;
+
+pub fn demangle(symbol: &[u8]) {
+    black_box(crate::builtins::demangle(symbol));
+}
+
+pub fn typed_text(input: &[u8]) {
+    black_box(crate::read::from_text(input));
+}
+
+pub fn typed_bitcode(input: &[u8]) {
+    black_box(crate::read::from_bitcode(input));
+}
