@@ -30,6 +30,7 @@ pub fn make_distinct(module: &mut Module, symbols: &Symbols) {
         let is_first = text.is_empty() || taken.reserve(text.clone());
         match fixed.get(&id) {
             Some(Some(required)) if *required != text => *name = code.add(Op::Name, name_operands(id, required)),
+            None if is_special(&text) => renamed.push((name, id, [b"_", text.as_slice()].concat())),
             None if !is_first => renamed.push((name, id, text)),
             _ => {}
         }
@@ -37,6 +38,11 @@ pub fn make_distinct(module: &mut Module, symbols: &Symbols) {
     for (name, id, text) in renamed {
         *name = code.add(Op::Name, name_operands(id, &taken.variant_of(text)));
     }
+}
+
+/// Runtimes take a function of such a name for their own, and drop its body.
+fn is_special(name: &[u8]) -> bool {
+    name.starts_with(b"llvm.") || name.starts_with(b"spirv.llvm_") || name == b"printf"
 }
 
 fn name_operands(id: Id, text: &[u8]) -> impl Iterator<Item = Word> + use<> {

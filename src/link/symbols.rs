@@ -7,8 +7,10 @@ use super::{LinkOptions, Origins};
 use crate::error::{Error, Result};
 use crate::spirv::module::{Code, Decorations, Id, Inst, Module, quoted};
 
-/// Since version 21, clang calls a kernel through a function whose name has this prefix.
+/// clang 22 calls a kernel through a function whose name has this prefix.
 const KERNEL_BODY_PREFIX: &[u8] = b"__clang_ocl_kern_imp_";
+/// llvm-spirv exports its code for an LLVM intrinsic from every module that needs it. The copies are alike.
+const INTRINSIC_PREFIX: &[u8] = b"spirv.llvm_";
 /// How many undefined symbols one message lists.
 const LISTED_SYMBOLS: usize = 10;
 
@@ -59,7 +61,12 @@ impl Symbols {
                     "is exported without a body"
                 }
                 (Some(linkage), _) => {
-                    symbols.push(Symbol { id, name, linkage });
+                    let is_copy = linkage == LinkageType::Export && name.starts_with(INTRINSIC_PREFIX);
+                    symbols.push(Symbol {
+                        id,
+                        name,
+                        linkage: if is_copy { LinkageType::LinkOnceODR } else { linkage },
+                    });
                     continue;
                 }
             };
@@ -146,6 +153,9 @@ fn undefined_error(undefined: &[&Symbol]) -> Error {
 
 /// Removes the linkage that the output has no use for, and the capability and extension with the last of it.
 pub fn drop_linkage(module: &mut Module, options: &LinkOptions) {
+    if options.export_link_once {
+        export_link_once(module);
+    }
     let code = &module.code;
     module.annotations.retain(|&inst| {
         !code.decorates(inst, Decoration::LinkageAttributes)
@@ -160,4 +170,12 @@ pub fn drop_linkage(module: &mut Module, options: &LinkOptions) {
     }
     // Without the capability, a module must have an entry point.
     module.set_capability(Capability::Linkage, !left.is_empty() || module.entry_points.is_empty());
+}
+
+fn export_link_once(module: &mut Module) {
+    for inst in module.decorated(Decoration::LinkageAttributes).collect::<Vec<_>>() {
+        if let Some(linkage) = module.code[inst].last_mut().filter(|word| **word == LinkageType::LinkOnceODR as u32) {
+            *linkage = LinkageType::Export as u32;
+        }
+    }
 }
