@@ -114,7 +114,7 @@ impl Emitter {
             self.locals.blocks[block] = self.out.fresh_id();
         }
         let id = self.function_id(function);
-        self.begin_debug_function(function, id)?;
+        self.begin_debug_function(function, id);
         let parameters = self.header(function, id)?;
         for (index, &id) in parameters.iter().enumerate() {
             self.locals.values[Body::parameter(index)].id = id;
@@ -134,7 +134,6 @@ impl Emitter {
                 self.out.decorate(self.locals.values[*inst].id, std::slice::from_ref(decoration))?;
             }
         }
-        self.end_debug_function()?;
         self.locals.merge_insertions(&mut self.out.sections.code.words);
         self.out.sections.code.push(Op::FunctionEnd, &[]);
         self.out.check_bound()
@@ -149,7 +148,7 @@ impl Emitter {
         let insts = std::mem::take(&mut self.body.blocks[block]);
         self.out.sections.code.push(Op::Label, &[self.locals.blocks[block]]);
         let start = self.position();
-        self.begin_debug_block()?;
+        self.begin_debug_block();
         // Nothing may come between a block's label and its phis or variables.
         let opens_block = |&&id: &&InstId| matches!(self.body[id].op, ir::Op::Phi | ir::Op::Alloca { .. });
         let (opening, rest) = insts.split_at(insts.iter().take_while(opens_block).count());
@@ -166,7 +165,7 @@ impl Emitter {
 
     fn located_instruction(&mut self, function: FunctionId, id: InstId) -> Result<()> {
         self.site = Site::Function(function, self.body[id].origin);
-        self.before_instruction(id)?;
+        self.before_instruction(id);
         // A derived pointer may be spelled out at once, so it needs its place beforehand.
         self.locals.values[id].position = self.position();
         self.instruction(id)?;

@@ -54,7 +54,7 @@ struct Emitter {
     references: entry_points::References,
     names: HashSet<Name>,
     casts: Vec<PointerCast>,
-    debug: debug::State,
+    debug: Option<debug::State>,
     /// What is being emitted.
     site: Site,
     /// The body of the current function, which is out of the module.
@@ -74,7 +74,7 @@ pub fn module(module: Module, options: &Options, requirements: Requirements) -> 
         references: entry_points::References::new(&module),
         names: HashSet::new(),
         casts: Vec::new(),
-        debug: debug::State::new(&module, options),
+        debug: None,
         site: Site::Function(FunctionId::at(0), None),
         body: Body::default(),
         locals: function::Locals::default(),
@@ -82,8 +82,9 @@ pub fn module(module: Module, options: &Options, requirements: Requirements) -> 
     };
     emitter.out.requirements.capability(Capability::Addresses)?;
     emitter.out.requirements.capability(Capability::Kernel)?;
+    emitter.begin_debug_info(options)?;
     emitter.symbols().map_err(|error| error.at(emitter.site))?;
-    emitter.finish_debug_info()?;
+    emitter.finish_debug_info();
     emitter.entry_points()?;
     let Emitter { module, out, type_map, casts, .. } = emitter;
     let (declared_types, forwarded_pointers) = type_map.into_history();

@@ -3,13 +3,16 @@
 //! Scopes, records and the attachments of symbols are sound. The references between entities are
 //! as the input has them: one may lead to an entity of the wrong kind, or round a cycle.
 
+use hashbrown::HashMap;
 use smallvec::SmallVec;
 
 use super::{FunctionId, GlobalId, IdVec, Name, Space, TypeId, define_id};
+use crate::limits;
 
 define_id!(FileId);
 define_id!(EntityId);
 define_id!(ScopeId);
+define_id!(CallId);
 define_id!(RecordId);
 define_id!(ExpressionId);
 
@@ -21,11 +24,11 @@ pub struct Location {
     pub scope: ScopeId,
 }
 
-/// One instance of a function or block. The scope of its call site precedes it in the table.
+/// One instance of a function or block.
 #[derive(Clone, Copy, Debug)]
 pub struct Scope {
     pub entity: EntityId,
-    pub inlined_at: Option<Location>,
+    pub inlined_at: Option<CallId>,
 }
 
 /// Anything that the source declares.
@@ -103,6 +106,16 @@ pub enum Kind {
         result: Option<EntityId>,
         parameters: Vec<EntityId>,
     },
+}
+
+impl Kind {
+    pub fn is_type(&self) -> bool {
+        use Kind::*;
+        !matches!(
+            self,
+            Unknown | Unit { .. } | Namespace | Function { .. } | Block { .. } | Local { .. } | Global { .. }
+        )
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -231,6 +244,8 @@ pub struct DebugInfo {
     pub files: IdVec<FileId, Name>,
     pub entities: IdVec<EntityId, Entity>,
     pub scopes: IdVec<ScopeId, Scope>,
+    /// The calls that were inlined, each after the one that it was itself inlined by.
+    pub calls: IdVec<CallId, Location>,
     pub expressions: IdVec<ExpressionId, Expression>,
     pub records: IdVec<RecordId, Record>,
     /// The outermost scope of each defined function that has one. No two share it.
@@ -243,5 +258,23 @@ pub struct DebugInfo {
 impl DebugInfo {
     pub fn file(&self, scope: ScopeId) -> Option<FileId> {
         self.entities[self.scopes[scope].entity].file
+    }
+
+    /// The first typedef of each type, which is the name of an untagged struct or enum.
+    pub fn aliases(&self) -> HashMap<EntityId, &[u8]> {
+        let typedefs = self.entities.values().rev().filter_map(|entity| match entity.kind {
+            Kind::Typedef { base } => Some((base?, &*entity.name)),
+            _ => None,
+        });
+        typedefs.collect()
+    }
+
+    /// What a chain of typedefs ends in.
+    pub fn behind_typedefs(&self, mut ty: Option<EntityId>) -> Option<EntityId> {
+        for _ in 0..limits::NESTING {
+            let Kind::Typedef { base } = self.entities[ty?].kind else { return ty };
+            ty = base;
+        }
+        None
     }
 }

@@ -37,12 +37,13 @@ pub fn gather(module: &mut Module) {
         }
     }
 
-    let mut source_types = SourceTypes::new(&mut module.types, &module.debug.entities);
+    let mut source_types = SourceTypes::new(&mut module.types, &module.debug);
     for witness in &witnesses {
         if let Form::Value(actual) | Form::Address(_, Some(actual)) = witness.form {
             source_types.identify(witness.source, actual);
         }
     }
+    let mut operand_types = Vec::new();
     for Witness { about, source, form } in witnesses {
         let found = match form {
             Form::Value(actual) => source_types.with_pointees(source, actual),
@@ -52,11 +53,14 @@ pub fn gather(module: &mut Module) {
             (About::Subject(subject), Some(ty)) => {
                 module.hints.claims.push(Claim { subject, ty, source: ClaimSource::DebugInfo });
             }
-            (About::Record(record), _) => module.debug.records[record].operand_type = found,
+            (About::Record(record), _) => operand_types.push((record, found)),
             (About::Subject(_), None) => {}
         }
     }
     source_types.claim_members(&mut module.hints.claims);
+    for (record, ty) in operand_types {
+        module.debug.records[record].operand_type = ty;
+    }
 }
 
 fn global_witnesses(module: &Module, witnesses: &mut Vec<Witness>) {

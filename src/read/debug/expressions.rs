@@ -6,6 +6,9 @@ use super::entities::Entities;
 use super::nodes::{Node, NodeKind};
 use crate::ir::debug::{Expression, ExpressionId, Operation};
 
+/// More operations than any compiler writes, and few enough for one instruction.
+const LONGEST: usize = 1024;
+
 #[derive(Clone, Copy)]
 pub struct Copied {
     pub id: ExpressionId,
@@ -27,7 +30,7 @@ impl<'m> Expressions<'m> {
             }
             let printed = node.printed(entities.llvm, &node.operands(entities.llvm));
             let words: Vec<&str> = printed.arguments().split(", ").filter(|word| !word.is_empty()).collect();
-            let complete = parse(&words);
+            let complete = parse(&words).filter(|operations| operations.len() <= LONGEST);
             let is_complete = complete.is_some();
             let fragment = words.iter().position(|&word| word == "DW_OP_LLVM_fragment").unwrap_or(words.len());
             let operations = complete.or_else(|| parse(&words[fragment..]))?;

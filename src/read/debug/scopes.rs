@@ -5,7 +5,7 @@ use hashbrown::HashMap;
 use super::entities::Entities;
 use super::nodes::{Node, Position};
 use crate::ir::IdVec;
-use crate::ir::debug::{DebugInfo, EntityId, Kind, Location, Scope, ScopeId, Traits};
+use crate::ir::debug::{CallId, DebugInfo, EntityId, Kind, Location, Scope, ScopeId, Traits};
 
 type Key<'m> = (Node<'m>, Option<Node<'m>>);
 
@@ -13,6 +13,7 @@ type Key<'m> = (Node<'m>, Option<Node<'m>>);
 pub struct Scopes<'m> {
     /// By the scope and call site of a location. None while it is being copied, and if it is unsound.
     ids: HashMap<Key<'m>, Option<ScopeId>>,
+    calls: HashMap<Node<'m>, CallId>,
     /// The function whose code a scope is part of after inlining.
     hosts: IdVec<ScopeId, EntityId>,
     /// The function around each block, with none as in `ids`.
@@ -81,8 +82,9 @@ impl<'m> Scopes<'m> {
         for (key, call) in unknown.into_iter().rev() {
             let entity = entities.copy(key.0);
             let owner = self.owner(&entities.info, entity)?;
-            let inlined_at =
-                call.zip(outer).map(|(Position { line, column, .. }, scope)| Location { line, column, scope });
+            let inlined_at = key.1.zip(call).zip(outer).map(|((node, Position { line, column, .. }), scope)| {
+                *self.calls.entry(node).or_insert_with(|| entities.info.calls.push(Location { line, column, scope }))
+            });
             self.hosts.push(outer.map_or(owner, |outer| self.hosts[outer]));
             outer = Some(entities.info.scopes.push(Scope { entity, inlined_at }));
             self.ids.insert(key, outer);

@@ -6,7 +6,7 @@
 use hashbrown::HashMap;
 
 use super::structs::{self, ANONYMOUS, Namesakes};
-use crate::ir::debug::{Composite, Encoding, Entity, EntityId, Field, Kind, Role, Traits};
+use crate::ir::debug::{Composite, DebugInfo, Encoding, Entity, EntityId, Field, Kind, Role, Traits};
 use crate::ir::{Claim, ClaimSource, IdVec, Member, Space, Subject, Type, TypeId, Types};
 use crate::limits;
 use crate::read::declared::heights::Heights;
@@ -26,7 +26,6 @@ pub struct SourceTypes<'a> {
     slots: IdVec<EntityId, Slot>,
     heights: Heights,
     namesakes: Namesakes,
-    /// The first typedef of each type, which is the name of an untagged struct.
     aliases: HashMap<EntityId, &'a [u8]>,
     /// For the structs that one unit declares and another defines.
     definitions: HashMap<(&'a [u8], &'a [u8]), EntityId>,
@@ -35,17 +34,15 @@ pub struct SourceTypes<'a> {
 }
 
 impl<'a> SourceTypes<'a> {
-    pub fn new(types: &'a mut Types, entities: &'a IdVec<EntityId, Entity>) -> Self {
-        let (mut aliases, mut definitions) = (HashMap::new(), HashMap::new());
-        for (id, entity) in entities.iter() {
-            match &entity.kind {
-                Kind::Typedef { base: Some(base) } => _ = aliases.entry(*base).or_insert(&*entity.name),
-                Kind::Composite(composite) if !entity.traits.contains(Traits::DECLARATION) => {
-                    definitions.entry((&*entity.name, &*composite.linkage_name)).or_insert(id);
-                }
-                _ => {}
+    pub fn new(types: &'a mut Types, info: &'a DebugInfo) -> Self {
+        let (entities, aliases) = (&info.entities, info.aliases());
+        let definitions = entities.iter().rev().filter_map(|(id, entity)| match &entity.kind {
+            Kind::Composite(composite) if !entity.traits.contains(Traits::DECLARATION) => {
+                Some(((&*entity.name, &*composite.linkage_name), id))
             }
-        }
+            _ => None,
+        });
+        let definitions = definitions.collect();
         let (slots, namesakes) = (IdVec::filled(entities.len(), Slot::Unvisited), Namesakes::new(types));
         Self {
             types,
@@ -91,7 +88,7 @@ impl<'a> SourceTypes<'a> {
     }
 
     /// States what the members of all structs met so far point to, which may bring in more structs.
-    pub fn claim_members(&mut self, claims: &mut Vec<Claim>) {
+    pub fn claim_members(mut self, claims: &mut Vec<Claim>) {
         while let Some((composite, owner)) = self.unclaimed.pop() {
             let mut latest = None;
             for (field, Member { ty, offset }) in self.counterparts(composite, owner) {

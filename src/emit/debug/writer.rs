@@ -1,0 +1,163 @@
+//! Writes the instructions of the two debug sets. They number their instructions alike, and differ
+//! mostly in that the NonSemantic one takes every number as a constant.
+
+use hashbrown::HashMap;
+pub use rspirv::spirv::NonsemanticShaderDebuginfo100Op as DebugOp;
+use rspirv::spirv::{Op, Word};
+use smallvec::SmallVec;
+
+use crate::emit::output::{Output, Section};
+use crate::emit::type_map::TypeMap;
+use crate::ir::debug::{CallId, DebugInfo, EntityId, FileId};
+use crate::ir::{IdVec, Name, TypeId, Types};
+use crate::limits;
+use crate::spirv::words::push_string;
+
+/// For what has no file. Readers take an empty path for a mistake.
+const UNKNOWN_FILE: &[u8] = b"<unknown>";
+
+#[derive(Clone, Copy)]
+pub enum Operand<'a> {
+    Id(Word),
+    /// A literal in OpenCL.DebugInfo.100.
+    Number(u32),
+    /// A constant in both sets.
+    Constant(u64),
+    Text(&'a [u8]),
+}
+
+type Words = SmallVec<[Word; 12]>;
+
+/// The chosen set, and the ids of what has been written or promised.
+#[derive(Default)]
+pub struct Set {
+    is_non_semantic: bool,
+    import: Word,
+    void: Word,
+    int: Word,
+    strings: HashMap<Name, Word>,
+    paths: IdVec<FileId, Option<Word>>,
+    /// The instructions that are told apart by their operands alone.
+    shared: HashMap<(DebugOp, Words), Word>,
+    entities: IdVec<EntityId, Option<Word>>,
+    calls: IdVec<CallId, Option<Word>>,
+}
+
+impl Set {
+    /// Takes the ids of the import, of `void` and of the 32-bit integer.
+    pub fn new(is_non_semantic: bool, import: Word, void: Word, int: Word) -> Self {
+        Self { is_non_semantic, import, void, int, ..Self::default() }
+    }
+}
+
+pub struct Writer<'a> {
+    pub info: &'a DebugInfo,
+    pub out: &'a mut Output,
+    pub set: &'a mut Set,
+    pub types: &'a mut Types,
+    pub type_map: &'a mut TypeMap,
+}
+
+impl Writer<'_> {
+    pub fn is_non_semantic(&self) -> bool {
+        self.set.is_non_semantic
+    }
+
+    pub fn void(&self) -> Word {
+        self.set.void
+    }
+
+    /// Code may use this id before the entity is declared.
+    pub fn entity_id(&mut self, entity: EntityId) -> Word {
+        *self.set.entities.entry(entity).get_or_insert_with(|| self.out.fresh_id())
+    }
+
+    pub fn call_id(&mut self, call: CallId) -> Word {
+        *self.set.calls.entry(call).get_or_insert_with(|| self.out.fresh_id())
+    }
+
+    /// The `OpString` of a file.
+    pub fn path(&mut self, file: Option<FileId>) -> Word {
+        let Some(file) = file else { return self.string(UNKNOWN_FILE) };
+        let id = self.set.paths.entry(file).unwrap_or_else(|| self.string(&self.info.files[file]));
+        *self.set.paths[file].insert(id)
+    }
+
+    pub fn source(&mut self, file: Option<FileId>) -> Word {
+        let path = self.path(file);
+        self.share(DebugOp::DebugSource, &[Operand::Id(path)])
+    }
+
+    pub fn none(&mut self) -> Word {
+        self.share(DebugOp::DebugInfoNone, &[])
+    }
+
+    /// Writes an instruction into the current function.
+    pub fn execute(&mut self, op: DebugOp, operands: &[Operand]) {
+        let (words, id) = (self.words(operands), self.out.fresh_id());
+        self.set.encode(&mut self.out.sections.code, Op::ExtInst, id, op, &words);
+    }
+
+    /// Declares an instruction under an id that was taken earlier.
+    pub fn define(&mut self, id: Word, op: DebugOp, operands: &[Operand]) -> Word {
+        self.define_as(Op::ExtInst, id, op, operands)
+    }
+
+    /// `form` is `OpExtInst`, or its variant that allows forward references.
+    pub fn define_as(&mut self, form: Op, id: Word, op: DebugOp, operands: &[Operand]) -> Word {
+        let words = self.words(operands);
+        self.set.encode(&mut self.out.sections.debug_info, form, id, op, &words);
+        id
+    }
+
+    /// Declares an instruction, unless an equal one has been.
+    pub fn share(&mut self, op: DebugOp, operands: &[Operand]) -> Word {
+        let key = (op, self.words(operands));
+        if let Some(&known) = self.set.shared.get(&key) {
+            return known;
+        }
+        let id = self.out.fresh_id();
+        self.set.encode(&mut self.out.sections.debug_info, Op::ExtInst, id, op, &key.1);
+        self.set.shared.insert(key, id);
+        id
+    }
+
+    fn words(&mut self, operands: &[Operand]) -> Words {
+        let word = |operand: &Operand| match *operand {
+            Operand::Id(id) => id,
+            Operand::Number(number) if !self.set.is_non_semantic => number,
+            Operand::Number(number) => self.constant(number.into()),
+            Operand::Constant(number) => self.constant(number),
+            Operand::Text(text) => self.string(text),
+        };
+        operands.iter().map(word).collect()
+    }
+
+    /// In 32 bits where it fits, since 64 take a capability.
+    fn constant(&mut self, number: u64) -> Word {
+        let is_wide = number > u32::MAX.into();
+        match is_wide.then(|| self.type_map.id(self.types, self.out, TypeId::I64)) {
+            Some(Ok(long)) => self.out.scalar(long, 64, number),
+            _ => self.out.scalar(self.set.int, 32, number.min(u32::MAX.into())),
+        }
+    }
+
+    /// SPIR-V's strings are UTF-8, hold no NUL and have a longest length, and LLVM's need not.
+    fn string(&mut self, text: &[u8]) -> Word {
+        *self.set.strings.entry_ref(text).or_insert_with(|| {
+            let text = String::from_utf8_lossy(text).replace('\0', "\u{FFFD}");
+            let end = (0..=limits::NAME_BYTES.min(text.len())).rfind(|&end| text.is_char_boundary(end));
+            let mut operands = vec![self.out.fresh_id()];
+            push_string(&mut operands, &text.as_bytes()[..end.unwrap_or(0)]);
+            self.out.sections.strings.push(Op::String, &operands);
+            operands[0]
+        })
+    }
+}
+
+impl Set {
+    fn encode(&self, section: &mut Section, form: Op, id: Word, op: DebugOp, operands: &[Word]) {
+        let head = [self.void, id, self.import, op as Word];
+        section.push(form, &head.iter().chain(operands).copied().collect::<SmallVec<[Word; 16]>>());
+    }
+}
