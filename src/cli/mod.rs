@@ -15,6 +15,7 @@ mod output;
 mod settings;
 mod timings;
 mod translate;
+mod types;
 
 use std::ffi::OsString;
 
@@ -37,6 +38,12 @@ const SUBCOMMANDS: &[Subcommand] = &[
         about: "Remove faults that break drivers from a SPIR-V module",
         arguments: legalize::arguments,
         run: legalize::run,
+    },
+    Subcommand {
+        name: "types",
+        about: "Show the types that a module gets, as text or as a graph",
+        arguments: types::arguments,
+        run: types::run,
     },
     Subcommand {
         name: "completions",
