@@ -96,7 +96,7 @@ impl Rules<'_> {
             let parameters: Vec<Term> = signature.parameters.iter().map(|&ty| self.fresh(ty)).collect();
             for (term, parameter) in parameters.iter().zip(&function.parameters) {
                 match (self.types.space(term.ty), parameter.storage) {
-                    (Some(_), Some(storage)) => drop(self.fix(term.slots, storage)),
+                    (Some(_), Some(storage)) => _ = self.fix(term.slots, storage),
                     (Some(_), None) => self.solver.mark_parameter(term.slots),
                     (None, _) => {}
                 }
@@ -165,12 +165,12 @@ impl Rules<'_> {
         let (inst, operands) = (&body[id], body.operands(id));
         let result = self.fresh(inst.ty);
         match inst.op {
-            Op::Alloca { storage, .. } => drop(self.fix(result.slots, storage)),
+            Op::Alloca { storage, .. } => _ = self.fix(result.slots, storage),
             Op::FromHandle(handle) => {
                 drop(self.types.find(Type::HandleBody(handle)).map(|ty| self.fix(result.slots, ty)))
             }
             Op::Core(_) | Op::OpenCl(_) if self.types.space(inst.ty).is_some() => {
-                drop(self.fix(result.slots, TypeId::I8))
+                _ = self.fix(result.slots, TypeId::I8)
             }
             Op::Select => operands[1..].iter().for_each(|&value| self.copy(value, result)),
             Op::Cast(CastOp::CheckedSpace) => self.copy(operands[0], result),

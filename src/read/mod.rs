@@ -75,8 +75,8 @@ pub fn copy(source: &Source, options: &Options) -> Result<Copy> {
 /// The width of a pointer on the module's target, which must be one of SPIR's.
 fn pointer_bits(llvm: Mod) -> Result<u32> {
     let triple = String::from_utf8_lossy(llvm.triple());
-    let architecture = triple.split('-').next().unwrap_or_default();
-    // `spirv64v1.2` names a version too.
+    let architecture = triple.split(['-', '_']).next().unwrap_or_default();
+    // `spir64_gen` names a device too, and `spirv64v1.2` a version.
     let bits = match architecture.split_once("v1.").map_or(architecture, |(name, _)| name) {
         "spir" | "spirv32" => 32,
         "spir64" | "spirv64" => 64,

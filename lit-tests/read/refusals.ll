@@ -1,0 +1,36 @@
+; What cannot be read is refused by name and place.
+; RUN: split-file %s %t
+; RUN: not %translate %t/quad.ll 2>&1 | FileCheck %s --check-prefix=QUAD
+; RUN: not %translate %t/assembly.ll 2>&1 | FileCheck %s --check-prefix=ASSEMBLY
+; RUN: not %translate %t/space.ll 2>&1 | FileCheck %s --check-prefix=SPACE
+; RUN: not %translate %t/ring.ll 2>&1 | FileCheck %s --check-prefix=RING
+; RUN: not %translate %t/unverified.ll 2>&1 | FileCheck %s --check-prefix=UNVERIFIED
+; QUAD: in @f, at `%wide = fpext float %x to fp128`: SPIR-V for OpenCL has no type `fp128`
+; ASSEMBLY: in @f, at `call void asm "nop", ""()`: SPIR-V has no inline assembly
+; SPACE: in @f: OpenCL has no address space 42
+; RING: in @{{a|b}}: the initializer reaches the variable's own address
+; UNVERIFIED: invalid LLVM IR: Instruction does not dominate all uses
+
+;--- quad.ll
+define spir_func void @f(float %x) {
+  %wide = fpext float %x to fp128
+  ret void
+}
+;--- assembly.ll
+define spir_func void @f() {
+  call void asm "nop", ""()
+  ret void
+}
+;--- space.ll
+define spir_func void @f(ptr addrspace(42) %p) {
+  ret void
+}
+;--- ring.ll
+@a = addrspace(1) global ptr addrspace(1) @b
+@b = addrspace(1) global ptr addrspace(1) @a
+;--- unverified.ll
+define spir_func i32 @f() {
+  %a = add i32 %b, 1
+  %b = add i32 %a, 1
+  ret i32 %b
+}
