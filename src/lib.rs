@@ -123,7 +123,7 @@ pub mod llvm22 {
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod internal {
-    use crate::Options;
+    use crate::{LinkOptions, Options};
 
     pub use crate::pipeline::{Observer, translate as translate_observed};
     pub use crate::read::guard::on_fatal_llvm_error;
@@ -131,6 +131,15 @@ pub mod internal {
 
     pub fn is_single_threaded(options: &Options) -> bool {
         options.single_threaded
+    }
+
+    /// Settings under which modules translate and link as if they were one: exports and open imports stay.
+    /// The copies of an inline definition merge through `LinkOnceODR`, even if the result may not use it.
+    pub fn for_linking(options: Options) -> (Options, LinkOptions) {
+        const LINK_ONCE: &str = "SPV_KHR_linkonce_odr";
+        let export_link_once = !options.extensions.contains(LINK_ONCE);
+        let linking = LinkOptions { create_library: true, allow_partial_linkage: true, export_link_once };
+        (options.extension(LINK_ONCE, true), linking)
     }
 
     pub fn skip_teardown(options: Options) -> Options {

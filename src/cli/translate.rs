@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
-use llvm2spv::internal::{Observer, translate_observed};
+use llvm2spv::internal::{self, Observer, translate_observed};
 use llvm2spv::{LinkOptions, Options};
 
 use super::budget::Budget;
@@ -63,6 +63,31 @@ impl Translator<'_> {
             .spend(input.bytes.len(), other_jobs, translate)
             .map_err(|error| Failure::in_file(&input.name, error))
     }
+
+    fn translate_one(&self, path: &Path, timings: &mut Timings) -> Result<Vec<u32>, Failure> {
+        let input = self.loader.load(path)?;
+        timings.end_stage("load");
+        self.translate(&input, 0, &mut |stage| timings.end_stage(stage))
+    }
+
+    fn translate_and_link(
+        &self,
+        paths: &[&Path],
+        linking: &LinkOptions,
+        timings: &mut Timings,
+    ) -> Result<Vec<u32>, Failure> {
+        // All of clang's runs come first, so that none inherits the budget.
+        let mut inputs: Vec<Input> = paths.iter().map(|path| self.loader.load(path)).collect::<Result<_, _>>()?;
+        timings.end_stage("load");
+        for input in &mut inputs {
+            let words = self.translate(input, 0, &mut |stage| timings.end_stage(stage))?;
+            input.bytes = bytemuck::cast_slice(&words).to_vec();
+        }
+        let bytes = inputs.iter().map(|input| input.bytes.len()).sum();
+        let words = self.budget.spend(bytes, 0, || link::link(&inputs, linking))?;
+        timings.end_stage("link");
+        Ok(words)
+    }
 }
 
 pub fn run(matches: &ArgMatches) -> Result<(), Failure> {
@@ -70,31 +95,22 @@ pub fn run(matches: &ArgMatches) -> Result<(), Failure> {
     // `llvm-spirv` reads standard input when no file is named.
     let named = matches.get_many::<PathBuf>("inputs");
     let paths: Vec<&Path> = named.map_or_else(|| vec![Path::new("-")], |paths| paths.map(PathBuf::as_path).collect());
-    let folder = matches.get_one::<PathBuf>("out-dir");
-    let mut options = settings::options(matches);
-    if folder.is_none() && paths.len() == 1 {
-        options = llvm2spv::internal::skip_teardown(options);
+    let loader = Loader::new(matches, &paths)?;
+    let translator = |options| Translator { loader, options, budget: Budget::new(matches) };
+    let options = settings::options(matches);
+    if let Some(folder) = matches.get_one::<PathBuf>("out-dir") {
+        return batch::run(matches, &translator(options), &paths, folder);
     }
-    let translator = Translator { loader: Loader::new(matches, &paths)?, options, budget: Budget::new(matches) };
-    match folder {
-        Some(folder) => batch::run(matches, &translator, &paths, folder),
-        None => translate_to_one_module(matches, &translator, &paths),
-    }
-}
 
-fn translate_to_one_module(matches: &ArgMatches, translator: &Translator, paths: &[&Path]) -> Result<(), Failure> {
-    let output = Output::new(matches, &default_output(matches, paths)?)?;
+    let output = Output::new(matches, &default_output(matches, &paths)?)?;
     let mut timings = Timings::start();
-    let inputs: Vec<Input> = paths.iter().map(|path| translator.loader.load(path)).collect::<Result<_, _>>()?;
-    timings.end_stage("load");
-    let translate = |input| translator.translate(input, 0, &mut |stage| timings.end_stage(stage));
-    let mut modules: Vec<Vec<u32>> = inputs.iter().map(translate).collect::<Result<_, _>>()?;
-    if modules.len() > 1 {
-        let bytes = inputs.iter().map(|input| input.bytes.len()).sum();
-        modules = vec![translator.budget.spend(bytes, 0, || link_modules(inputs, &modules))?];
-        timings.end_stage("link");
-    }
-    output.write(&modules[0])?;
+    let words = if let [path] = paths[..] {
+        translator(internal::skip_teardown(options)).translate_one(path, &mut timings)?
+    } else {
+        let (options, linking) = internal::for_linking(options);
+        translator(options).translate_and_link(&paths, &linking, &mut timings)?
+    };
+    output.write(&words)?;
     timings.end_stage("write");
     if matches.get_flag("timings") {
         timings.print();
@@ -107,14 +123,4 @@ fn default_output(matches: &ArgMatches, paths: &[&Path]) -> Result<PathBuf, Fail
         return Err(Failure::usage("several inputs need -o FILE to link them, or --out-dir FOLDER to keep them apart"));
     }
     Ok(if is_standard_stream(paths[0]) { paths[0].to_owned() } else { paths[0].with_extension("spv") })
-}
-
-/// As with one input, exports stay, and so do the imports that nothing defines.
-fn link_modules(inputs: Vec<Input>, modules: &[Vec<u32>]) -> Result<Vec<u32>, Failure> {
-    let translated =
-        |(input, words): (Input, &Vec<u32>)| Input { bytes: bytemuck::cast_slice(words).to_vec(), ..input };
-    let mut options = LinkOptions::default();
-    options.create_library = true;
-    options.allow_partial_linkage = true;
-    link::link(&inputs.into_iter().zip(modules).map(translated).collect::<Vec<_>>(), &options)
 }
