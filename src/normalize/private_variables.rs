@@ -74,7 +74,9 @@ fn constants(module: &Module) -> impl Iterator<Item = ConstantId> + use<> {
 /// Whether the result of an instruction is its first operand, perhaps moved.
 fn derives_address(module: &Module, body: &Body, id: InstId) -> bool {
     matches!(body[id].op, Op::Offset { .. } | Op::Cast(CastOp::Bitcast) | Op::View { .. })
-        && module.types.space(body[id].ty).is_some()
+        && [body[id].ty, body.type_of(&module.constants, body.operands(id)[0])]
+            .iter()
+            .all(|&ty| module.types.space(ty).is_some())
 }
 
 fn reaches(module: &Module, definitions: &[FunctionId]) -> IdVec<GlobalId, Reach> {

@@ -75,11 +75,7 @@ fn run_list(module: &mut Module, requirements: &mut Requirements, list: GlobalId
             })?
         }
     };
-    if !requirements.try_version(Version::V1_1) {
-        return Err(
-            Error::unsupported("constructors and destructors need SPIR-V 1.1").with_help("raise --spirv-max-version")
-        );
-    }
+    requirements.version(Version::V1_1)?;
     let kernel = &mut module.functions[kernel];
     (kernel.is_kernel, kernel.linkage) = (true, Linkage::External);
     kernel.execution_modes.push((mode, Vec::new()));

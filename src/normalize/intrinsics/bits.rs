@@ -1,12 +1,12 @@
 //! Counting, reversing and shifting the bits of integers of any width.
 
-use rspirv::spirv::OpenclStd100Op as Cl;
+use rspirv::spirv::{self, Capability, OpenclStd100Op as Cl};
 
-use super::Call;
+use super::{Call, Context};
 use crate::error::Result;
 use crate::ir::BinaryOp::{self, Add, And, LShr, Mul, Or, Shl, Sub, URem, Xor};
-use crate::ir::{Builder, Constant, IntPredicate, Operands, Value};
-use crate::normalize::legality::is_native_width;
+use crate::ir::{Builder, Constant, IntPredicate, Op, Operands, Value};
+use crate::normalize::legality::{Legal, is_native_width};
 use crate::normalize::type_map::limb_type;
 
 /// An integer as native ones, the lowest first, with zeros above it.
@@ -54,6 +54,16 @@ pub fn trailing_zeros(b: &mut Builder, value: Value) -> Value {
     }
     let count = count_zeros(b, Cl::ctz, &limbs);
     b.resize(count, b.type_of(value), false)
+}
+
+pub(super) fn reverse_bits(b: &mut Builder, context: &mut Context, call: &Call) -> Result<Option<Value>> {
+    let is_native = context.types.legal(&b.module.types, call.ty) == Legal::Everywhere
+        && context.requirements.try_capability(Capability::BitInstructions);
+    Ok(Some(if is_native {
+        b.push(Op::Core(spirv::Op::BitReverse), call.ty, &[call[0]])
+    } else {
+        reverse(b, call[0], 1)
+    }))
 }
 
 /// Reverses the order of the groups of `unit` bits.

@@ -78,7 +78,7 @@ fn of_integers(name: &str) -> Option<Expansion> {
         "ctlz" => Pure(|b, c| bits::leading_zeros(b, c[0])),
         "cttz" => Pure(|b, c| bits::trailing_zeros(b, c[0])),
         "bswap" => Pure(|b, c| bits::reverse(b, c[0], 8)),
-        "bitreverse" => Pure(|b, c| bits::reverse(b, c[0], 1)),
+        "bitreverse" => General(bits::reverse_bits),
         "fshl" => Pure(|b, c| bits::funnel_shift(b, Shl, c)),
         "fshr" => Pure(|b, c| bits::funnel_shift(b, LShr, c)),
         "clmul" => Checked(bits::carryless_product),

@@ -1,0 +1,41 @@
+"""Translates and runs each case in a folder, and compares what it writes with its `EXPECT:` line.
+
+A case defines the kernel `run(out, in)`. `out` is 256 zero bytes, and byte i of `in` is (37 i + 11) mod 256.
+`EXPECT:` gives the first 64 bytes of `out` in hexadecimal, without trailing zeros, or `valid` to only validate.
+The cases share one process because starting the runtime takes longer than any of them.
+"""
+
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import opencl
+
+
+def holds(device, case, module):
+    (expected,) = re.findall(r"EXPECT: (\w+)", case.read_text())
+    print(case.name, end=": ", flush=True)
+    if subprocess.run(["translate-checked", module, case], stdout=subprocess.DEVNULL, check=False).returncode:
+        return False
+    if expected == "valid":
+        print("valid")
+        return True
+    out, given = device.buffer(bytes(256)), device.buffer(bytes((37 * i + 11) % 256 for i in range(256)))
+    device.run(device.build(module.read_bytes()), "run", [out, given])
+    found, wanted = (data.rstrip(b"\0").hex() for data in [device.read(out)[:64], bytes.fromhex(expected)])
+    print("right" if found == wanted else f"wrote {found}, and not {wanted}")
+    return found == wanted
+
+
+def main():
+    cases, device = sorted(Path(sys.argv[1]).glob("*.ll")), opencl.Device()
+    with tempfile.TemporaryDirectory() as scratch:
+        held = sum(holds(device, case, Path(scratch) / "case.spv") for case in cases)
+    print(f"{held} of {len(cases)} cases hold")
+    return 0 if cases and held == len(cases) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
