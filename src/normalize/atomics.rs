@@ -11,7 +11,7 @@ use super::intrinsics::{Extreme, float, integer};
 use crate::error::{Error, Result};
 use crate::ir::{
     Atomic, BinaryOp, Builder, CastOp, Flags, InstId, IntPredicate, Op, Operands, Ordering, Rewrite, RmwOp, Space,
-    SyncScope, Type, TypeId, Value,
+    SyncScope, TypeId, Value,
 };
 
 /// Keeps any instruction that is not atomic.
@@ -61,7 +61,6 @@ fn reach(b: &Builder, context: &mut Context, pointer: Value, ty: TypeId) -> Resu
 fn load(b: &mut Builder, context: &mut Context, pointer: Value, ty: TypeId, atomic: Atomic) -> Result<Value> {
     Ok(match reach(b, context, pointer, ty)? {
         Reach::Unshared => b.load(ty, pointer, 1, Flags::empty()),
-        Reach::Whole if is_number(b, ty) => instruction(b, spirv::Op::AtomicLoad, ty, pointer, atomic, &[]),
         Reach::Whole | Reach::PartOfWord => {
             let cell = Cell::around(b, pointer, ty);
             let word = cell.load(b, atomic);
@@ -72,8 +71,8 @@ fn load(b: &mut Builder, context: &mut Context, pointer: Value, ty: TypeId, atom
 
 fn store(b: &mut Builder, context: &mut Context, pointer: Value, value: Value, atomic: Atomic) -> Result<()> {
     let ty = b.type_of(value);
-    if reach(b, context, pointer, ty)? == Reach::Whole && is_number(b, ty) {
-        instruction(b, spirv::Op::AtomicStore, ty, pointer, atomic, &[value]);
+    if reach(b, context, pointer, ty)? == Reach::Whole {
+        Cell::around(b, pointer, ty).write(b, spirv::Op::AtomicStore, value, atomic);
         return Ok(());
     }
     update(b, context, RmwOp::Xchg, pointer, value, atomic).map(drop)
@@ -97,10 +96,13 @@ fn update(
     }
     if let Some(opcode) = float_opcode(context, op, ty) {
         let value = if op == RmwOp::FSub { b.push(Op::FNeg, ty, &[value]) } else { value };
-        return Ok(instruction(b, opcode, ty, pointer, atomic, &[value]));
+        let operands = [b.view(pointer, ty), scope(b, atomic.scope), semantics(b, atomic.ordering), value];
+        return Ok(b.push(Op::Core(opcode), ty, &operands));
     }
-    if let Some(opcode) = core_opcode(op).filter(|_| reach == Reach::Whole && is_number(b, ty)) {
-        return Ok(instruction(b, opcode, ty, pointer, atomic, &[value]));
+    if let Some(opcode) = core_opcode(op).filter(|_| reach == Reach::Whole) {
+        let cell = Cell::around(b, pointer, ty);
+        let old = cell.write(b, opcode, value, atomic);
+        return Ok(cell.extract(b, old));
     }
     context.helpers.call(b, Purpose::Update(op, atomic), ty, &[pointer, value], |b, parameters| {
         let cell = Cell::around(b, parameters[0], ty);
@@ -165,7 +167,8 @@ fn compare_exchange_part(b: &mut Builder, parameters: &[Value], success: Atomic,
     b.finish(Some(found))
 }
 
-/// The 32- or 64-bit integer in memory that holds a value of type `ty`.
+/// The 32- or 64-bit integer in memory that holds a value of type `ty`. Floats go through it too,
+/// since drivers lack some of their atomics.
 struct Cell {
     pointer: Value,
     word: TypeId,
@@ -197,6 +200,12 @@ impl Cell {
         b.push(Op::Core(spirv::Op::AtomicLoad), self.word, &operands)
     }
 
+    /// An instruction with a value that fills the whole word.
+    fn write(&self, b: &mut Builder, opcode: spirv::Op, value: Value, atomic: Atomic) -> Value {
+        let operands = [self.view(b), scope(b, atomic.scope), semantics(b, atomic.ordering), self.bits(b, value)];
+        b.push(Op::Core(opcode), if opcode == spirv::Op::AtomicStore { TypeId::VOID } else { self.word }, &operands)
+    }
+
     fn compare_exchange(
         &self,
         b: &mut Builder,
@@ -222,10 +231,13 @@ impl Cell {
         b.bits_as(bits, self.ty)
     }
 
+    fn bits(&self, b: &mut Builder, value: Value) -> Value {
+        let (integer, bits) = (b.module.types.int(b.module.types.bits(self.ty)), b.bits_of(value));
+        b.cast(CastOp::Bitcast, bits, integer)
+    }
+
     fn insert(&self, b: &mut Builder, word: Value, value: Value) -> Value {
-        let width = b.module.types.bits(self.ty);
-        let (integer, bits) = (b.module.types.int(width), b.bits_of(value));
-        let bits = b.cast(CastOp::Bitcast, bits, integer);
+        let (width, bits) = (b.module.types.bits(self.ty), self.bits(b, value));
         let Some(position) = self.position else { return bits };
         let (bits, ones) = (b.resize(bits, self.word, false), b.number(self.word, (1 << width) - 1));
         let (bits, mask) = (b.binary(BinaryOp::Shl, bits, position), b.binary(BinaryOp::Shl, ones, position));
@@ -233,24 +245,6 @@ impl Cell {
         let others = b.binary(BinaryOp::And, word, others);
         b.binary(BinaryOp::Or, others, bits)
     }
-}
-
-fn is_number(b: &Builder, ty: TypeId) -> bool {
-    matches!(b.module.types[ty], Type::Int(_) | Type::Float(_))
-}
-
-fn instruction(
-    b: &mut Builder,
-    opcode: spirv::Op,
-    ty: TypeId,
-    pointer: Value,
-    atomic: Atomic,
-    rest: &[Value],
-) -> Value {
-    let mut operands =
-        Operands::from_slice(&[b.view(pointer, ty), scope(b, atomic.scope), semantics(b, atomic.ordering)]);
-    operands.extend_from_slice(rest);
-    b.push(Op::Core(opcode), if opcode == spirv::Op::AtomicStore { TypeId::VOID } else { ty }, &operands)
 }
 
 fn scope(b: &mut Builder, scope: SyncScope) -> Value {

@@ -2,9 +2,10 @@
 
 use crate::ir::{Body, Flags, Id, IdVec, InstId, Op};
 
-/// Removes the unused instructions among those from `first_new` on. A debug record is no use.
+/// Removes the unused instructions that rewrites made: each `Construct`, and those from `first_new` on.
+/// A debug record is no use.
 pub fn remove(body: &mut Body, first_new: usize) {
-    let is_removable = |id: InstId| id.index() >= first_new && is_pure(body, id);
+    let is_removable = |id: InstId| body[id].op == Op::Construct || id.index() >= first_new && is_pure(body, id);
     let mut is_used = IdVec::<InstId, bool>::filled(body.insts.len(), false);
     let mut pending: Vec<InstId> = body.live().filter(|&id| !is_removable(id)).collect();
     pending.iter().for_each(|&id| is_used[id] = true);
@@ -29,7 +30,7 @@ fn is_pure(body: &Body, id: InstId) -> bool {
                 | Op::Select
                 | Op::ExtractElement
                 | Op::ExtractValue
-                | Op::Construct
+                | Op::Phi
                 | Op::Offset { .. }
         ),
     }

@@ -19,6 +19,7 @@
 //! - **Variables** are not in the private space, and each constant fits in one instruction.
 //! - Flags stay only where they are still true. Unchanged instructions keep their ids.
 
+mod aggregate_phis;
 mod allocas;
 mod atomics;
 mod booleans;
@@ -105,13 +106,16 @@ fn function(module: &mut Module, context: &mut Context, id: FunctionId) -> Resul
     if context.types.legality.private_is_generic {
         private_variables::restore_stack(module, id);
     }
+    if needs.intersects(Needs::PHIS | Needs::TYPES) {
+        aggregate_phis::split(module, id)?;
+    }
     if needs.contains(Needs::FREEZE) {
         freeze::pin_operands(module, id)?;
     }
     if needs.intersects(Needs::OPERATIONS | Needs::FREEZE | Needs::TYPES) {
         operations::legalize(module, context, id)?;
     }
-    if needs.contains(Needs::TYPES) {
+    if needs.intersects(Needs::PHIS | Needs::TYPES) {
         dead_code::remove(&mut module.functions[id].body, first_new);
     }
     Ok(())

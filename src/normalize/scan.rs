@@ -1,7 +1,7 @@
 //! One look at a function, which tells the passes that it needs.
 
 use super::legality::{Legal, Legality};
-use super::{Context, calls, operations};
+use super::{Context, aggregate_phis, calls, operations};
 use crate::ir::{Body, CastOp, FunctionId, InstId, Module, Op, TypeId};
 
 bitflags::bitflags! {
@@ -12,8 +12,9 @@ bitflags::bitflags! {
         const TYPES = 1 << 2;
         const FREEZE = 1 << 3;
         const OPERATIONS = 1 << 4;
+        const PHIS = 1 << 5;
         /// Illegal types in debug records, which must have no bearing on the code.
-        const RECORDS = 1 << 5;
+        const RECORDS = 1 << 6;
     }
 }
 
@@ -35,6 +36,7 @@ pub fn function(module: &Module, context: &mut Context, function: FunctionId) ->
                 Op::AtomicLoad(_) | Op::AtomicStore(_) | Op::AtomicRmw(..) | Op::CmpXchg { .. } | Op::Fence(_) => {
                     Needs::CALLS
                 }
+                Op::Phi if aggregate_phis::is_split(&module.types, body[id].ty) => Needs::PHIS,
                 Op::Freeze => Needs::FREEZE,
                 _ if operations::is_illegal(module, body, id) => Needs::OPERATIONS,
                 _ => Needs::empty(),

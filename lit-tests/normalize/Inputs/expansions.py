@@ -214,18 +214,15 @@ def vectors(random):
 
 
 def masked(t, mask):
-    """Memory is the operand `%a` where it lies in the input, or the result's place in the output."""
-    pointers, operands = f"<{t.lanes} x ptr addrspace(1)>", [t, mask, t]
-    order = ", ".join(f"i16 {lane}" for lane in reversed(range(t.lanes)))
-    for name, contiguous in [("load", True), ("expandload", True), ("gather", False)]:
-        place = "ptr addrspace(1) %in" if contiguous else f"{pointers} %p"
-        code = f"%p = getelementptr {t.scalar}, ptr addrspace(1) %in, <{t.lanes} x i16> <{order}>\n"
-        yield name, Case(t, operands, code + f"%r = call {t} @llvm.masked.{name}({place}, {mask} %b, {t} %c)")
-    for name, contiguous in [("store", True), ("compressstore", True), ("scatter", False)]:
-        place = "ptr addrspace(1) %out" if contiguous else f"{pointers} %p"
-        code = f"%p = getelementptr {t.scalar}, ptr addrspace(1) %out, <{t.lanes} x i16> <{order}>\n"
-        code += f"call void @llvm.masked.{name}({t} %a, {place}, {mask} %b)\n"
-        yield name, Case(t, operands, code + f"%r = load {t}, ptr addrspace(1) %out, align 1")
+    """Memory is a variable that starts as `%a`. Gathers and scatters take its lanes in reverse."""
+    operands, order = [t, mask, t], ", ".join(f"i16 {lane}" for lane in reversed(range(t.lanes)))
+    memory = f"%m = alloca {t}\nstore {t} %a, ptr %m\n%p = getelementptr {t.scalar}, ptr %m, <{t.lanes} x i16> <{order}>\n"
+    start, each = "ptr %m", f"<{t.lanes} x ptr> %p"
+    for name, place in [("load", start), ("expandload", start), ("gather", each)]:
+        yield name, Case(t, operands, memory + f"%r = call {t} @llvm.masked.{name}({place}, {mask} %b, {t} %c)")
+    for name, place in [("store", start), ("compressstore", start), ("scatter", each)]:
+        code = f"call void @llvm.masked.{name}({t} %c, {place}, {mask} %b)\n%r = load {t}, ptr %m"
+        yield name, Case(t, operands, memory + code)
     if t.lanes == 4:
         yield "compress", Case(t, operands, "%r = " + intrinsic("experimental.vector.compress", t, operands, [t]))
 
