@@ -6,7 +6,7 @@ use crate::emit::Emitted;
 use crate::error::{Error, Result};
 use crate::infer::Reasons;
 use crate::ir::Module;
-use crate::options::Options;
+use crate::options::{DebugFormat, Options};
 use crate::read::{LlvmContext, LlvmModule, Source};
 use crate::report::TypeReport;
 use crate::spirv::requirements::Requirements;
@@ -50,7 +50,11 @@ pub fn describe_types(input: &[u8], options: &Options) -> Result<TypeReport> {
 }
 
 fn stages(mut module: Module, options: &Options, observer: Observer) -> Result<(Emitted, Reasons)> {
-    let mut requirements = Requirements::new(options.max_version, options.extensions.clone());
+    let mut extensions = options.extensions.clone();
+    if options.debug_format == DebugFormat::NonSemanticShader100 {
+        extensions.set("SPV_KHR_non_semantic_info", true);
+    }
+    let mut requirements = Requirements::new(options.max_version, extensions);
     builtins::resolve(&mut module, options, &mut requirements)?;
     observer("builtins");
     normalize::module(&mut module, options, &mut requirements)?;
