@@ -42,7 +42,7 @@ KERNEL moves(global int16 *out, uint six, global const uint *in) {
   uint id = get_sub_group_local_id();
   int x = id * 10;
   int16 all = (int16)(sub_group_shuffle(x, 2), sub_group_shuffle_xor(x, 3), sub_group_shuffle_up(x, 2),
-                      sub_group_shuffle_down(x, 2), sub_group_non_uniform_broadcast(x, six),
+                      sub_group_shuffle_down(x, 2), sub_group_non_uniform_broadcast((int2)(1, x), six).y,
                       sub_group_non_uniform_broadcast(x, 1), sub_group_broadcast_first(x), sub_group_rotate(x, six),
                       sub_group_clustered_rotate(x, six, 4), intel_sub_group_shuffle(x, 2),
                       intel_sub_group_shuffle_xor(x, 3), intel_sub_group_shuffle_down(x, x + 1, 4),

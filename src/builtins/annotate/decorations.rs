@@ -1,11 +1,11 @@
 //! Decorations that the input states by number, in `!spirv.Decorations` and `!spirv.ParameterDecorations`.
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use rspirv::dr::Operand;
 use rspirv::grammar::{OperandKind, OperandQuantifier};
 use rspirv::spirv::{self, Decoration as Kind};
 
-use super::{number, set};
+use super::{may_repeat, number, set};
 use crate::builtins::capabilities::require_any;
 use crate::error::{Error, Result};
 use crate::ir::{
@@ -65,6 +65,9 @@ fn decorate_instructions(
             }
         }
     }
+    // A builtin's name may have said the same already.
+    let mut seen = HashSet::new();
+    body.decorations.retain(|(id, decoration)| may_repeat(decoration.kind) || seen.insert((*id, decoration.kind)));
     Ok(())
 }
 

@@ -43,10 +43,15 @@ fn number(constants: &Constants, operand: &Metadata) -> Option<u32> {
     constants.bits(operand.as_constant()?)?.try_into().ok()
 }
 
+/// Whether one target may have several decorations of this kind, with different operands.
+fn may_repeat(kind: spirv::Decoration) -> bool {
+    use spirv::Decoration::*;
+    matches!(kind, FuncParamAttr | UserSemantic | CacheControlLoadINTEL | CacheControlStoreINTEL)
+}
+
 /// Adds a decoration, in place of any that contradicts or repeats it.
 fn set(decorations: &mut Vec<Decoration>, new: Decoration) {
-    let may_repeat = matches!(new.kind, spirv::Decoration::FuncParamAttr | spirv::Decoration::UserSemantic);
-    decorations.retain(|old| if may_repeat { *old != new } else { old.kind != new.kind });
+    decorations.retain(|old| if may_repeat(new.kind) { *old != new } else { old.kind != new.kind });
     decorations.push(new);
 }
 

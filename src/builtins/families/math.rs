@@ -36,8 +36,9 @@ const POINTS: Class = FLOATS.lanes(&[1, 2, 3, 4]);
 
 pub static COMMON: &[Row] = &[
     row("clamp", &[T, T, OrLane(&T), OrLane(&T)], |c| c.extended(Std::fclamp)).over(FLOATS),
-    row("max", &[T, T, OrLane(&T)], |c| c.extended(Std::fmax_common)).over(FLOATS),
-    row("min", &[T, T, OrLane(&T)], |c| c.extended(Std::fmin_common)).over(FLOATS),
+    // llvm-spirv 19 reads `fmax_common` as a function that OpenCL C lacks. `fmax` is at least as exact.
+    row("max", &[T, T, OrLane(&T)], |c| c.extended(Std::fmax)).over(FLOATS),
+    row("min", &[T, T, OrLane(&T)], |c| c.extended(Std::fmin)).over(FLOATS),
     row("mix", &[T, T, T, OrLane(&T)], |c| c.extended(Std::mix)).over(FLOATS),
     row("step", &[T, OrLane(&T), T], |c| c.extended(Std::step)).over(FLOATS),
     row("smoothstep", &[T, OrLane(&T), OrLane(&T), T], |c| c.extended(Std::smoothstep)).over(FLOATS),

@@ -11,7 +11,7 @@ use super::group::{arithmetic, group_operation};
 use super::prelude::*;
 use super::work_item;
 use crate::error::Error;
-use crate::ir::{BinaryOp, IntPredicate};
+use crate::ir::{BinaryOp, IntPredicate, Operands};
 use crate::spirv::requirements::Version;
 
 const BALLOT: Slot = Any(INTS.lanes(&[4]));
@@ -65,7 +65,16 @@ fn broadcast(c: &mut Call) -> Result<Value> {
         return plain(c, Spv::GroupNonUniformBroadcast);
     }
     c.require(Shuffle)?;
-    plain(c, Spv::GroupNonUniformShuffle)
+    let Some(lanes) = c.b.module.types.lanes(c.result) else { return plain(c, Spv::GroupNonUniformShuffle) };
+    // OpenCL shuffles only scalars.
+    let (scope, element) = (c.int(Scope::Subgroup as u32), c.b.module.types.scalar(c.result));
+    let shuffled: Operands = (0..lanes)
+        .map(|lane| {
+            let lane = c.b.extract(c.arguments[0], lane);
+            c.b.push(Op::Core(Spv::GroupNonUniformShuffle), element, &[scope, lane, c.arguments[1]])
+        })
+        .collect();
+    Ok(c.b.construct(c.result, &shuffled))
 }
 
 fn count_bits(c: &mut Call) -> Result<Value> {
