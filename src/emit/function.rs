@@ -21,6 +21,7 @@ pub struct Local {
     /// The first place in the code where an instruction can use the value.
     position: u32,
     pub derivation: Derivation,
+    pub first_view: Option<(Space, Want, Pointer)>,
 }
 
 /// Tables that are cleared for each function and keep their memory.
@@ -28,6 +29,7 @@ pub struct Local {
 pub struct Locals {
     pub values: IdVec<InstId, Local>,
     pub blocks: IdVec<BlockId, Word>,
+    /// The views of constants, and all but the first of other values.
     pub views: HashMap<(Value, Space, Want), Pointer>,
     /// Each phi, and the place in the code of its first incoming value.
     pub phis: Vec<(InstId, usize)>,

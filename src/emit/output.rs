@@ -19,15 +19,18 @@ pub struct Section {
 
 impl Section {
     /// Appends an instruction whose length has a small bound.
+    #[inline]
     pub fn push(&mut self, op: Op, operands: &[Word]) {
         self.words.push((operands.len() as u32 + 1) << 16 | op as u32);
         self.words.extend_from_slice(operands);
     }
 
     /// Appends an instruction whose operands end in a list.
+    #[inline]
     pub fn push_list(&mut self, op: Op, head: &[Word], list: &[Word]) -> Result<()> {
         let start = self.begin(op, head);
-        self.words.extend_from_slice(list);
+        // Lists are a word or two, for which a call of `memcpy` is slower.
+        list.iter().for_each(|&word| self.words.push(word));
         self.end(start)
     }
 
@@ -45,12 +48,14 @@ impl Section {
         self.end(start)
     }
 
+    #[inline]
     fn begin(&mut self, op: Op, head: &[Word]) -> usize {
         self.words.push(op as u32);
         self.words.extend_from_slice(head);
         self.words.len() - head.len() - 1
     }
 
+    #[inline]
     fn end(&mut self, start: usize) -> Result<()> {
         let (len, limit) = (self.words.len() - start, limits::INSTRUCTION_WORDS);
         if len > limit {

@@ -33,7 +33,7 @@ impl Emitter {
     /// Notes an `Offset`, a `View` or a cast between address spaces.
     pub(super) fn derive(&mut self, id: InstId) -> Result<()> {
         let (inst, base) = (self.body[id], self.body.operands(id)[0]);
-        let is_cast = inst.op == ir::Op::Cast(CastOp::Space);
+        let is_cast = matches!(inst.op, ir::Op::Cast(CastOp::Space));
         if is_cast && let Type::Handle(_) = self.module.types[self.type_of(base)] {
             self.body[id].ty = self.type_of(base);
             self.locals.values[id].id = self.value(base)?;
@@ -134,11 +134,22 @@ impl Emitter {
 
     /// `value` in `space`, which is its own or one that a later cast takes it to.
     fn view(&mut self, value: Value, space: Space, want: Want) -> Result<Pointer> {
-        if let Some(&known) = self.locals.views.get(&(value, space, want)) {
+        // Most values have one view, which needs no hashing.
+        let known = match value.as_inst().map(|id| self.locals.values[id].first_view) {
+            Some(None) => None,
+            Some(Some((first_space, first_want, pointer))) if (first_space, first_want) == (space, want) => {
+                Some(pointer)
+            }
+            _ => self.locals.views.get(&(value, space, want)).copied(),
+        };
+        if let Some(known) = known {
             return Ok(known);
         }
         let pointer = self.find_view(value, space, want)?;
-        self.locals.views.insert((value, space, want), pointer);
+        match value.as_inst().map(|id| &mut self.locals.values[id].first_view) {
+            Some(first @ None) => *first = Some((space, want, pointer)),
+            _ => _ = self.locals.views.insert((value, space, want), pointer),
+        }
         Ok(pointer)
     }
 

@@ -7,8 +7,8 @@ use super::solver::{Choice, Rank, Solver, Use};
 use super::terms::{Place, Term, Var};
 use crate::ir::debug::RecordId;
 use crate::ir::{
-    Access, Body, CastOp, Constant, ConstantId, Displacement, Flags, FunctionId, GlobalId, IdVec, InstId, Module, Op,
-    TagId, Type, TypeId, Types, Value, ValueKind,
+    Access, Body, CastOp, Constant, ConstantId, Displacement, Flags, FunctionId, GlobalId, Id, IdVec, InstId, Module,
+    Op, TagId, Type, TypeId, Types, Value, ValueKind,
 };
 
 /// The terms of a function's parameters and result.
@@ -36,13 +36,7 @@ pub struct Findings {
     pub records: Vec<(RecordId, Place)>,
 }
 
-pub fn gather(module: &mut Module) -> (Solver, Findings) {
-    let Module { types, functions, .. } = module;
-    for op in functions.values().flat_map(|function| function.body.insts.values()).map(|inst| inst.op) {
-        if let Op::ToHandle(handle) | Op::FromHandle(handle) = op {
-            types.intern(Type::HandleBody(handle));
-        }
-    }
+pub fn gather(module: &Module) -> (Solver, Findings) {
     let mut rules = Rules {
         module,
         types: &module.types,
@@ -50,6 +44,7 @@ pub fn gather(module: &mut Module) -> (Solver, Findings) {
         found: Findings::default(),
         places: IdVec::default(),
         visited_constants: HashSet::new(),
+        recent: [None; 128],
     };
     rules.declare_symbols();
     for (id, global) in module.globals.iter() {
@@ -71,6 +66,7 @@ struct Rules<'a> {
     /// Where each pointer of the current function points. For an aggregate, the root is its first variable.
     places: IdVec<InstId, Option<Place>>,
     visited_constants: HashSet<(ConstantId, Var)>,
+    recent: [Option<(Place, TypeId)>; 128],
 }
 
 impl Rules<'_> {
@@ -116,7 +112,7 @@ impl Rules<'_> {
         for id in body.live() {
             if let Some(term) = self.instruction(function, body, id) {
                 self.define(function, id, term);
-                phis.extend((body[id].op == Op::Phi).then_some((id, term)));
+                phis.extend(matches!(body[id].op, Op::Phi).then_some((id, term)));
             }
         }
         for (phi, term) in phis {
@@ -135,7 +131,7 @@ impl Rules<'_> {
     fn instruction(&mut self, function: FunctionId, body: &Body, id: InstId) -> Option<Term> {
         let (inst, operands) = (&body[id], body.operands(id));
         match inst.op {
-            Op::Load(access) => return self.load(self.place(operands[0]), inst.ty, access, inst.flags),
+            Op::Load(access) => return self.load(id, self.place(operands[0]), inst.ty, access, inst.flags),
             Op::Store(access) => {
                 let ty = body.type_of(&self.module.constants, operands[1]);
                 self.store(self.place(operands[0])?, operands[1], ty, access, inst.flags);
@@ -264,7 +260,7 @@ impl Rules<'_> {
             let term = self.fresh(ty);
             if self.solver.choice(base.root).is_none() && ty != TypeId::I8 && self.types.size(ty) > 0 {
                 self.solver.suggest(self.types, base, Choice { term, evidence: Evidence::Indexing });
-                if self.types.is_aggregate(ty) {
+                if self.types.is_aggregate(ty) && self.is_news(base, ty) {
                     self.solver.add(self.types, base, Use::Indexed(ty));
                 }
             }
@@ -279,20 +275,26 @@ impl Rules<'_> {
     /// The object of this type at a place in fixed storage, whose variables are known already.
     fn in_storage(&mut self, place: Place, ty: TypeId) -> Option<Term> {
         let storage = self.solver.choice(place.root)?;
-        if !self.types.holds_pointers(ty) {
+        if !self.types.holds_pointers(ty) || (storage.term.ty == ty && place.offset == 0 && place.stride == 0) {
             return Some(Term { ty, ..storage.term });
         }
         self.solver.terms.contents(self.types, storage.term, place).find(ty)
     }
 
-    fn load(&mut self, place: Option<Place>, ty: TypeId, access: Access, flags: Flags) -> Option<Term> {
+    fn load(&mut self, id: InstId, place: Option<Place>, ty: TypeId, access: Access, flags: Flags) -> Option<Term> {
         let Some(place) = place else { return Some(self.fresh(ty)) };
-        let term = self.in_storage(place, ty).unwrap_or_else(|| {
+        let stored = self.in_storage(place, ty);
+        let term = stored.unwrap_or_else(|| {
             let term = self.fresh(ty);
             self.access(place, Use::Read(term), Choice { term, evidence: Evidence::Access }, flags);
             term
         });
         self.note_tag(access, place, term);
+        // Such a pointer needs no type of its own, since `emit` takes the storage's.
+        if stored.is_some() && self.types.space(ty).is_some() {
+            self.places[id] = Some(Place::at(term.slots));
+            return None;
+        }
         Some(term)
     }
 
@@ -307,12 +309,24 @@ impl Rules<'_> {
     }
 
     fn access(&mut self, place: Place, usage: Use, choice: Choice, flags: Flags) {
+        if !self.types.holds_pointers(choice.term.ty)
+            && !self.types.is_aggregate(choice.term.ty)
+            && !self.is_news(place, choice.term.ty)
+        {
+            return;
+        }
         self.solver.add(self.types, place, usage);
         if flags.contains(Flags::INVENTED) {
             self.solver.offer(self.types, place.root, choice, Rank::Invented);
         } else {
             self.solver.suggest(self.types, place, choice);
         }
+    }
+
+    /// Whether this type has not been seen at this place lately. Most accesses repeat an earlier one.
+    fn is_news(&mut self, place: Place, ty: TypeId) -> bool {
+        let slot = (place.root.index() * 17).wrapping_add(place.offset as usize / 4) % self.recent.len();
+        self.recent[slot].replace((place, ty)) != Some((place, ty))
     }
 
     fn note_tag(&mut self, access: Access, place: Place, value: Term) {

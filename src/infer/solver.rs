@@ -257,6 +257,9 @@ impl Solver {
     }
 
     fn reaches(&mut self, types: &Types, pointee: Term, place: Place, ty: TypeId) -> bool {
+        if pointee.ty == ty && place.is_whole(types.size(ty)) {
+            return true;
+        }
         let contents = self.terms.contents(types, pointee, place);
         contents.find(ty).is_some() || contents.gap.is_some()
     }

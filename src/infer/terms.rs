@@ -25,7 +25,7 @@ impl Term {
 }
 
 /// An address: a pointer whose pointee is `root`, plus bytes, plus perhaps some multiple of `stride`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Place {
     pub root: Var,
     pub offset: i64,
@@ -149,6 +149,7 @@ impl Terms {
         let is_open = |terms: &Self, ty| !terms.open_structs.is_empty() && terms.open_structs.contains(&ty);
         let size = types.size(pointee.ty);
         let mut offset = match size {
+            _ if (place.offset as u64) < size => place.offset as u64,
             1.. if !is_open(self, pointee.ty) => place.offset.rem_euclid(size as i64) as u64,
             _ => place.offset as u64,
         };

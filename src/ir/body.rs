@@ -71,10 +71,24 @@ impl IndexMut<InstId> for Body {
 
 impl Body {
     /// Makes an instruction that is in no block yet.
+    #[inline]
     pub fn add(&mut self, op: Op, ty: TypeId, operands: &[Value], origin: Option<Origin>) -> InstId {
         let (first_operand, operand_count) = (self.operands.len() as u32, operands.len() as u32);
-        self.operands.extend_from_slice(operands);
+        operands.iter().for_each(|&operand| self.operands.push(operand));
         self.insts.push(Inst { op, ty, origin, flags: Flags::empty(), first_operand, operand_count })
+    }
+
+    /// Moves the code into tables of its exact size, and keeps the large ones for reuse.
+    pub fn take_compact(&mut self) -> Self {
+        let mut taken = std::mem::take(self);
+        // Copying a huge body would cost more memory than its slack does.
+        if taken.insts.len() < 1 << 15 {
+            std::mem::swap(&mut self.insts, &mut taken.insts);
+            std::mem::swap(&mut self.operands, &mut taken.operands);
+            taken.insts.append(&mut self.insts);
+            taken.operands.append(&mut self.operands);
+        }
+        taken
     }
 
     /// Makes an empty block, last in the order.

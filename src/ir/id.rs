@@ -76,8 +76,8 @@ impl<I: Id, T> IdVec<I, T> {
         I::from_index(self.0.len() - 1)
     }
 
-    pub fn reserve(&mut self, additional: usize) {
-        self.0.reserve(additional);
+    pub fn append(&mut self, other: &mut Self) {
+        self.0.append(&mut other.0);
     }
 
     pub fn len(&self) -> usize {

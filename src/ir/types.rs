@@ -153,6 +153,8 @@ pub struct Types {
     pointer_bits: u32,
     types: Interner<TypeId, Type>,
     layouts: IdVec<TypeId, Layout>,
+    /// The pointer to each type in each space, which is asked for at every access.
+    pointers: IdVec<TypeId, [Option<TypeId>; Space::Code as usize + 1]>,
     structs: IdVec<StructId, Struct>,
     literal_structs: HashMap<Struct, TypeId>,
     signatures: Interner<SignatureId, Signature>,
@@ -189,6 +191,7 @@ impl Types {
             pointer_bits,
             types: Interner::default(),
             layouts: IdVec::default(),
+            pointers: IdVec::default(),
             structs: IdVec::default(),
             literal_structs: HashMap::new(),
             signatures: Interner::default(),
@@ -205,6 +208,10 @@ impl Types {
         let id = self.types.intern(ty);
         if id.index() == self.layouts.len() {
             self.layouts.push(self.layout_of(ty));
+            // Inference may need a handle's body while it only reads the table.
+            if let Type::Handle(handle) = ty {
+                self.intern(Type::HandleBody(handle));
+            }
         }
         id
     }
@@ -219,7 +226,11 @@ impl Types {
     }
 
     pub fn pointer_to(&mut self, space: Space, pointee: TypeId) -> TypeId {
-        self.intern(Type::Pointer { space, pointee: Some(pointee) })
+        if let Some(known) = self.pointers.entry(pointee)[space as usize] {
+            return known;
+        }
+        let pointer = self.intern(Type::Pointer { space, pointee: Some(pointee) });
+        *self.pointers[pointee][space as usize].insert(pointer)
     }
 
     pub fn vector(&mut self, element: TypeId, len: u32) -> TypeId {

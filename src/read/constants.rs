@@ -1,10 +1,11 @@
 //! Copies constants.
 
 use super::Reader;
+use super::addresses::Step;
 use super::instructions::{binary_op, cast_op};
-use super::llvm::{Kind, Opcode, Ty, TypeKind, Val};
+use super::llvm::{Kind, Opcode, TypeKind, Val};
 use crate::error::{Error, Result};
-use crate::ir::{BinaryOp, CastOp, Constant, Type, TypeId, Value, little_endian};
+use crate::ir::{BinaryOp, CastOp, Constant, Module, Type, TypeId, Value, little_endian};
 use crate::limits;
 
 #[derive(Clone, Copy)]
@@ -21,20 +22,10 @@ impl Converted {
     }
 }
 
-/// What one index of a `getelementptr` adds to the address.
-pub enum Step<'m> {
-    Bytes(i64),
-    /// A variable or vector index, which counts `element`s.
-    Scaled {
-        index: Val<'m>,
-        stride: u64,
-        element: Ty<'m>,
-    },
-}
-
 impl<'m> Reader<'m> {
+    #[inline]
     pub(super) fn constant(&mut self, value: Val<'m>) -> Result<Converted> {
-        self.nested_constant(value, 0)
+        self.constants.get(&value).copied().map_or_else(|| self.nested_constant(value, 0), Ok)
     }
 
     fn nested_constant(&mut self, value: Val<'m>, depth: u32) -> Result<Converted> {
@@ -150,7 +141,7 @@ impl<'m> Reader<'m> {
 
     /// A lane of a constant vector; a scalar itself.
     fn lane_of(&mut self, value: Value, lane: u32) -> Result<Value> {
-        let crate::ir::Module { types, constants, .. } = &mut self.module;
+        let Module { types, constants, .. } = &mut self.module;
         if value.as_constant().and_then(|id| types.lanes(constants.type_of(id))).is_none() {
             return Ok(value);
         }
@@ -163,7 +154,7 @@ impl<'m> Reader<'m> {
     }
 
     fn add_scaled(&mut self, base: Value, ty: TypeId, index: Value, stride: u64) -> Result<Value> {
-        let crate::ir::Module { types, constants, .. } = &mut self.module;
+        let Module { types, constants, .. } = &mut self.module;
         if let Some(index) = constants.signed(types, index) {
             return Ok(self.add_bytes(base, ty, index.wrapping_mul(stride as i64)));
         }
@@ -179,42 +170,6 @@ impl<'m> Reader<'m> {
         let start = constants.intern(size, Constant::Cast(CastOp::PtrToInt, base));
         let sum = constants.intern(size, Constant::Binary(BinaryOp::Add, start, bytes));
         Ok(constants.intern(ty, Constant::Cast(CastOp::IntToPtr, sum)))
-    }
-
-    /// Walks the indices of a `getelementptr` instruction or expression.
-    pub(super) fn gep_steps(
-        &mut self,
-        gep: Val<'m>,
-        mut visit: impl FnMut(&mut Self, Step<'m>) -> Result<()>,
-    ) -> Result<()> {
-        let mut current = gep.gep_source();
-        self.ty(current)?;
-        for position in 1..gep.operand_count() {
-            let index = gep.operand(position);
-            if position > 1 && current.kind() == TypeKind::LLVMStructTypeKind {
-                // A vector index into a struct is the same in every lane.
-                let scalar = if index.ty().kind() == TypeKind::LLVMVectorTypeKind {
-                    index.constant_part(0)
-                } else {
-                    Some(index)
-                };
-                let member = scalar.and_then(small_integer).filter(|&member| member < current.struct_len().into());
-                let member = member.ok_or_else(|| Error::invalid("the index names no member of the struct"))? as u32;
-                visit(self, Step::Bytes(self.llvm.offset_of(current, member) as i64))?;
-                current = current.struct_member(member);
-                continue;
-            }
-            if position > 1 {
-                current = current.element();
-            }
-            let stride = self.stride(current)?;
-            let step = match small_integer(index) {
-                Some(count) => Step::Bytes(count.wrapping_mul(stride as i64)),
-                None => Step::Scaled { index, stride, element: current },
-            };
-            visit(self, step)?;
-        }
-        Ok(())
     }
 }
 

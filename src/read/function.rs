@@ -16,6 +16,8 @@ use crate::ir::{
 pub struct Locals<'m> {
     values: HashMap<Val<'m>, Value>,
     computed: HashMap<ConstantId, Value>,
+    /// A body grows here, and only its final size is allocated.
+    scratch: Body,
 }
 
 pub struct BodyReader<'r, 'm> {
@@ -39,7 +41,7 @@ impl<'m> Reader<'m> {
         locals.values.shrink_to(2 * locals.values.len());
         locals.values.clear();
         locals.computed = HashMap::new();
-        let mut body = Body::default();
+        let mut body = std::mem::take(&mut locals.scratch);
         for (index, &ty) in (0..).zip(&self.module.types[self.module.functions[id].signature].parameters) {
             locals.values.insert(function.function_parameter(index), body.add(Op::Parameter, ty, &[], None).into());
         }
@@ -66,7 +68,8 @@ impl<'m> Reader<'m> {
         if let Some(&entry) = body.order.first() {
             body.blocks[entry].splice(..0, prelude);
         }
-        self.module.functions[id].body = body;
+        self.module.functions[id].body = body.take_compact();
+        locals.scratch = body;
         Ok(())
     }
 }
@@ -112,6 +115,7 @@ impl<'m> BodyReader<'_, 'm> {
     }
 
     /// Appends an instruction to the current block.
+    #[inline]
     pub fn push(&mut self, op: Op, ty: TypeId, operands: &[Value], flags: Flags) -> InstId {
         let id = self.body.add(op, ty, operands, Some(self.origin));
         self.body[id].flags = flags;
@@ -120,19 +124,25 @@ impl<'m> BodyReader<'_, 'm> {
     }
 
     /// An operand of anything but a phi.
+    #[inline]
     pub fn value(&mut self, value: Val<'m>) -> Result<Value> {
         let copied = self.incoming(value)?;
         // A placeholder looks like a parameter that has an origin.
-        let is_pending = |id: InstId| self.body[id].op == Op::Parameter && self.body[id].origin.is_some();
+        let is_pending = |id: InstId| matches!(self.body[id].op, Op::Parameter) && self.body[id].origin.is_some();
         self.reader.is_orderly &= !copied.as_inst().is_some_and(is_pending);
         Ok(copied)
     }
 
     /// An operand that may be defined later.
+    #[inline]
     pub fn incoming(&mut self, value: Val<'m>) -> Result<Value> {
-        if let Some(&known) = self.locals.values.get(&value) {
-            return Ok(known);
+        match self.locals.values.get(&value) {
+            Some(&known) => Ok(known),
+            None => self.constant_or_placeholder(value),
         }
+    }
+
+    fn constant_or_placeholder(&mut self, value: Val<'m>) -> Result<Value> {
         match value.kind() {
             Kind::LLVMInstructionValueKind => {
                 let placeholder = self.body.add(Op::Parameter, self.reader.type_of(value)?, &[], Some(self.origin));

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::constants::{Step, small_integer};
+use super::constants::small_integer;
 use super::function::BodyReader;
 use super::llvm::{AtomicOrdering, Opcode, RmwKind, TypeKind, Val, attribute_kind};
 use crate::error::{Error, Result};
@@ -135,8 +135,9 @@ impl<'m> BodyReader<'_, 'm> {
 
     fn access(&mut self, source: Val<'m>, plain: fn(Access) -> Op, atomic: fn(Atomic) -> Op) -> (Op, Flags) {
         let mut flags = volatility(source);
-        if source.ordering() != AtomicOrdering::LLVMAtomicOrderingNotAtomic {
-            return (atomic(self.atomic(source, source.ordering())), flags);
+        let order = source.ordering();
+        if order != AtomicOrdering::LLVMAtomicOrderingNotAtomic {
+            return (atomic(self.atomic(source, order)), flags);
         }
         let mut tag = None;
         if source.has_metadata() {
@@ -148,51 +149,6 @@ impl<'m> BodyReader<'_, 'm> {
 
     fn atomic(&self, source: Val<'m>, order: AtomicOrdering) -> Atomic {
         Atomic { ordering: ordering(order), scope: self.reader.metadata.sync_scope(source) }
-    }
-
-    /// A `getelementptr`, as one `Offset` for each variable index and each run of constant ones.
-    fn address(&mut self, gep: Val<'m>, ty: TypeId) -> Result<InstId> {
-        let mut steps = smallvec::SmallVec::<[Step; 4]>::new();
-        self.reader.gep_steps(gep, |_, step| {
-            match (steps.last_mut(), step) {
-                (Some(Step::Bytes(sum)), Step::Bytes(more)) => *sum = sum.wrapping_add(more),
-                (_, step) => steps.push(step),
-            }
-            Ok(())
-        })?;
-        // A zero says something only where it carries the source type.
-        let mut position = 0;
-        steps.retain(|step| {
-            position += 1;
-            position == 1 || !matches!(step, Step::Bytes(0))
-        });
-        let mut flags = Flags::empty();
-        flags.set(Flags::IN_BOUNDS, gep.gep_flags() & 1 != 0);
-        flags.set(Flags::NO_UNSIGNED_WRAP, gep.gep_flags() & 4 != 0);
-
-        let mut pointer = self.value(gep.operand(0))?;
-        let mut outer = Some(self.reader.ty(gep.gep_source())?);
-        let mut last = None;
-        for step in steps.into_iter().chain((gep.operand_count() == 1).then_some(Step::Bytes(0))) {
-            let (index, stride, source) = match step {
-                Step::Bytes(bytes) => {
-                    let crate::ir::Module { types, constants, .. } = &mut self.reader.module;
-                    (constants.number(types, types.size_type(), bytes), 1, outer)
-                }
-                Step::Scaled { index, stride, element } => (self.value(index)?, stride, Some(self.reader.ty(element)?)),
-            };
-            outer = None;
-            let crate::ir::Module { types, constants, .. } = &self.reader.module;
-            let is_vector = |value| types.lanes(self.body.type_of(constants, value)).is_some();
-            let result = if is_vector(pointer) || is_vector(index) { ty } else { types.scalar(ty) };
-            let op = Op::Offset { stride, source: source.filter(|&source| source != TypeId::I8) };
-            let id = self.push(op, result, &[pointer, index], flags);
-            (pointer, last) = (id.into(), Some(id));
-        }
-        let last = last.expect("there is a step");
-        // Only a vector index into a struct makes a vector without a step that shows it.
-        self.body[last].ty = ty;
-        Ok(last)
     }
 }
 

@@ -1,5 +1,6 @@
 //! Parses and verifies with LLVM, and copies the result into `ir`.
 
+mod addresses;
 mod constants;
 mod debug;
 mod declared;
@@ -22,7 +23,7 @@ pub use inkwell::module::Module as LlvmModule;
 pub use source::{Source, inside_llvm, llvm_version};
 
 use crate::error::{Error, Result};
-use crate::ir::{FunctionId, GlobalId, IdVec, Module, Site};
+use crate::ir::{FunctionId, GlobalId, IdVec, Module, Op, Site, Value};
 use crate::options::Options;
 use llvm::{Mod, Ty, Val};
 
@@ -40,6 +41,8 @@ struct Reader<'m> {
     module: Module,
     types: HashMap<Ty<'m>, types::Converted>,
     constants: HashMap<Val<'m>, constants::Converted>,
+    /// The `Offset` for each `getelementptr` met with one constant index, and with two.
+    constant_offsets: [HashMap<addresses::Shape<'m>, (Op, Value)>; 2],
     functions: IdVec<FunctionId, Val<'m>>,
     globals: IdVec<GlobalId, Val<'m>>,
     metadata: metadata::State<'m>,
@@ -55,6 +58,7 @@ pub fn copy(source: &Source, options: &Options) -> Result<Copy> {
         module: Module::new(pointer_bits(llvm)?),
         types: HashMap::new(),
         constants: HashMap::new(),
+        constant_offsets: Default::default(),
         functions: IdVec::default(),
         globals: IdVec::default(),
         metadata: metadata::State::new(llvm),

@@ -14,6 +14,7 @@ pub struct Converted {
 }
 
 impl<'m> Reader<'m> {
+    #[inline]
     pub(super) fn ty(&mut self, ty: Ty<'m>) -> Result<TypeId> {
         match self.types.get(&ty) {
             Some(converted) => Ok(converted.id),
