@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use rspirv::spirv::{Capability, Decoration, Op};
 
 use crate::limits;
@@ -38,19 +38,8 @@ pub struct Selection {
 #[derive(Default)]
 pub struct BuiltIns {
     pub blocks: Vec<Block>,
-    /// The built-ins that are variables of their own and are used.
-    lone_uses: Vec<u32>,
-}
-
-impl BuiltIns {
-    pub fn is_used(&self, built_in: u32) -> bool {
-        let is_it = |member: &Member| member.built_in == Some(built_in);
-        self.lone_uses.contains(&built_in)
-            || self.blocks.iter().any(|block| {
-                block.escapes && block.members.iter().any(is_it)
-                    || block.selections.iter().any(|selection| is_it(&block.members[selection.member]))
-            })
-    }
+    /// The built-ins that are read or written, in a block or on their own.
+    pub accessed: HashSet<u32>,
 }
 
 pub fn find(module: &Module) -> BuiltIns {
@@ -65,9 +54,9 @@ pub fn find(module: &Module) -> BuiltIns {
     for &variable in module.globals.iter().filter(|inst| inst.op == Op::Variable) {
         let (id, initialized) = (code[variable][2], code[variable].len() > 4);
         if let Some(&[built_in]) = decorations.find(code, id, Decoration::BuiltIn)
-            && (initialized || users.get(id).iter().any(|&user| !code.is_debug_info(user)))
+            && (initialized || is_accessed(code, &users, id))
         {
-            found.lone_uses.push(built_in);
+            found.accessed.insert(built_in);
         }
         let types = code.pointee(code[variable][1]).map(|pointee| nested_types(code, pointee)).unwrap_or_default();
         let Some(&innermost) = types.last() else { continue };
@@ -76,6 +65,7 @@ pub fn find(module: &Module) -> BuiltIns {
             let mut block =
                 Block { variable, types, members, escapes: initialized, selections: vec![], partial_chains: vec![] };
             block.trace(code, &users);
+            found.accessed.extend(block.accessed_members(code, &users).filter_map(|member| member.built_in));
             found.blocks.push(block);
         }
     }
@@ -103,17 +93,42 @@ fn built_in_members(code: &Code, decorations: &Decorations, structure: Id) -> Op
     members.iter().any(|member| member.built_in.is_some()).then(|| members.into())
 }
 
+fn is_chain_from(code: &Code, user: Inst, pointer: Id) -> bool {
+    matches!(user.op, Op::AccessChain | Op::InBoundsAccessChain)
+        && code[user][3] == pointer
+        && code.uses(user).filter(|&id| id == pointer).count() == 1
+}
+
+/// Whether anything is done with a pointer other than to compute more pointers from it.
+fn is_accessed(code: &Code, users: &MultiMap<Inst>, pointer: Id) -> bool {
+    let mut pointers = vec![pointer];
+    while let Some(pointer) = pointers.pop() {
+        for &user in users.get(pointer).iter().filter(|&&user| !code.is_debug_info(user)) {
+            if !is_chain_from(code, user, pointer) {
+                return true;
+            }
+            pointers.push(code[user][2]);
+        }
+    }
+    false
+}
+
 impl Block {
+    fn accessed_members(&self, code: &Code, users: &MultiMap<Inst>) -> impl Iterator<Item = &Member> {
+        let selected = self.selections.iter().filter(|selection| is_accessed(code, users, code[selection.chain][2]));
+        let whole = if self.escapes { &self.members[..] } else { &[] };
+        selected.map(|selection| &self.members[selection.member]).chain(whole)
+    }
+
     fn trace(&mut self, code: &Code, users: &MultiMap<Inst>) {
         let mut pointers = vec![(code[self.variable][2], 0)];
         while let Some((pointer, depth)) = pointers.pop() {
             for &user in users.get(pointer).iter().filter(|&&user| !code.is_debug_info(user)) {
-                let words = &code[user];
-                let is_chain = matches!(user.op, Op::AccessChain | Op::InBoundsAccessChain);
-                if !is_chain || words[3] != pointer || words[1] == pointer || words[4..].contains(&pointer) {
+                if !is_chain_from(code, user, pointer) {
                     self.escapes = true;
                     continue;
                 }
+                let words = &code[user];
                 let index = 4 + (self.types.len() - 1 - depth);
                 let Some(&selector) = words.get(index) else {
                     let depth = depth + words.len() - 4;

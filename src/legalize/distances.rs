@@ -9,7 +9,7 @@ pub fn declare_used(module: &mut Module, built_ins: &BuiltIns, changes: &mut Vec
     for (built_in, capability) in
         [(BuiltIn::ClipDistance, Capability::ClipDistance), (BuiltIn::CullDistance, Capability::CullDistance)]
     {
-        let is_used = built_ins.is_used(built_in as u32);
+        let is_used = built_ins.accessed.contains(&(built_in as u32));
         if module.set_capability(capability, is_used) {
             changes.push(format!("{} the capability {capability:?}", if is_used { "add" } else { "remove" }));
             // The capability implies Shader, and may have been all that did.
