@@ -6,5 +6,7 @@ fn main() {
         println!("cargo::rustc-link-lib=static:-bundle=stdc++");
         println!("cargo::rustc-link-lib=static:-bundle=gcc_eh");
         println!("cargo::rustc-link-arg-bins=-no-pie");
+        // Shared libraries that are named but not needed would otherwise keep a megabyte of C++ runtime exported.
+        println!("cargo::rustc-link-arg-bins=-Wl,--exclude-libs,ALL");
     }
 }

@@ -18,11 +18,11 @@ use indicatif::ProgressBar;
 
 use super::child::Child;
 use super::failure::{BAD_INPUT, Failure};
-use super::guard;
 use super::input::is_standard_stream;
 use super::output::{Output, unfinished_prefix};
 use super::settings::long;
 use super::translate::Translator;
+use super::{guard, heap};
 
 /// As much as the main thread has, so that an input behaves as it does alone.
 const STACK_BYTES: usize = 8 << 20;
@@ -150,6 +150,7 @@ impl Batch<'_> {
 
     fn work(&self, indices: &[usize], sender: PipeWriter) -> u8 {
         guard::silence();
+        heap::keep_freed_memory();
         let (queue, sender) = (Mutex::new(indices.iter()), Mutex::new(sender));
         let next = || queue.lock().ok()?.next();
         let send = |line: String| sender.lock().ok()?.write_all(line.as_bytes()).ok();

@@ -8,6 +8,7 @@ mod compatibility;
 mod completions;
 mod failure;
 mod guard;
+mod heap;
 mod input;
 mod legalize;
 mod link;

@@ -13,7 +13,7 @@ use super::failure::Failure;
 use super::input::{Input, is_standard_stream};
 use super::output::{self, Output};
 use super::timings::Timings;
-use super::{batch, guard, link, settings};
+use super::{batch, guard, heap, link, settings};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -66,6 +66,7 @@ impl Translator<'_> {
 
     fn translate_one(&self, path: &Path, timings: &mut Timings) -> Result<Vec<u32>, Failure> {
         let input = self.loader.load(path)?;
+        heap::reserve_for(input.bytes.len());
         timings.end_stage("load");
         self.translate(&input, 0, &mut |stage| timings.end_stage(stage))
     }

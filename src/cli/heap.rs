@@ -1,0 +1,46 @@
+//! Tunes glibc's heap for a short-lived process. Page faults would otherwise take a fifth of a run.
+
+use std::hint::black_box;
+
+const PAGE: usize = 4 << 10;
+const HUGE_PAGE: usize = 2 << 20;
+/// A larger block gets its own mapping, which can grow without a copy.
+const LARGEST_HEAP_BLOCK: usize = 1 << 20;
+/// About how much memory LLVM takes for each byte of bitcode.
+const BYTES_PER_INPUT_BYTE: usize = 32;
+const MOST_EXPECTED_BYTES: usize = 128 << 20;
+
+/// Stops the heap from giving freed pages back, only to fault them in again.
+pub fn keep_freed_memory() {
+    set(libc::M_TRIM_THRESHOLD, i32::MAX as usize);
+    set(libc::M_MMAP_THRESHOLD, LARGEST_HEAP_BLOCK);
+}
+
+/// Grows the heap for an input in one step: its start is faulted in by one call, and the rest gets huge pages.
+pub fn reserve_for(input_bytes: usize) {
+    let expected = (BYTES_PER_INPUT_BYTE * input_bytes).min(MOST_EXPECTED_BYTES);
+    keep_freed_memory();
+    let start = heap_end().next_multiple_of(PAGE);
+    // A block that is larger than what is free makes the heap grow, by the padding too.
+    set(libc::M_TOP_PAD, 2 * expected);
+    let mut block = Vec::<u8>::new();
+    let _ = block.try_reserve(LARGEST_HEAP_BLOCK / 2);
+    drop(black_box(block));
+    set(libc::M_TOP_PAD, LARGEST_HEAP_BLOCK);
+    let grown = heap_end().saturating_sub(start);
+    // SAFETY: the range lies in the heap, and neither advice changes its contents. A kernel may decline either.
+    unsafe {
+        libc::madvise(start as _, grown, libc::MADV_HUGEPAGE);
+        libc::madvise(start as _, expected.min(HUGE_PAGE).min(grown), libc::MADV_POPULATE_WRITE);
+    }
+}
+
+fn heap_end() -> usize {
+    // SAFETY: with 0, the call changes nothing.
+    unsafe { libc::sbrk(0) as usize }
+}
+
+fn set(parameter: i32, bytes: usize) {
+    // SAFETY: these parameters are only thresholds, and the caller has started no thread yet.
+    unsafe { libc::mallopt(parameter, bytes as i32) };
+}
