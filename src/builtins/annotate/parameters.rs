@@ -16,7 +16,8 @@ const OF_POINTERS: [(Attributes, Attribute); 6] = [
     (Attributes::NO_ALIAS, Attribute::NoAlias),
     (Attributes::NO_CAPTURE, Attribute::NoCapture),
     (Attributes::READ_ONLY, Attribute::NoWrite),
-    (Attributes::READ_NONE, Attribute::NoReadWrite),
+    // Drivers that read SPIR-V with llvm-spirv 14 abort on `NoReadWrite`.
+    (Attributes::READ_NONE, Attribute::NoWrite),
 ];
 
 pub fn decorate(function: &mut Function, types: &Types, requirements: &mut Requirements) {

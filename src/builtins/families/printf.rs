@@ -3,7 +3,7 @@
 use super::prelude::*;
 use crate::ir::Space;
 
-pub const RELAXED_STRINGS: &str = "SPV_EXT_relaxed_printf_string_address_space";
+const RELAXED_STRINGS: &str = "SPV_EXT_relaxed_printf_string_address_space";
 
 pub static ROWS: &[Row] = &[row("printf", &[INT, Pointer, Rest], printf)];
 
