@@ -24,8 +24,13 @@ pub use annotate::annotate;
 #[cfg(fuzzing)]
 pub use demangle::demangle;
 
+use rspirv::spirv::Capability;
+
 use crate::error::{Error, Result};
-use crate::ir::{Attributes, Body, Builder, FunctionId, IdVec, InstId, Module, Op, Rewrite, TypeId};
+use crate::ir::{
+    Attributes, Body, Builder, Constant, ConstantId, Function, FunctionId, IdVec, InstId, Module, Op, Rewrite, Site,
+    TypeId,
+};
 use crate::options::Options;
 use crate::spirv::requirements::Requirements;
 use call::{Call, Shared};
@@ -62,8 +67,32 @@ pub fn resolve(module: &mut Module, _options: &Options, requirements: &mut Requi
             })?;
         }
     }
+    // Without function pointers, emission refuses every address of a function.
+    if shared.requirements.allows(Capability::FunctionPointersINTEL) {
+        refuse_addresses(module, &builtins)?;
+    }
     friendly::resolve_globals(module, &mut shared)?;
     blocks::clear_invoke_addresses(module)
+}
+
+/// With its calls gone, any use of a builtin is its address, which would leave it as an import.
+fn refuse_addresses(module: &Module, builtins: &IdVec<FunctionId, Option<Builtin>>) -> Result<()> {
+    let constants = &module.constants;
+    let in_code =
+        module.functions.values().flat_map(|Function { body, .. }| body.live().flat_map(|id| body.operands(id)));
+    let in_variables = module.globals.values().flat_map(|global| &global.initializer);
+    let in_constants = (0..constants.len()).flat_map(|index| match &constants[ConstantId::at(index)] {
+        Constant::Composite(parts) => parts,
+        Constant::Cast(_, operand) => std::slice::from_ref(operand),
+        _ => &[],
+    });
+    let mut used = in_code.chain(in_variables).chain(in_constants).filter_map(|&value| constants.function(value));
+    match used.find(|&function| builtins.get(function).is_some_and(Option::is_some)) {
+        Some(builtin) => Err(Error::unsupported("a builtin has no address")
+            .with_help("take that of a function that calls it")
+            .at(Site::Function(builtin, None))),
+        None => Ok(()),
+    }
 }
 
 fn callee(module: &Module, body: &Body, id: InstId) -> Option<FunctionId> {

@@ -20,7 +20,7 @@ const EXTENSIONS: &[[&str; 3]] = &[
     ["SPV_KHR_expect_assume", "`llvm.assume`, `llvm.expect`", "The hint is dropped"],
     ["SPV_KHR_float_controls", "Rounding and denormal modes, below 1.4", "An error"],
     ["SPV_KHR_integer_dot_product", "Dot products of bytes, below 1.6", "Products and sums"],
-    ["SPV_KHR_linkonce_odr", "`linkonce_odr` linkage", "Ordinary linkage"],
+    ["SPV_KHR_linkonce_odr", "`linkonce_odr` linkage", "Each module keeps its own copy"],
     ["SPV_KHR_no_integer_wrap_decoration", "`nsw` and `nuw`, below 1.4", "The hint is dropped"],
     ["SPV_KHR_shader_clock", "`cl_khr_kernel_clock`", "An error"],
     ["SPV_KHR_subgroup_rotate", "`cl_khr_subgroup_rotate`", "A shuffle"],
