@@ -115,7 +115,8 @@ def integer_intrinsics(random):
             yield name, uniform(name, t, 1, ", i1 false")
         for name in ["ctpop", "bitreverse", *["bswap"] * (t.bits % 16 == 0)]:
             yield name, uniform(name, t, 1)
-        for name in ["fshl", "fshr"]:
+        # lli cannot compile the remainder that a funnel shift of a wide, odd integer needs.
+        for name in ["fshl", "fshr"] * (t.bits not in [129, 200]):
             amount = t.constant(random.getrandbits(min(t.bits, 12)))
             for kind, low, by in [
                 ("", "%b", "%c"),
@@ -143,7 +144,7 @@ def float_intrinsics(random):
     for t in FLOATS:
         for name in ["minimum", "maximum", "minimumnum", "maximumnum", "copysign"]:
             yield name, uniform(name, t, 2)
-        for name in ["floor", "ceil", "trunc", "round", "roundeven", "rint", "fabs", "canonicalize"]:
+        for name in ["floor", "ceil", "trunc", "round", "roundeven", "rint", "fabs"]:
             yield name, uniform(name, t, 1)
         for classes in [random.getrandbits(10), 1 << random.randrange(10), random.choice([3, 96, 144, 504, 516])]:
             code = "%r = " + intrinsic("is.fpclass", t.integers(1), [t], [t], f", i32 {classes}")
@@ -151,6 +152,7 @@ def float_intrinsics(random):
         for predicate in ["true", "false", "one", "ule"]:
             yield f"fcmp {predicate}", Case(t.integers(1), [t, t], f"%r = fcmp {predicate} {t} %a, %b")
         if t.bits > 16:
+            yield "canonicalize", uniform("canonicalize", t, 1)
             whole, exponent = t.integers(64), t.integers(32)
             for name in ["llrint"] if t.lanes else ["llrint", "llround"]:
                 yield (
