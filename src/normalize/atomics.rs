@@ -14,7 +14,10 @@ use crate::ir::{
     SyncScope, TypeId, Value,
 };
 
-/// Keeps any instruction that is not atomic.
+pub fn is_atomic(op: Op) -> bool {
+    matches!(op, Op::AtomicLoad(_) | Op::AtomicStore(_) | Op::AtomicRmw(..) | Op::CmpXchg { .. } | Op::Fence(_))
+}
+
 pub fn expand(b: &mut Builder, context: &mut Context, id: InstId) -> Result<Rewrite> {
     let operand = |index: usize| b.body.operands(id)[index];
     let ty = b.body[id].ty;

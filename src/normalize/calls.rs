@@ -1,6 +1,7 @@
 //! The pass that expands intrinsics and atomics, and makes direct calls match their callees.
 
 use super::intrinsics::{self, Known};
+use super::scan::{self, Needs};
 use super::{Context, allocas, atomics};
 use crate::error::{Error, Result};
 use crate::ir::{
@@ -26,15 +27,27 @@ fn matches_callee(module: &Module, body: &Body, call: InstId, callee: FunctionId
     !signature.variadic && signature.result == body[call].ty && arguments.eq(signature.parameters.iter().copied())
 }
 
-pub fn expand(module: &mut Module, context: &mut Context, function: FunctionId) -> Result<()> {
-    module.rewrite(function, |b, id| match b.body[id].op {
-        Op::Call => match b.module.constants.function(b.body.operands(id)[0]) {
-            Some(callee) if context.intrinsics.contains(callee) => intrinsics::expand(b, context, id, callee),
-            Some(callee) if !matches_callee(b.module, &b.body, id, callee) => adapt(b, id, callee),
-            _ => Ok(Rewrite::Keep),
-        },
-        _ => atomics::expand(b, context, id),
-    })
+/// Gives what the function needs because of the expansions.
+pub fn expand(module: &mut Module, context: &mut Context, function: FunctionId) -> Result<Needs> {
+    let (first_new, mut needs) = (module.functions[function].body.insts.len(), Needs::empty());
+    module.rewrite(function, |b, id| {
+        let mark = b.body.insts.len();
+        let rewrite = match b.body[id].op {
+            Op::Call => match b.module.constants.function(b.body.operands(id)[0]) {
+                Some(callee) if context.intrinsics.contains(callee) => intrinsics::expand(b, context, id, callee)?,
+                Some(callee) if !matches_callee(b.module, &b.body, id, callee) => adapt(b, id, callee)?,
+                _ => return Ok(Rewrite::Keep),
+            },
+            op if atomics::is_atomic(op) => atomics::expand(b, context, id)?,
+            _ => return Ok(Rewrite::Keep),
+        };
+        // A constant may be a lane index that is out of range.
+        if matches!(rewrite, Rewrite::Replace(value) if value.as_constant().is_some()) {
+            needs |= Needs::OPERATIONS;
+        }
+        Ok(b.in_place(id, mark, rewrite))
+    })?;
+    Ok(needs | scan::additions(module, context, function, first_new))
 }
 
 /// Passes arguments and the result as a machine would: the same bits, with zeros for those missing.

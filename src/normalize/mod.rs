@@ -5,7 +5,8 @@
 //!   parameters their number and size.
 //! - **Blocks** are reachable and follow their dominators. A phi names each predecessor once, a
 //!   `BranchIf` has two different targets, and a switch has a selector of 8 to 64 bits and fits in
-//!   one instruction. Allocas open the entry block and have no count.
+//!   one instruction. Phis of small aggregates are split. Allocas open the entry block and have no
+//!   count.
 //! - **Booleans** occur only in `And`, `Or`, `Xor`, `Eq`, `Ne`, as results of comparisons, and in
 //!   instructions that merely move values. No cast takes or gives one.
 //! - There is no `Freeze`, no `ICmp` of pointers and no `FCmp` that is `True` or `False`. A `Select`
@@ -93,8 +94,7 @@ fn function(module: &mut Module, context: &mut Context, id: FunctionId) -> Resul
     let first_new = module.functions[id].body.insts.len();
     let mut needs = scan::function(module, context, id);
     if needs.contains(Needs::CALLS) {
-        calls::expand(module, context, id)?;
-        needs = scan::function(module, context, id);
+        needs |= calls::expand(module, context, id)?;
     }
     if needs.contains(Needs::ALLOCAS) {
         allocas::hoist(module, id)?;

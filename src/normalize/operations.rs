@@ -49,7 +49,11 @@ fn is_direct_cast(from: Option<Space>, to: Option<Space>) -> bool {
 
 pub fn legalize(module: &mut Module, context: &mut Context, function: FunctionId) -> Result<()> {
     module.rewrite(function, |b, id| {
-        if is_illegal(b.module, &b.body, id) { replace(b, &mut context.helpers, id) } else { Ok(Rewrite::Keep) }
+        if !is_illegal(b.module, &b.body, id) {
+            return Ok(Rewrite::Keep);
+        }
+        let mark = b.body.insts.len();
+        replace(b, &mut context.helpers, id).map(|rewrite| b.in_place(id, mark, rewrite))
     })
 }
 

@@ -1,7 +1,7 @@
 //! One look at a function, which tells the passes that it needs.
 
 use super::legality::{Legal, Legality};
-use super::{Context, aggregate_phis, calls, operations};
+use super::{Context, aggregate_phis, atomics, calls, operations};
 use crate::ir::{Body, CastOp, FunctionId, InstId, Module, Op, TypeId};
 
 bitflags::bitflags! {
@@ -20,33 +20,43 @@ bitflags::bitflags! {
 
 pub fn function(module: &Module, context: &mut Context, function: FunctionId) -> Needs {
     context.types.legality.update(module);
-    let legality = &context.types.legality;
-    let body = &module.functions[function].body;
+    let definition = &module.functions[function];
+    let body = &definition.body;
+    let leading_allocas = body.live().take_while(|&id| matches!(body[id].op, Op::Alloca { .. })).count();
     let mut needs = Needs::empty();
-    let parameters = &module.types[module.functions[function].signature].parameters;
-    needs.set(Needs::TYPES, parameters.iter().any(|&ty| legality.of(ty) == Legal::Nowhere));
-    let mut only_allocas = true;
-    for &block in &body.order {
-        for &id in &body.blocks[block] {
-            let op = body[id].op;
-            only_allocas &= matches!(op, Op::Alloca { .. });
-            needs |= match op {
-                Op::Alloca { .. } if !only_allocas || !body.operands(id).is_empty() => Needs::ALLOCAS,
-                Op::Call if calls::needs_expansion(module, &context.intrinsics, body, id) => Needs::CALLS,
-                Op::AtomicLoad(_) | Op::AtomicStore(_) | Op::AtomicRmw(..) | Op::CmpXchg { .. } | Op::Fence(_) => {
-                    Needs::CALLS
-                }
-                Op::Phi if aggregate_phis::is_split(&module.types, body[id].ty) => Needs::PHIS,
-                Op::Freeze => Needs::FREEZE,
-                _ if operations::is_illegal(module, body, id) => Needs::OPERATIONS,
-                _ => Needs::empty(),
-            };
-            if has_illegal_types(module, legality, body, id) {
-                needs |= if matches!(op, Op::Debug(_)) { Needs::RECORDS } else { Needs::TYPES };
-            }
+    needs.set(Needs::TYPES, !context.types.legality.of_signature(&module.types[definition.signature]));
+    for (position, &block) in body.order.iter().enumerate() {
+        for (index, &id) in body.blocks[block].iter().enumerate() {
+            needs |= instruction(module, context, body, id, position == 0 && index < leading_allocas);
         }
     }
     needs
+}
+
+/// What the instructions from `first_new` on need.
+pub fn additions(module: &Module, context: &mut Context, function: FunctionId, first_new: usize) -> Needs {
+    context.types.legality.update(module);
+    let body = &module.functions[function].body;
+    (first_new..body.insts.len()).map(|index| instruction(module, context, body, InstId::at(index), false)).collect()
+}
+
+#[inline(always)]
+fn instruction(module: &Module, context: &Context, body: &Body, id: InstId, opens_body: bool) -> Needs {
+    let op = body[id].op;
+    let needs = match op {
+        Op::Alloca { .. } if !opens_body || !body.operands(id).is_empty() => Needs::ALLOCAS,
+        Op::Call if calls::needs_expansion(module, &context.intrinsics, body, id) => Needs::CALLS,
+        _ if atomics::is_atomic(op) => Needs::CALLS,
+        Op::Phi if aggregate_phis::is_split(&module.types, body[id].ty) => Needs::PHIS,
+        Op::Freeze => Needs::FREEZE,
+        _ if operations::is_illegal(module, body, id) => Needs::OPERATIONS,
+        _ => Needs::empty(),
+    };
+    match op {
+        _ if !has_illegal_types(module, &context.types.legality, body, id) => needs,
+        Op::Debug(_) => Needs::RECORDS,
+        _ => needs | Needs::TYPES,
+    }
 }
 
 /// Whether an instruction gives or names an illegal type, or has an illegal constant operand.

@@ -2,9 +2,26 @@
 
 use rspirv::spirv::OpenclStd100Op as Cl;
 
-use crate::ir::{BinaryOp, Builder, CastOp, Constant, IntPredicate, Op, Operands, Space, TypeId, Value};
+use crate::ir::{
+    BinaryOp, Builder, CastOp, Constant, InstId, IntPredicate, Op, Operands, Rewrite, Space, TypeId, Value,
+};
 
 impl Builder<'_> {
+    /// If the replacement of `id` is the last instruction made since there were `mark` of them, moves
+    /// it into `id`. That spares the function a search for the users of `id`.
+    pub(super) fn in_place(&mut self, id: InstId, mark: usize, rewrite: Rewrite) -> Rewrite {
+        let last = InstId::at(self.body.insts.len() - 1);
+        let is_decorated = self.body.decorations.last().is_some_and(|&(decorated, _)| decorated == last);
+        match rewrite {
+            Rewrite::Replace(value) if value == last.into() && self.body.insts.len() > mark && !is_decorated => {
+                self.body.blocks[self.block].pop();
+                self.body[id] = self.body[last];
+                Rewrite::Keep
+            }
+            _ => rewrite,
+        }
+    }
+
     /// The width of a scalar, or of each lane.
     pub(super) fn width(&self, value: Value) -> u32 {
         self.module.types.bits(self.module.types.scalar(self.type_of(value)))

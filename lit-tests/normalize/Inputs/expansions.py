@@ -218,7 +218,9 @@ def vectors(random):
 def masked(t, mask):
     """Memory is a variable that starts as `%a`. Gathers and scatters take its lanes in reverse."""
     operands, order = [t, mask, t], ", ".join(f"i16 {lane}" for lane in reversed(range(t.lanes)))
-    memory = f"%m = alloca {t}\nstore {t} %a, ptr %m\n%p = getelementptr {t.scalar}, ptr %m, <{t.lanes} x i16> <{order}>\n"
+    memory = (
+        f"%m = alloca {t}\nstore {t} %a, ptr %m\n%p = getelementptr {t.scalar}, ptr %m, <{t.lanes} x i16> <{order}>\n"
+    )
     start, each = "ptr %m", f"<{t.lanes} x ptr> %p"
     for name, place in [("load", start), ("expandload", start), ("gather", each)]:
         yield name, Case(t, operands, memory + f"%r = call {t} @llvm.masked.{name}({place}, {mask} %b, {t} %c)")
