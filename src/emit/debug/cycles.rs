@@ -56,3 +56,34 @@ pub fn components(entities: &IdVec<EntityId, Entity>) -> IdVec<EntityId, Option<
     }
     components
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn reaches(entities: &IdVec<EntityId, Entity>, from: EntityId, to: EntityId) -> bool {
+        let mut seen = vec![from];
+        for _ in entities.ids() {
+            seen.extend(seen.clone().into_iter().flat_map(|id| parts(&entities[id])));
+            seen.sort();
+            seen.dedup();
+        }
+        seen.contains(&to)
+    }
+
+    #[test]
+    fn entities_share_a_component_if_each_reaches_the_other() {
+        let mut rng = fastrand::Rng::with_seed(0);
+        for _ in 0..100 {
+            let mut entity = |_| {
+                let parameters = (0..rng.usize(..3)).map(|_| EntityId::at(rng.usize(..8))).collect();
+                Entity { kind: Kind::Signature { result: None, parameters }, ..Entity::default() }
+            };
+            let entities: IdVec<EntityId, Entity> = (0..8).map(&mut entity).collect();
+            let components = components(&entities);
+            for (a, b) in entities.ids().flat_map(|a| entities.ids().map(move |b| (a, b))) {
+                assert_eq!(components[a] == components[b], reaches(&entities, a, b) && reaches(&entities, b, a));
+            }
+        }
+    }
+}

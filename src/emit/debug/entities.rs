@@ -132,7 +132,9 @@ impl<'a> Declarer<'a> {
             }
             &Kind::Block { column } => {
                 self.local_scope(entity)?;
-                (DebugOp::DebugLexicalBlock, self.place(entity, column).into())
+                // A block that only changes the file has no line, which Khronos' reader cannot take.
+                let [source, _, column, parent] = self.place(entity, column);
+                (DebugOp::DebugLexicalBlock, vec![source, Number(entity.line.max(1)), column, parent])
             }
             Kind::Function { .. } if !entity.traits.contains(Traits::DEFINITION) => return None,
             Kind::Function { signature, linkage_name, body_line } => {

@@ -100,3 +100,45 @@ fn reverse_postorder(body: &Body) -> Vec<BlockId> {
     order.reverse();
     order
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ir::TypeId;
+
+    fn reaches(body: &Body, goal: BlockId, avoided: Option<BlockId>) -> bool {
+        let mut seen = Vec::from_iter(avoided);
+        let mut pending = vec![body.order[0]];
+        while let Some(block) = pending.pop() {
+            if !seen.contains(&block) {
+                if block == goal {
+                    return true;
+                }
+                seen.push(block);
+                pending.extend(body.successors(block));
+            }
+        }
+        false
+    }
+
+    #[test]
+    fn a_dominator_lies_on_every_path() {
+        let mut rng = fastrand::Rng::with_seed(0);
+        for _ in 0..500 {
+            let mut body = Body::default();
+            let blocks: Vec<BlockId> = (0..10).map(|_| body.add_block()).collect();
+            for &block in &blocks {
+                let targets: Vec<Value> = (0..rng.usize(1..4)).map(|_| blocks[rng.usize(1..10)].into()).collect();
+                let branch = body.add(Op::Switch, TypeId::VOID, &targets, None);
+                body.blocks[block].push(branch);
+            }
+            let spans = dominator_spans(&body);
+            for &block in &blocks {
+                assert_eq!(spans[block].is_empty(), !reaches(&body, block, None));
+                for &other in blocks.iter().filter(|_| !spans[block].is_empty()) {
+                    assert_eq!(spans[other].contains(&spans[block].start), !reaches(&body, block, Some(other)));
+                }
+            }
+        }
+    }
+}

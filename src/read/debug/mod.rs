@@ -2,6 +2,7 @@
 //!
 //! This runs before LLVM's verifier. Whatever is unsound is left out, and nothing here fails.
 
+mod cycles;
 mod dominance;
 mod entities;
 mod evidence;
@@ -18,6 +19,7 @@ use super::function::BodyReader;
 use super::llvm::{Kind as ValueKind, Mod, Opcode, Val};
 use crate::ir::debug::{EntityId, Kind, Location, Record, ScopeId};
 use crate::ir::{Constant, Flags, FunctionId, GlobalId, Module, Op, Type, TypeId, Types, Value};
+pub use cycles::has_endless_scopes;
 use entities::{Entities, operand};
 use expressions::{Expressions, without_space};
 use nodes::{Node, VariableRecord};
@@ -136,6 +138,14 @@ impl<'m> BodyReader<'_, 'm> {
     fn record_operand(&mut self, value: Val<'m>) -> Option<Value> {
         use ValueKind::*;
         let is_free = match value.kind() {
+            // This is how clang writes the null of a named address space.
+            LLVMConstantExprValueKind
+                if value.expression_opcode() == Opcode::LLVMAddrSpaceCast
+                    && value.operand(0).kind() == LLVMConstantPointerNullValueKind =>
+            {
+                let ty = self.reader.type_of(value).ok()?;
+                return Some(self.reader.module.constants.intern(ty, Constant::Null));
+            }
             LLVMInstructionValueKind => nodes::owner(value) == Some(self.reader.debug.current?.0),
             LLVMArgumentValueKind
             | LLVMConstantIntValueKind
