@@ -60,7 +60,7 @@ fn stages(mut module: Module, options: &Options, observer: Observer) -> Result<(
     normalize::module(&mut module, options, &mut requirements)?;
     builtins::annotate(&mut module, options, &mut requirements)?;
     observer("normalize");
-    let reasons = infer::pointees(&mut module);
+    let reasons = infer::pointees(&mut module)?;
     observer("infer");
     let emitted = emit::module(module, options, requirements)?;
     observer("emit");

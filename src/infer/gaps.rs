@@ -56,12 +56,18 @@ fn main_member(types: &mut Types, start: u64, end: Option<u64>, accesses: &[GapA
     };
     let strangers: Vec<u64> = accesses.iter().filter(is_stranger).map(|access| access.offset).collect();
     let is_interleaved = strangers.iter().any(|offset| (first..extent).contains(offset));
-    if !run.iter().any(|access| access.is_ranged) && (extent == first + size || is_interleaved) {
+    let reaches_start = (first - start).is_multiple_of(size) && strangers.iter().all(|&offset| offset >= first);
+    // TBAA would have given a lone scalar its own type, unless it is a `char`.
+    let has_room = first > start || (element != TypeId::I8 && end.is_some_and(|end| end - start >= 2 * size));
+    let is_array = run.iter().any(|access| access.is_ranged)
+        || (extent > first + size && !is_interleaved)
+        || (strangers.is_empty() && reaches_start && has_room);
+    if !is_array {
         return Some(Member { ty: element, offset: first });
     }
     // An array reaches as far as nothing else is known.
-    let reaches_start = (first - start).is_multiple_of(size) && strangers.iter().all(|&offset| offset >= first);
     let offset = if reaches_start { start } else { first };
-    let stop = strangers.into_iter().find(|&offset| offset >= extent).or(end).unwrap_or(extent);
+    let reach = run.iter().map(|access| access.offset + u64::from(access.reach) + size).max()?;
+    let stop = strangers.into_iter().find(|&offset| offset >= extent).or(end).unwrap_or(reach);
     Some(Member { ty: types.array(element, (stop - offset) / size), offset })
 }

@@ -7,6 +7,7 @@
 
 mod gaps;
 mod hints;
+mod indices;
 mod rebuild;
 mod resolve;
 mod rules;
@@ -15,6 +16,7 @@ mod terms;
 
 use hashbrown::HashMap;
 
+use crate::error::Result;
 use crate::ir::{Module, Subject};
 use rebuild::Drafts;
 
@@ -39,7 +41,8 @@ pub enum Evidence {
 /// The evidence behind the first pointer of each kernel parameter and struct member that has any.
 pub type Reasons = HashMap<Subject, Evidence>;
 
-pub fn pointees(module: &mut Module) -> Reasons {
+pub fn pointees(module: &mut Module) -> Result<Reasons> {
+    indices::split_choices(module)?;
     let (mut solver, found) = rules::gather(module);
     hints::offer_claims(module, &found, &mut solver);
     let mut drafts = Drafts::new(module, &found, &solver);
@@ -54,5 +57,5 @@ pub fn pointees(module: &mut Module) -> Reasons {
     let structs = drafts.build(&mut module.types);
     hints::offer_source_types(module, &found, &drafts, &structs, &mut solver);
     solver.solve(&module.types);
-    resolve::write_types(module, &found, solver)
+    Ok(resolve::write_types(module, &found, solver))
 }

@@ -90,7 +90,8 @@ impl Drafts {
         for (id, node) in hints.tbaa_types.iter() {
             let Some(name) = node.name.strip_prefix(b"p1 ") else { continue };
             let scalar = scalar_named(name).filter(|&ty| ty != TypeId::I8).map(SourceType::Known);
-            drafts.nodes[id].pointee = scalar.or_else(|| drafts.named(&existing, source_name(name)));
+            let tag = Some(source_name(name)).filter(|_| name.starts_with(b"_ZTS"));
+            drafts.nodes[id].pointee = scalar.or_else(|| drafts.named_or_new(&existing, tag?));
         }
         for (id, function) in functions.iter().filter(|(_, function)| function.is_kernel) {
             let names = function.metadata.get("kernel_arg_base_type").unwrap_or_default();
@@ -151,6 +152,11 @@ impl Drafts {
         let Some(tag) = name.strip_prefix(b"struct ") else {
             return self.named(existing, name.strip_prefix(b"union ").unwrap_or(name)).filter(|_| !name.is_empty());
         };
+        self.named_or_new(existing, tag)
+    }
+
+    /// A struct of which only the name is known is one gap.
+    fn named_or_new(&mut self, existing: &Existing, tag: &[u8]) -> Option<SourceType> {
         let is_identifier = tag.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_');
         self.named(existing, tag).or_else(|| {
             let draft = is_identifier.then(|| self.draft(tag, vec![(0, None)]))?;

@@ -3,12 +3,13 @@
 use hashbrown::HashSet;
 
 use super::Evidence;
+use super::indices::largest_value;
 use super::solver::{Choice, Rank, Solver, Use};
 use super::terms::{Place, Term, Var};
 use crate::ir::debug::RecordId;
 use crate::ir::{
     Access, Body, CastOp, Constant, ConstantId, Displacement, Flags, FunctionId, GlobalId, Id, IdVec, InstId, Module,
-    Op, TagId, Type, TypeId, Types, Value, ValueKind,
+    Op, Scaled, TagId, Type, TypeId, Types, Value, ValueKind,
 };
 
 /// The terms of a function's parameters and result.
@@ -267,8 +268,12 @@ impl Rules<'_> {
         }
         Some(match displacement {
             Displacement::Bytes(bytes) => Place { offset: base.offset.wrapping_add(bytes), ..base },
-            Displacement::Indexed(index) if base.stride == 0 => Place { stride: index.widest_stride(), ..base },
-            Displacement::Indexed(index) => Place { stride: index.widest_stride().min(base.stride), ..base },
+            Displacement::Indexed(index) => {
+                let Scaled { index, stride, .. } = index.factored.unwrap_or(index.plain);
+                let reach = largest_value(self.module, body, index).saturating_mul(stride).try_into().unwrap_or(0);
+                let stride = if base.stride == 0 { stride } else { stride.min(base.stride) };
+                Place { stride, reach: base.reach.saturating_add(reach), ..base }
+            }
         })
     }
 

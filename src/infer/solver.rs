@@ -26,7 +26,7 @@ pub enum Rank {
     Signature,
     /// A use needs a struct or array. The largest comes first, since it may hold the others.
     Aggregate,
-    /// Everything that is copied in has this struct.
+    /// Everything that is copied in, as far as it is known, has this struct.
     Agreed,
     /// A use needs a scalar.
     Scalar,
@@ -63,6 +63,8 @@ pub struct GapAccess {
     pub ty: TypeId,
     /// It may reach neighbours too: it has a variable index, or its address is passed on.
     pub is_ranged: bool,
+    /// See [`Place::reach`].
+    pub reach: u32,
 }
 
 define_id!(FactId);
@@ -221,7 +223,7 @@ impl Solver {
             let contents = self.terms.contents(types, root.term, place);
             if let (Some((owner, offset)), None) = (contents.gap, contents.find(ty)) {
                 let is_ranged = place.stride != 0 || matches!(usage, Use::Copy(_));
-                accesses.push(GapAccess { owner, offset, ty, is_ranged });
+                accesses.push(GapAccess { owner, offset, ty, is_ranged, reach: place.reach });
             }
         }
         accesses
@@ -281,14 +283,17 @@ impl Solver {
         unreached.len()
     }
 
-    /// How many casts the copies into `var` need if it is `term`, and whether any comes from an undecided pointer.
+    /// How many casts the copies into `var` need if it is `term`, and whether any comes from an undecided parameter.
     fn casts_at_sources(&mut self, types: &Types, var: Var, term: Term) -> (usize, bool) {
         let (mut casts, mut has_open_source) = (0, false);
         for fact in self.facts_of(var, Side::Sources) {
             let place = self.facts[fact].place;
             match self.choice(place.root) {
                 Some(source) => casts += usize::from(!self.reaches(types, source.term, place, term.ty)),
-                None => has_open_source |= self.find(place.root) != var,
+                None => {
+                    let source = self.find(place.root);
+                    has_open_source |= self.variables[source].is_parameter;
+                }
             }
         }
         (casts, has_open_source)

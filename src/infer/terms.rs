@@ -31,11 +31,13 @@ pub struct Place {
     pub offset: i64,
     /// The smallest stride of the variable indices; 0 if there are none.
     pub stride: u64,
+    /// How many bytes the variable indices are known to be able to add, as in `a[i & 7]`.
+    pub reach: u32,
 }
 
 impl Place {
     pub fn at(root: Var) -> Self {
-        Self { root, offset: 0, stride: 0 }
+        Self { root, offset: 0, stride: 0, reach: 0 }
     }
 
     /// Whether the place is a whole number of objects of this size from its root.

@@ -24,12 +24,6 @@ pub struct Scaled {
     pub may_wrap: bool,
 }
 
-impl Index {
-    pub fn widest_stride(self) -> u64 {
-        self.factored.unwrap_or(self.plain).stride
-    }
-}
-
 impl Body {
     pub fn displacement(&self, module: &Module, offset: InstId) -> Displacement {
         let (Op::Offset { stride, .. }, &[_, index]) = (self[offset].op, self.operands(offset)) else {
