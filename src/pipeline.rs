@@ -72,7 +72,9 @@ fn run(source: &mut Source, options: &Options, observer: Observer) -> Result<(Em
     let outcome = match overlaps.then(|| while_verifying(source, options, observer)).flatten() {
         Some(outcome) => outcome,
         None => {
-            source.verify().or_else(|_| source.mend())?;
+            if !source.is_valid() {
+                source.mend()?;
+            }
             observer("verify");
             read::copy(source, options).and_then(|copy| {
                 observer("copy");
@@ -90,9 +92,9 @@ fn while_verifying(source: &Source, options: &Options, observer: Observer) -> Op
     observer("copy");
     let outcome = thread::scope(|scope| {
         let worker = thread::Builder::new().spawn_scoped(scope, || stages(copy.module, options, observer)).ok()?;
-        let verdict = source.verify();
+        let is_valid = source.is_valid();
         let outcome = worker.join();
-        verdict.ok().map(|()| outcome.unwrap_or_else(|bug| panic::resume_unwind(bug)))
+        is_valid.then(|| outcome.unwrap_or_else(|bug| panic::resume_unwind(bug)))
     });
     observer("verify");
     outcome

@@ -3,7 +3,7 @@
 use rspirv::spirv::{Capability, Decoration, Op, Word};
 
 use super::Emitter;
-use super::instructions::{binary_opcode, cast_opcode};
+use super::opcodes::{binary_opcode, cast_opcode};
 use super::paths::{self, Distance, Want};
 use super::pointers::{Pointer, space_cast};
 use crate::error::{Error, Result};

@@ -1,16 +1,15 @@
 //! Emits one instruction. `normalize` has left only those that SPIR-V has.
 
-use rspirv::spirv::{Decoration, FPFastMathMode, MemoryAccess, Op, StorageClass, Word};
+use rspirv::spirv::{Decoration, Op, StorageClass, Word};
 use smallvec::SmallVec;
 
 use super::Emitter;
+use super::flags::memory_access;
+use super::opcodes::{binary_opcode, cast_opcode, float_comparison, int_comparison};
 use super::paths::Want;
 use super::type_map::storage_class;
 use crate::error::{Error, Result};
-use crate::ir::{
-    self, Access, BinaryOp, CastOp, Flags, FloatPredicate, InstId, IntPredicate, Signature, Space, Type, TypeId, Value,
-};
-use crate::spirv::requirements::Version;
+use crate::ir::{self, Access, CastOp, InstId, Signature, Space, Type, TypeId, Value};
 
 type Words = SmallVec<[Word; 8]>;
 
@@ -19,11 +18,7 @@ impl Emitter {
         use ir::Op::*;
         let inst = self.body[id];
         match inst.op {
-            Binary(op) => {
-                self.plain(id, binary_opcode(op, self.is_logical(id)))?;
-                self.arithmetic_flags(id, op);
-                Ok(())
-            }
+            Binary(op) => self.plain(id, binary_opcode(op, self.is_logical(id))),
             FNeg => self.plain(id, Op::FNegate),
             ICmp(predicate) => self.plain(id, int_comparison(predicate, self.is_logical(id))),
             FCmp(predicate) => self.plain(id, float_comparison(predicate).ok_or_else(not_normalized)?),
@@ -69,6 +64,9 @@ impl Emitter {
     fn define(&mut self, id: InstId, op: Op, operands: &[Word]) -> Result<()> {
         let head = [self.value_type(self.body[id].ty)?, self.out.fresh_id()];
         self.locals.values[id].id = head[1];
+        if !self.body[id].flags.is_empty() {
+            self.arithmetic_flags(id);
+        }
         self.out.sections.code.push_list(op, &head, operands)
     }
 
@@ -110,46 +108,6 @@ impl Emitter {
 
     fn is_logical(&self, id: InstId) -> bool {
         self.module.types.scalar(self.type_of(self.body.operands(id)[0])) == TypeId::BOOL
-    }
-
-    fn arithmetic_flags(&mut self, id: InstId, op: BinaryOp) {
-        use BinaryOp::*;
-        const MODES: [(Flags, FPFastMathMode); 4] = [
-            (Flags::NO_NANS, FPFastMathMode::NOT_NAN),
-            (Flags::NO_INFINITIES, FPFastMathMode::NOT_INF),
-            (Flags::NO_SIGNED_ZEROS, FPFastMathMode::NSZ),
-            (Flags::RECIPROCAL, FPFastMathMode::ALLOW_RECIP),
-        ];
-        let (flags, result) = (self.body[id].flags, self.locals.values[id].id);
-        let (annotations, requirements) = (&mut self.out.sections.annotations, &mut self.out.requirements);
-        match op {
-            _ if flags.is_empty() => {}
-            Add | Sub | Mul | Shl => {
-                for (flag, decoration) in [
-                    (Flags::NO_SIGNED_WRAP, Decoration::NoSignedWrap),
-                    (Flags::NO_UNSIGNED_WRAP, Decoration::NoUnsignedWrap),
-                ] {
-                    if flags.contains(flag)
-                        && (requirements.try_version(Version::V1_4)
-                            || requirements.try_extension("SPV_KHR_no_integer_wrap_decoration"))
-                    {
-                        annotations.push(Op::Decorate, &[result, decoration as u32]);
-                    }
-                }
-            }
-            FAdd | FSub | FMul | FDiv | FRem => {
-                let mut mode: FPFastMathMode =
-                    MODES.iter().filter(|(flag, _)| flags.contains(*flag)).map(|&(_, mode)| mode).collect();
-                let allows_the_rest = flags.contains(Flags::CONTRACT | Flags::APPROXIMATE | Flags::REASSOCIATE);
-                if allows_the_rest && mode.iter().count() == MODES.len() {
-                    mode = FPFastMathMode::FAST;
-                }
-                if !mode.is_empty() {
-                    annotations.push(Op::Decorate, &[result, Decoration::FPFastMathMode as u32, mode.bits()]);
-                }
-            }
-            UDiv | SDiv | URem | SRem | LShr | AShr | And | Or | Xor => {}
-        }
     }
 
     fn cast(&mut self, id: InstId, op: CastOp) -> Result<()> {
@@ -328,94 +286,4 @@ impl Emitter {
 
 fn not_normalized() -> Error {
     Error::unsupported("SPIR-V has no such instruction")
-}
-
-fn memory_access(flags: Flags) -> u32 {
-    let mut access = MemoryAccess::ALIGNED;
-    access.set(MemoryAccess::VOLATILE, flags.contains(Flags::VOLATILE));
-    access.set(MemoryAccess::NONTEMPORAL, flags.contains(Flags::NONTEMPORAL));
-    access.bits()
-}
-
-pub fn binary_opcode(op: BinaryOp, is_logical: bool) -> Op {
-    use BinaryOp::*;
-    match op {
-        And if is_logical => Op::LogicalAnd,
-        Or if is_logical => Op::LogicalOr,
-        Xor if is_logical => Op::LogicalNotEqual,
-        Add => Op::IAdd,
-        Sub => Op::ISub,
-        Mul => Op::IMul,
-        UDiv => Op::UDiv,
-        SDiv => Op::SDiv,
-        URem => Op::UMod,
-        SRem => Op::SRem,
-        Shl => Op::ShiftLeftLogical,
-        LShr => Op::ShiftRightLogical,
-        AShr => Op::ShiftRightArithmetic,
-        And => Op::BitwiseAnd,
-        Or => Op::BitwiseOr,
-        Xor => Op::BitwiseXor,
-        FAdd => Op::FAdd,
-        FSub => Op::FSub,
-        FMul => Op::FMul,
-        FDiv => Op::FDiv,
-        FRem => Op::FRem,
-    }
-}
-
-/// For casts other than between address spaces.
-pub fn cast_opcode(op: CastOp) -> Op {
-    use CastOp::*;
-    match op {
-        Trunc | ZExt => Op::UConvert,
-        SExt => Op::SConvert,
-        FpToUi => Op::ConvertFToU,
-        FpToSi => Op::ConvertFToS,
-        UiToFp => Op::ConvertUToF,
-        SiToFp => Op::ConvertSToF,
-        FpResize => Op::FConvert,
-        PtrToInt => Op::ConvertPtrToU,
-        IntToPtr => Op::ConvertUToPtr,
-        Bitcast | Space | CheckedSpace => Op::Bitcast,
-    }
-}
-
-fn int_comparison(predicate: IntPredicate, is_logical: bool) -> Op {
-    use IntPredicate::*;
-    match predicate {
-        Eq if is_logical => Op::LogicalEqual,
-        Ne if is_logical => Op::LogicalNotEqual,
-        Eq => Op::IEqual,
-        Ne => Op::INotEqual,
-        Ugt => Op::UGreaterThan,
-        Uge => Op::UGreaterThanEqual,
-        Ult => Op::ULessThan,
-        Ule => Op::ULessThanEqual,
-        Sgt => Op::SGreaterThan,
-        Sge => Op::SGreaterThanEqual,
-        Slt => Op::SLessThan,
-        Sle => Op::SLessThanEqual,
-    }
-}
-
-fn float_comparison(predicate: FloatPredicate) -> Option<Op> {
-    use FloatPredicate::*;
-    Some(match predicate {
-        False | True => return None,
-        Oeq => Op::FOrdEqual,
-        Ogt => Op::FOrdGreaterThan,
-        Oge => Op::FOrdGreaterThanEqual,
-        Olt => Op::FOrdLessThan,
-        Ole => Op::FOrdLessThanEqual,
-        One => Op::FOrdNotEqual,
-        Ord => Op::Ordered,
-        Uno => Op::Unordered,
-        Ueq => Op::FUnordEqual,
-        Ugt => Op::FUnordGreaterThan,
-        Uge => Op::FUnordGreaterThanEqual,
-        Ult => Op::FUnordLessThan,
-        Ule => Op::FUnordLessThanEqual,
-        Une => Op::FUnordNotEqual,
-    })
 }

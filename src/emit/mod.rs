@@ -3,9 +3,11 @@
 mod constants;
 mod debug;
 mod entry_points;
+mod flags;
 mod function;
 mod globals;
 mod instructions;
+mod opcodes;
 mod output;
 mod paths;
 mod pointers;

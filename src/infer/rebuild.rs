@@ -93,7 +93,8 @@ impl Drafts {
             let tag = Some(source_name(name)).filter(|_| name.starts_with(b"_ZTS"));
             drafts.nodes[id].pointee = scalar.or_else(|| drafts.named_or_new(&existing, tag?));
         }
-        for (id, function) in functions.iter().filter(|(_, function)| function.is_kernel) {
+        // clang gives the callable copy of a kernel the same metadata.
+        for (id, function) in functions.iter() {
             let names = function.metadata.get("kernel_arg_base_type").unwrap_or_default();
             for (name, term) in names.iter().zip(&found.functions[id].parameters) {
                 let name =

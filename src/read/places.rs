@@ -8,8 +8,8 @@ use super::symbols::{copied_functions, copied_globals};
 use crate::error::Place;
 use crate::ir::{Id, Site};
 
-/// Longer instructions are cut.
-const INSTRUCTION_CHARACTERS: usize = 200;
+/// Longer names and instructions are cut.
+const MOST_CHARACTERS: usize = 200;
 
 impl Source<'_, '_> {
     /// The module must have been verified, since LLVM prints only such modules safely.
@@ -23,7 +23,7 @@ impl Source<'_, '_> {
                 Site::Function(id, origin) => (functions.get(id.index()), origin),
             };
             let Some(&symbol) = symbol else { return Place::default() };
-            let name = String::from_utf8_lossy(symbol.name()).escape_debug().to_string();
+            let name = String::from_utf8_lossy(symbol.name()).escape_debug().take(MOST_CHARACTERS).collect();
             let found = origin.and_then(|at| listings.entry(symbol).or_insert_with(|| listing(symbol)).get(at.index()));
             Place {
                 symbol: Some(name),
@@ -41,7 +41,7 @@ fn listing(function: Val) -> Vec<(Val, String)> {
     let lines = text.lines().filter_map(|line| line.strip_prefix("  ")).filter(|line| !line.starts_with([' ', ']']));
     let texts = lines.map(|line| {
         let without_metadata = line.split(", !").next().unwrap_or(line);
-        without_metadata.chars().take(INSTRUCTION_CHARACTERS).collect()
+        without_metadata.chars().take(MOST_CHARACTERS).collect()
     });
     function.function_blocks().flat_map(Val::block_instructions).zip(texts).collect()
 }

@@ -1,8 +1,8 @@
 //! The input as LLVM holds it: parsing, verifying, and mending what LLVM 22 alone objects to.
 
 use std::cell::Cell;
-use std::ffi::c_void;
-use std::ptr::null_mut;
+use std::ffi::{c_char, c_void};
+use std::ptr::{from_mut, null_mut};
 use std::sync::Once;
 
 use inkwell::llvm_sys::analysis::{LLVMVerifierFailureAction, LLVMVerifyModule};
@@ -96,20 +96,26 @@ impl<'a, 'c> Source<'a, 'c> {
         self.bytes
     }
 
-    pub fn verify(&self) -> Result<()> {
-        let mut report = null_mut();
-        let action = LLVMVerifierFailureAction::LLVMReturnStatusAction;
+    pub fn is_valid(&self) -> bool {
+        !self.run_verifier(None)
+    }
+
+    /// Whether the module is broken. LLVM takes far longer if it must also report why.
+    fn run_verifier(&self, report: Option<&mut *mut c_char>) -> bool {
+        let (action, report) = (LLVMVerifierFailureAction::LLVMReturnStatusAction, report.map_or(null_mut(), from_mut));
         // SAFETY: the module is alive, and this action makes LLVM return instead of aborting.
-        let is_broken = trusting_llvm(|| unsafe { LLVMVerifyModule(self.module().0, action, &mut report) }) != 0;
+        trusting_llvm(|| unsafe { LLVMVerifyModule(self.module().0, action, report) }) != 0
+    }
+
+    fn first_fault(&self) -> Error {
+        let mut report = null_mut();
+        self.run_verifier(Some(&mut report));
         let report = take_message(report);
-        if !is_broken {
-            return Ok(());
-        }
         // The first line gives the rule, and the second what breaks it.
         let mut lines = report.lines().map(str::trim);
         let rule = lines.next().unwrap_or_default();
         let culprit = lines.next().map(|line| format!(": `{line:.200}`")).unwrap_or_default();
-        Err(Error::invalid(format!("invalid LLVM IR: {}{culprit}", rule.trim_end_matches('!'))))
+        Error::invalid(format!("invalid LLVM IR: {}{culprit}", rule.trim_end_matches('!')))
     }
 
     /// Verifies a module that failed once, after undoing the two harmless causes: a kernel that
@@ -125,11 +131,9 @@ impl<'a, 'c> Source<'a, 'c> {
                 instruction.set_call_convention(FUNCTION_CONVENTION);
             }
         }
-        self.verify().or_else(|error| {
-            // SAFETY: the module is ours, and no handle into it is held.
-            let had_debug_info = trusting_llvm(|| unsafe { LLVMStripModuleDebugInfo(self.module().0) }) != 0;
-            if had_debug_info { self.verify() } else { Err(error) }
-        })
+        // SAFETY: the module is ours, and no handle into it is held.
+        let strip_debug_info = || trusting_llvm(|| unsafe { LLVMStripModuleDebugInfo(self.module().0) }) != 0;
+        if self.is_valid() || (strip_debug_info() && self.is_valid()) { Ok(()) } else { Err(self.first_fault()) }
     }
 }
 
