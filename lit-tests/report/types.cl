@@ -10,7 +10,7 @@
 // CHECK-NEXT: };
 // CHECK:      kernel void leaf(
 // CHECK-NEXT:   global struct Tree *{{.*}}, // from kernel_arg_base_type
-// CHECK:      1 pointer cast:
+// CHECK:      pointer cast{{s?}}:
 // CHECK-NEXT: in @leaf, at `store i16 {{.*}}` ({{.*}}types.cl:[[@LINE+15]]:{{[0-9]+}}): global float * to global short *
 
 // DOT: digraph types

@@ -120,7 +120,7 @@ impl Resolver<'_> {
                 let element = self.term(Term { ty: element, ..term }, depth + 1)?;
                 Some(Resolved { ty: self.types.intern(Type::Array { element: element.ty, len, stride }), ..element })
             }
-            Type::Struct(_) if self.solver.terms.is_shared(self.types, term.ty) => {
+            Type::Struct(_) if self.solver.terms.slot_count(self.types, term.ty) == 0 => {
                 if *self.structs.entry(term.ty) == Visit::Unvisited {
                     self.structs[term.ty] = Visit::InProgress;
                     let members = self.members(term, depth);

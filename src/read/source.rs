@@ -97,7 +97,8 @@ impl<'a, 'c> Source<'a, 'c> {
     }
 
     pub fn is_valid(&self) -> bool {
-        !self.run_verifier(None)
+        // LLVM's verifier would never end on such scopes.
+        !super::debug::has_endless_scopes(self.module()) && !self.run_verifier(None)
     }
 
     /// Whether the module is broken. LLVM takes far longer if it must also report why.
