@@ -15,13 +15,15 @@ use crate::spirv::requirements::Requirements;
 pub struct Shared<'r> {
     pub requirements: &'r mut Requirements,
     pub variables: Vec<(BuiltIn, GlobalId)>,
+    /// For a format string outside constant memory, its copy there.
+    pub constant_copies: HashMap<GlobalId, GlobalId>,
     /// The functions that lowerings have added, by purpose and types.
     helpers: HashMap<(&'static str, [TypeId; 2]), FunctionId>,
 }
 
 impl<'r> Shared<'r> {
     pub fn new(requirements: &'r mut Requirements) -> Self {
-        Self { requirements, variables: Vec::new(), helpers: HashMap::new() }
+        Self { requirements, variables: Vec::new(), constant_copies: HashMap::new(), helpers: HashMap::new() }
     }
 }
 

@@ -12,7 +12,7 @@ const MARKER: &str = "<!-- The rest is generated: UPDATE_DOCS=1 cargo test page 
 
 /// Each extension that a translation may use, what for, and what happens when it is not allowed.
 const EXTENSIONS: &[[&str; 3]] = &[
-    ["SPV_EXT_relaxed_printf_string_address_space", "A format outside constant memory", "An error"],
+    ["SPV_EXT_relaxed_printf_string_address_space", "A format outside constant memory", "A copy there, or an error"],
     ["SPV_EXT_shader_atomic_float_add", "Atomic sums of floats", "A compare-and-swap loop"],
     ["SPV_EXT_shader_atomic_float16_add", "The same for `half`, with the one above", "A compare-and-swap loop"],
     ["SPV_EXT_shader_atomic_float_min_max", "Atomic minima and maxima of floats", "A compare-and-swap loop"],
