@@ -52,8 +52,17 @@ impl Emitter {
     }
 
     /// An index of a chain. Runtimes need a struct's to have 32 bits.
+    #[inline]
     pub(super) fn index_constant(&mut self, number: i64) -> Result<Word> {
-        self.integer(if i32::try_from(number).is_ok() { TypeId::I32 } else { self.module.types.size_type() }, number)
+        if let Some(&Some(known)) = self.small_indices.get(number as usize) {
+            return Ok(known);
+        }
+        let id = self
+            .integer(if i32::try_from(number).is_ok() { TypeId::I32 } else { self.module.types.size_type() }, number)?;
+        if let Some(slot) = self.small_indices.get_mut(number as usize) {
+            *slot = Some(id);
+        }
+        Ok(id)
     }
 
     /// `ty` with bytes for each pointee that it lacks.

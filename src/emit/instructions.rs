@@ -36,7 +36,7 @@ impl Emitter {
             Alloca { align, .. } => self.variable(id, align),
             Load(access) => self.load(id, access),
             Store(access) => self.store(id, access),
-            ToHandle(_) | FromHandle(_) => {
+            ToHandle | FromHandle => {
                 self.locals.values[id].id = self.value_as(self.body.operands(id)[0], inst.ty)?;
                 Ok(())
             }

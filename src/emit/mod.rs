@@ -31,7 +31,6 @@ pub struct Emitted {
     pub module: Module,
     /// In the order of their declarations.
     pub declared_types: Vec<TypeId>,
-    pub forwarded_pointers: Vec<TypeId>,
     pub casts: Vec<PointerCast>,
 }
 
@@ -50,6 +49,8 @@ struct Emitter {
     /// Constants that hold no pointers, and so have one type.
     plain_constants: IdVec<ConstantId, Option<constants::Declared>>,
     typed_constants: HashMap<(ConstantId, TypeId), constants::Declared>,
+    /// The constants that most access chains are made of.
+    small_indices: [Option<Word>; 64],
     concrete_types: HashMap<TypeId, TypeId>,
     globals: IdVec<GlobalId, globals::State>,
     function_ids: IdVec<FunctionId, Option<Word>>,
@@ -70,6 +71,7 @@ pub fn module(module: Module, options: &Options, requirements: Requirements) -> 
         type_map: TypeMap::default(),
         plain_constants: IdVec::default(),
         typed_constants: HashMap::new(),
+        small_indices: [None; 64],
         concrete_types: HashMap::new(),
         globals: IdVec::filled(module.globals.len(), globals::State::Unused),
         function_ids: IdVec::filled(module.functions.len(), None),
@@ -82,6 +84,9 @@ pub fn module(module: Module, options: &Options, requirements: Requirements) -> 
         locals: function::Locals::default(),
         module,
     };
+    // Untouched memory costs nothing, and growing would copy.
+    let instructions: usize = emitter.module.functions.values().map(|function| function.body.insts.len()).sum();
+    emitter.out.sections.code.words.reserve(7 * instructions);
     emitter.out.requirements.capability(Capability::Addresses)?;
     emitter.out.requirements.capability(Capability::Kernel)?;
     emitter.begin_debug_info(options)?;
@@ -89,16 +94,17 @@ pub fn module(module: Module, options: &Options, requirements: Requirements) -> 
     emitter.finish_debug_info();
     emitter.entry_points()?;
     let Emitter { module, out, type_map, casts, .. } = emitter;
-    let (declared_types, forwarded_pointers) = type_map.into_history();
-    Ok(Emitted { words: out.finish(&module)?, module, declared_types, forwarded_pointers, casts })
+    Ok(Emitted { words: out.finish(&module)?, module, declared_types: type_map.into_declared(), casts })
 }
 
 impl Emitter {
+    #[inline]
     fn type_id(&mut self, ty: TypeId) -> Result<Word> {
         self.type_map.id(&mut self.module.types, &mut self.out, ty)
     }
 
     /// The id of a type that a value has. Pointing to halves needs less than computing with them.
+    #[inline]
     fn value_type(&mut self, ty: TypeId) -> Result<Word> {
         if self.module.types.scalar(ty) == TypeId::F16 {
             self.out.requirements.capability(Capability::Float16)?;

@@ -51,7 +51,7 @@ fn is_like(types: &Types, ty: TypeId, pattern: TypeId) -> bool {
     }
 }
 
-/// The sum of some `Offset`s.
+/// The sum of fewer than 16 `Offset`s.
 #[derive(Clone)]
 pub struct Distance {
     bytes: i64,
@@ -96,17 +96,39 @@ fn counting(index: Index, size: u64) -> Option<Scaled> {
     [Some(index.plain), index.factored].into_iter().flatten().find(|scaled| scaled.stride.is_multiple_of(size))
 }
 
-/// One index of a chain: a constant plus values times factors.
-#[derive(Default)]
+/// One index of a chain: a constant, plus some of the variable indices of a distance.
+#[derive(Clone, Copy, Default)]
 pub struct Step {
     pub constant: i64,
-    pub terms: SmallVec<[(Value, u64); 1]>,
+    /// The size of what it counts.
+    size: u64,
+    /// A bit for each position in `Distance::indices`.
+    indices: u16,
 }
 
 impl Step {
-    pub fn is_zero(&self) -> bool {
-        self.constant == 0 && self.terms.is_empty()
+    pub fn is_zero(self) -> bool {
+        self.constant == 0 && self.is_constant()
     }
+
+    pub fn is_constant(self) -> bool {
+        self.indices == 0
+    }
+
+    /// Each variable index with its factor.
+    pub fn terms(self, distance: &Distance) -> SmallVec<[(Value, u64); 2]> {
+        let forms = positions(self.indices).filter_map(|position| counting(distance.indices[position].0, self.size));
+        forms.map(|scaled| (scaled.index, scaled.stride / self.size)).collect()
+    }
+}
+
+/// The set bits, highest first, which is the order of the input's indices.
+fn positions(mut bits: u16) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let position = bits.checked_ilog2()?;
+        bits ^= 1 << position;
+        Some(position as usize)
+    })
 }
 
 pub struct Path {
@@ -121,8 +143,8 @@ pub struct Path {
 
 struct Walk<'a> {
     distance: &'a Distance,
-    /// The positions in `distance.indices` that no step has taken, the input's first last.
-    open: SmallVec<[usize; 4]>,
+    /// The variable indices that no step has taken.
+    open: u16,
     /// The constant bytes that no step has taken.
     offset: i64,
     keeps_order: bool,
@@ -131,39 +153,41 @@ struct Walk<'a> {
 
 impl Walk<'_> {
     /// A step of `constant` objects of this size, with each open index that counts such objects.
+    #[inline]
     fn step(&mut self, constant: i64, size: u64) -> Step {
         let before = self.offset;
         self.offset = before.wrapping_sub(constant.wrapping_mul(size as i64));
-        let mut step = Step { constant, terms: SmallVec::new() };
-        for position in (0..self.open.len()).rev() {
-            let number = self.open[position];
-            let (index, after) = self.distance.indices[number];
+        let mut step = Step { constant, size, indices: 0 };
+        for position in positions(self.open) {
+            let (index, after) = self.distance.indices[position];
             let Some(scaled) = counting(index, size) else { continue };
-            let after_next = number.checked_sub(1).map_or(0, |next| self.distance.indices[next].1);
+            let after_next = position.checked_sub(1).map_or(0, |next| self.distance.indices[next].1);
             self.keeps_order &=
-                position + 1 == self.open.len() && before >= after && (after_next..=after).contains(&self.offset);
+                self.open >> position == 1 && before >= after && (after_next..=after).contains(&self.offset);
             self.may_wrap |= scaled.may_wrap;
-            self.open.remove(position);
-            step.terms.push((scaled.index, scaled.stride / size));
+            self.open ^= 1 << position;
+            step.indices |= 1 << position;
         }
         step
     }
 
     fn can_end_at(&self, size: u64) -> bool {
-        self.offset == 0 && self.open.iter().all(|&number| counting(self.distance.indices[number].0, size).is_some())
+        self.offset == 0
+            && positions(self.open).all(|position| counting(self.distance.indices[position].0, size).is_some())
     }
 }
 
 /// The chain from a pointer to `from` to the outermost object that `want` accepts at `distance`.
 pub fn find(types: &Types, from: TypeId, distance: &Distance, want: Want) -> Option<Path> {
-    let open = (0..distance.indices.len()).collect();
+    let open = (1 << distance.indices.len()) - 1;
     let mut walk = Walk { distance, open, offset: distance.bytes, keeps_order: true, may_wrap: false };
     let size = types.size(from);
     // In `array[i - 1]` the constant belongs to the index, and not to a neighbour of the array.
     let indexes_inside = matches!(types[from], Type::Array { .. })
         && distance.indices.iter().any(|&(index, _)| counting(index, size).is_none());
     let elements = if indexes_inside { 0 } else { distance.bytes.checked_div_euclid(size as i64).unwrap_or(0) };
-    let mut steps = SmallVec::from_iter([walk.step(elements, size)]);
+    let mut steps = SmallVec::new();
+    steps.push(walk.step(elements, size));
     let overshoots = distance.has_negative_step && (walk.offset != 0 || !distance.indices.is_empty());
 
     let mut pointee = from;
@@ -173,7 +197,7 @@ pub fn find(types: &Types, from: TypeId, distance: &Distance, want: Want) -> Opt
             pointee = element;
         } else {
             let (index, member) = types.part_at(pointee, walk.offset as u64)?;
-            steps.push(Step { constant: index as i64, terms: SmallVec::new() });
+            steps.push(Step { constant: index as i64, ..Step::default() });
             walk.offset -= member.offset as i64;
             pointee = member.ty;
         }

@@ -163,12 +163,12 @@ impl Emitter {
             if self.space_of(root)? != space {
                 start = self.view(root, space, Want::Exactly(start.pointee))?;
             }
-            return self.chain(value, space, start, &path);
+            return self.chain(value, space, start, &path, &distance);
         }
         if let Some((ancestor, cast_to, distance)) = self.best_cast(value, want) {
             let start = self.view(ancestor, space, cast_to)?;
             if let Some(path) = paths::find(&self.module.types, start.pointee, &distance, want) {
-                return self.chain(value, space, start, &path);
+                return self.chain(value, space, start, &path, &distance);
             }
         }
         let natural = self.view(value, space, Want::Any)?;
@@ -247,8 +247,9 @@ impl Emitter {
             return self.typed_null(root, space, pointee);
         }
         let start = self.root(root)?;
-        match paths::find(&self.module.types, start.pointee, &Distance::of(0), want) {
-            Some(path) => self.chain(root, space, start, &path),
+        let distance = Distance::of(0);
+        match paths::find(&self.module.types, start.pointee, &distance, want) {
+            Some(path) => self.chain(root, space, start, &path, &distance),
             None => self.bitcast(root, space, start, want),
         }
     }
@@ -277,7 +278,7 @@ impl Emitter {
         self.insert_pointer(at, space_cast(from, to)?, to, source.pointee, &[source.id])
     }
 
-    fn chain(&mut self, at: Value, space: Space, start: Pointer, path: &Path) -> Result<Pointer> {
+    fn chain(&mut self, at: Value, space: Space, start: Pointer, path: &Path, distance: &Distance) -> Result<Pointer> {
         let mut pointer = start;
         for steps in [&path.steps[..], std::slice::from_ref(&path.rest)] {
             let (op, steps) = match (steps[0].is_zero(), path.in_bounds) {
@@ -288,8 +289,12 @@ impl Emitter {
                 (false, false) => (Op::PtrAccessChain, steps),
             };
             let mut operands = SmallVec::<[Word; 8]>::from_slice(&[pointer.id]);
-            for step in steps {
-                operands.push(self.index(at, step)?);
+            for &step in steps {
+                operands.push(if step.is_constant() {
+                    self.index_constant(step.constant)?
+                } else {
+                    self.index(at, step, distance)?
+                });
             }
             pointer = self.insert_pointer(at, op, space, path.pointee, &operands)?;
         }
@@ -297,15 +302,14 @@ impl Emitter {
     }
 
     /// The value of a step. A chain takes any integer as signed, but a sum must be as wide as a pointer.
-    fn index(&mut self, at: Value, step: &Step) -> Result<Word> {
-        match step.terms[..] {
-            [] => return self.index_constant(step.constant),
-            [(index, 1)] if step.constant == 0 => return self.value(index),
-            _ => {}
+    fn index(&mut self, at: Value, step: Step, distance: &Distance) -> Result<Word> {
+        let terms = step.terms(distance);
+        if let ([(index, 1)], 0) = (&terms[..], step.constant) {
+            return self.value(*index);
         }
         let size = self.module.types.size_type();
         let mut sum = (step.constant != 0).then(|| self.integer(size, step.constant)).transpose()?;
-        for &(index, factor) in &step.terms {
+        for (index, factor) in terms {
             let mut term = self.value(index)?;
             if self.type_of(index) != size {
                 term = self.insert(at, Op::SConvert, size, &[term])?;

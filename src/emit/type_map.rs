@@ -34,7 +34,6 @@ pub struct TypeMap {
     /// The forwarded pointers to each struct that is not declared yet.
     waiting: HashMap<TypeId, Vec<TypeId>>,
     declared: Vec<TypeId>,
-    forwarded: Vec<TypeId>,
 }
 
 impl TypeMap {
@@ -46,9 +45,9 @@ impl TypeMap {
         }
     }
 
-    /// The types in the order of their declarations, and the pointers that were forwarded.
-    pub fn into_history(self) -> (Vec<TypeId>, Vec<TypeId>) {
-        (self.declared, self.forwarded)
+    /// The types in the order of their declarations.
+    pub fn into_declared(self) -> Vec<TypeId> {
+        self.declared
     }
 
     fn declare_with_parts(&mut self, types: &mut Types, out: &mut Output, root: TypeId) -> Result<Word> {
@@ -102,7 +101,6 @@ impl TypeMap {
                 out.sections.declarations.push(Op::TypeForwardPointer, &[id, storage_class(space) as u32]);
                 self.slots[ty] = Slot::Forwarded(id);
                 self.waiting.entry(target).or_default().push(ty);
-                self.forwarded.push(ty);
                 return target;
             }
             self.slots[ty] = Slot::Unvisited;

@@ -144,8 +144,8 @@ impl Rules<'_> {
                 self.places[id] = Some(place);
                 self.access(place, Use::Read(term), Choice { term, evidence: Evidence::Builtin }, inst.flags);
             }
-            Op::ToHandle(handle) => {
-                let term = self.fresh(self.types.find(Type::HandleBody(handle))?);
+            Op::ToHandle => {
+                let term = self.fresh(self.handle_body(inst.ty)?);
                 self.solver.suggest(self.types, self.place(operands[0])?, Choice { term, evidence: Evidence::Builtin });
             }
             Op::Call => return self.call(operands, inst.ty),
@@ -163,8 +163,10 @@ impl Rules<'_> {
         let result = self.fresh(inst.ty);
         match inst.op {
             Op::Alloca { storage, .. } => _ = self.fix(result.slots, storage),
-            Op::FromHandle(handle) => {
-                drop(self.types.find(Type::HandleBody(handle)).map(|ty| self.fix(result.slots, ty)))
+            Op::FromHandle => {
+                if let Some(ty) = self.handle_body(body.type_of(&self.module.constants, operands[0])) {
+                    self.fix(result.slots, ty);
+                }
             }
             Op::Core(_) | Op::OpenCl(_) if self.types.space(inst.ty).is_some() => {
                 _ = self.fix(result.slots, TypeId::I8)
@@ -189,6 +191,10 @@ impl Rules<'_> {
             _ => {}
         }
         result
+    }
+
+    fn handle_body(&self, ty: TypeId) -> Option<TypeId> {
+        if let Type::Handle(handle) = self.types[ty] { self.types.find(Type::HandleBody(handle)) } else { None }
     }
 
     fn part(&mut self, whole: Term, indices: &[Value]) -> Term {

@@ -1,6 +1,6 @@
 //! The code of one function.
 
-use std::ops::{Index, IndexMut};
+use std::ops::{Index, IndexMut, Range};
 
 use super::debug::Location;
 use super::{
@@ -20,8 +20,14 @@ pub struct Inst {
     pub origin: Option<Origin>,
     pub flags: Flags,
     first_operand: u32,
-    operand_count: u32,
+    /// `LONG_LIST` if the count does not fit. Then it stands in front of the operands, as a literal.
+    operand_count: u16,
 }
+
+const LONG_LIST: u16 = u16::MAX;
+
+// Every stage streams through all instructions, so their size shows in its time.
+const _: () = assert!(size_of::<Inst>() == 32);
 
 /// Metadata on an instruction that a later stage turns into decorations or loop controls.
 #[derive(Clone, Debug)]
@@ -73,8 +79,7 @@ impl Body {
     /// Makes an instruction that is in no block yet.
     #[inline]
     pub fn add(&mut self, op: Op, ty: TypeId, operands: &[Value], origin: Option<Origin>) -> InstId {
-        let (first_operand, operand_count) = (self.operands.len() as u32, operands.len() as u32);
-        operands.iter().for_each(|&operand| self.operands.push(operand));
+        let (first_operand, operand_count) = self.store(operands);
         self.insts.push(Inst { op, ty, origin, flags: Flags::empty(), first_operand, operand_count })
     }
 
@@ -102,20 +107,39 @@ impl Body {
         InstId::from_index(index)
     }
 
+    #[inline]
     pub fn operands(&self, id: InstId) -> &[Value] {
-        let Inst { first_operand, operand_count, .. } = self.insts[id];
-        &self.operands[first_operand as usize..][..operand_count as usize]
+        &self.operands[self.range(id)]
     }
 
     pub fn operands_mut(&mut self, id: InstId) -> &mut [Value] {
-        let Inst { first_operand, operand_count, .. } = self.insts[id];
-        &mut self.operands[first_operand as usize..][..operand_count as usize]
+        let range = self.range(id);
+        &mut self.operands[range]
     }
 
     pub fn set_operands(&mut self, id: InstId, operands: &[Value]) {
-        let inst = &mut self.insts[id];
-        (inst.first_operand, inst.operand_count) = (self.operands.len() as u32, operands.len() as u32);
-        self.operands.extend_from_slice(operands);
+        (self.insts[id].first_operand, self.insts[id].operand_count) = self.store(operands);
+    }
+
+    #[inline]
+    fn store(&mut self, operands: &[Value]) -> (u32, u16) {
+        let count = operands.len().try_into().unwrap_or(LONG_LIST);
+        if count == LONG_LIST {
+            self.operands.push(Value::literal(operands.len() as u32));
+        }
+        let first = self.operands.len() as u32;
+        // Lists are short, for which a call of `memcpy` is slower.
+        operands.iter().for_each(|&operand| self.operands.push(operand));
+        (first, count)
+    }
+
+    #[inline]
+    fn range(&self, id: InstId) -> Range<usize> {
+        let first = self.insts[id].first_operand as usize;
+        match self.insts[id].operand_count {
+            LONG_LIST => first..first + self.operands[first - 1].as_literal().unwrap_or(0) as usize,
+            count => first..first + usize::from(count),
+        }
     }
 
     /// The operands of every instruction, dead ones included.

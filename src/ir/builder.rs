@@ -252,13 +252,13 @@ impl Builder<'_> {
             return value;
         }
         let ty = self.module.types.intern(Type::Handle(handle));
-        self.push(Op::ToHandle(handle), ty, &[value])
+        self.push(Op::ToHandle, ty, &[value])
     }
 
     /// A handle as the input's type for it, `ty`, which may be a pointer.
     pub fn handle_as(&mut self, value: Value, ty: TypeId) -> Value {
         match self.module.types[self.type_of(value)] {
-            Type::Handle(handle) if self.type_of(value) != ty => self.push(Op::FromHandle(handle), ty, &[value]),
+            Type::Handle(_) if self.type_of(value) != ty => self.push(Op::FromHandle, ty, &[value]),
             _ => value,
         }
     }

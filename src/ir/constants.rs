@@ -82,9 +82,13 @@ impl Constants {
     }
 
     /// An integer constant of up to 64 bits, sign-extended.
+    #[inline]
     pub fn signed(&self, types: &Types, value: Value) -> Option<i64> {
         let bits = self.bits(value)?;
-        let unused = 64 - types.bits(self.type_of(value.as_constant()?));
+        let unused = match self.type_of(value.as_constant()?) {
+            TypeId::I64 => 0,
+            ty => 64 - types.bits(ty),
+        };
         Some((bits << unused) as i64 >> unused)
     }
 

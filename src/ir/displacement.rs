@@ -25,6 +25,7 @@ pub struct Scaled {
 }
 
 impl Body {
+    #[inline]
     pub fn displacement(&self, module: &Module, offset: InstId) -> Displacement {
         let (Op::Offset { stride, .. }, &[_, index]) = (self[offset].op, self.operands(offset)) else {
             unreachable!("only an offset has a displacement");

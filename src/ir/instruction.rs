@@ -5,7 +5,7 @@ use std::fmt;
 use rspirv::spirv;
 
 use super::debug::RecordId;
-use super::{ConstantId, Handle, Id, TagId, TypeId, define_id};
+use super::{ConstantId, Id, TagId, TypeId, define_id};
 
 define_id!(InstId);
 define_id!(BlockId);
@@ -132,9 +132,9 @@ pub enum Op {
     /// to have exactly this pointee. Those instructions take any other pointer as it comes.
     View { pointee: TypeId },
     /// `pointer`: the handle that the input spells as this pointer.
-    ToHandle(Handle),
+    ToHandle,
     /// `handle`: the reverse of `ToHandle`.
-    FromHandle(Handle),
+    FromHandle,
 
     /// `pointer`.
     AtomicLoad(Atomic),

@@ -1,5 +1,7 @@
 //! Copies the body of a function, and keeps track of its values.
 
+use std::hash::{BuildHasherDefault, Hasher};
+
 use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
 
@@ -11,10 +13,32 @@ use crate::ir::{
     Site, TypeId, Value,
 };
 
+/// LLVM allocates a function's instructions mostly in order, and most operands are recent. So
+/// this hash keeps neighbours together, where a good one would miss the cache at each lookup.
+#[derive(Default)]
+struct AddressHasher(u64);
+
+impl Hasher for AddressHasher {
+    fn write(&mut self, _: &[u8]) {
+        unreachable!("only addresses are hashed");
+    }
+
+    fn write_usize(&mut self, address: usize) {
+        let (page, scatter) = (address as u64 >> 12, |bits: u64| bits.wrapping_mul(0x9E37_79B9_7F4A_7C15));
+        // The table takes the bucket from the low bits, and a tag from the top seven.
+        let bucket = (scatter(page) >> 32) + (address as u64 & 0xFFF) / 64;
+        self.0 = scatter(address as u64) & 0x7F << 57 | bucket;
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
+
 /// Tables that are cleared for each function and keep their memory.
 #[derive(Default)]
 pub struct Locals<'m> {
-    values: HashMap<Val<'m>, Value>,
+    values: HashMap<Val<'m>, Value, BuildHasherDefault<AddressHasher>>,
     computed: HashMap<ConstantId, Value>,
     /// A body grows here, and only its final size is allocated.
     scratch: Body,

@@ -7,8 +7,7 @@ use super::function::BodyReader;
 use super::llvm::{AtomicOrdering, Opcode, RmwKind, TypeKind, Val, attribute_kind};
 use crate::error::{Error, Result};
 use crate::ir::{
-    Access, Atomic, BinaryOp, CastOp, Flags, FloatPredicate, InstId, IntPredicate, Op, Operands, Ordering, RmwOp,
-    TypeId, Value,
+    Access, Atomic, BinaryOp, CastOp, Flags, FloatPredicate, InstId, IntPredicate, Op, Operands, Ordering, RmwOp, Value,
 };
 
 impl<'m> BodyReader<'_, 'm> {
@@ -104,6 +103,7 @@ impl<'m> BodyReader<'_, 'm> {
         })
     }
 
+    #[inline(always)]
     fn leading_operands(&mut self, source: Val<'m>, count: u32, operands: &mut Operands) -> Result<()> {
         for index in 0..count {
             operands.push(self.value(source.operand(index))?);
@@ -133,6 +133,7 @@ impl<'m> BodyReader<'_, 'm> {
         Ok(op)
     }
 
+    #[inline(always)]
     fn access(&mut self, source: Val<'m>, plain: fn(Access) -> Op, atomic: fn(Atomic) -> Op) -> (Op, Flags) {
         let mut flags = volatility(source);
         let order = source.ordering();
@@ -295,5 +296,8 @@ fn fast_math(source: Val) -> Flags {
         Flags::APPROXIMATE,
     ];
     let bits = source.fast_math_flags();
+    if bits == 0 {
+        return Flags::empty();
+    }
     (0..).zip(FLAGS).filter(|(bit, _)| bits >> bit & 1 != 0).map(|(_, flag)| flag).collect()
 }

@@ -22,6 +22,7 @@ impl<'m> Reader<'m> {
         }
     }
 
+    #[inline(always)]
     pub(super) fn type_of(&mut self, value: Val<'m>) -> Result<TypeId> {
         self.ty(value.ty())
     }
