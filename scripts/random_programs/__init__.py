@@ -1,0 +1,1 @@
+"""What check-csmith and check-generated are made of; see docs/random-programs.md."""

@@ -1,0 +1,181 @@
+"""Takes programs through clang, llvm2spv, spirv-val and a runtime, and compares each checksum with the right one."""
+
+import argparse
+import itertools
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from .runtime import Runtime
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parent.parent
+LLVM2SPV = os.environ.get("LLVM2SPV", str(ROOT / "target/debug/llvm2spv"))
+SECONDS = 120
+OPENCL = ["--target=spir64", "-cl-std=CL2.0", "-cl-no-stdinc", "-emit-llvm", "-w"]
+# The one refusal that a program may meet; docs/llvm-ir.md has the reason.
+CYCLIC_INITIALIZER = "the initializer reaches the variable's own address"
+
+
+@dataclass
+class Program:
+    source: str
+    checksum: int
+    flags: tuple[str, ...] = ()
+    # Changes the IR's text after clang has optimized it.
+    rewrite: Callable[[str], str] | None = None
+
+
+@dataclass
+class Configuration:
+    clang: int
+    level: int
+    debug: bool
+
+    def command(self) -> list[str]:
+        return [f"clang-{self.clang}", f"-O{self.level}", *["-g"] * self.debug]
+
+    def __str__(self) -> str:
+        return "".join(self.command())
+
+
+CONFIGURATIONS = [Configuration(clang, level, g) for g in (False, True) for level in range(4) for clang in (14, 22)]
+
+
+class Unusable(Exception):
+    """A program that tells nothing about llvm2spv."""
+
+
+class Refused(Exception):
+    """A program that SPIR-V cannot hold."""
+
+
+class Failed(Exception):
+    """A finding."""
+
+
+def call(*command: str | Path) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=SECONDS)
+
+
+def run_on_host(compiler: list[str], source: Path) -> int | str:
+    """Gives the checksum, or why there is none."""
+    executable = source.with_name("host")
+    if call(*compiler, "-w", source, HERE / "host.c", "-o", executable).returncode:
+        return "does not compile on the host"
+    run = call(executable)
+    return "does not finish on the host" if run.returncode else int(run.stdout)
+
+
+def compile_program(program: Program, configuration: Configuration, folder: Path) -> Path:
+    source, text, bitcode = (folder / f"program.{suffix}" for suffix in ("cl", "ll", "bc"))
+    source.write_text(program.source)
+    output = ["-S", "-o", str(text)] if program.rewrite else ["-c", "-o", str(bitcode)]
+    if (clang := call(*configuration.command(), *OPENCL, *program.flags, source, *output)).returncode:
+        cause = re.search(r"error: ([^'\n]*)", clang.stderr)
+        raise Unusable(f"clang rejects it: {cause[1].strip() if cause else 'a crash'}")
+    if program.rewrite:
+        text.write_text(program.rewrite(text.read_text()))
+        subprocess.run([f"llvm-as-{configuration.clang}", text, "-o", bitcode], check=True)
+    return bitcode
+
+
+def translate(bitcode: Path) -> Path:
+    module = bitcode.with_suffix(".spv")
+    try:
+        run = call(LLVM2SPV, bitcode, "-o", module)
+    except subprocess.TimeoutExpired:
+        raise Failed(f"llvm2spv is still running after {SECONDS} s") from None
+    if run.returncode == 1 and CYCLIC_INITIALIZER in run.stderr:
+        raise Refused(CYCLIC_INITIALIZER)
+    if run.returncode:
+        raise Failed(f"exit {run.returncode}: {run.stderr!r:.300}")
+    if (validator := call("spirv-val", module)).returncode:
+        raise Failed(f"invalid output: {validator.stderr!r:.300}")
+    return module
+
+
+def run_bitcode_on_host(bitcode: Path) -> int | str:
+    """Runs what llvm2spv was given. To the host's back end, all address spaces are one."""
+    text = bitcode.with_name("host.ll")
+    listing = call("llvm-dis-22", bitcode, "-o", "-").stdout
+    text.write_text(re.sub(r"\bspir_(func|kernel) |^target .*", "", listing, flags=re.MULTILINE))
+    return run_on_host(["clang-22", "-O0"], text)
+
+
+def check(program: Program, configuration: Configuration, folder: Path, runtimes: list[Runtime]) -> None:
+    bitcode = compile_program(program, configuration, folder)
+    module = translate(bitcode)
+    if (result := runtimes[0].run(module)) == program.checksum:
+        return
+    opinions = {
+        "the runtime": result,
+        "the runtime with -cl-opt-disable": runtimes[0].run(module, "-cl-opt-disable"),
+        **{f"the runtime in {other.vendors}": other.run(module) for other in runtimes[1:]},
+        "the bitcode on the host": run_bitcode_on_host(bitcode),
+    }
+    lines = [
+        f"  {who}: {'right' if answer == program.checksum else f'{answer!r:.300}'}" for who, answer in opinions.items()
+    ]
+    raise Failed("\n".join([f"the checksum must be {program.checksum}", *lines]))
+
+
+def parse_options(description: str | None) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--first", type=int, default=0, metavar="SEED")
+    parser.add_argument("--count", type=int, default=100, help="how many usable programs to check")
+    parser.add_argument("--all-configurations", action="store_true", help="compile each program in all 16 ways")
+    parser.add_argument("--second-runtime", metavar="FOLDER", help="ask the runtime whose .icd file is here, too")
+    parser.add_argument("--keep", type=Path, default=ROOT / "target/random-programs", metavar="FOLDER")
+    return parser.parse_args()
+
+
+class Campaign:
+    def __init__(self, name: str, generate: Callable[[int, Path], Program], options: argparse.Namespace) -> None:
+        self.name, self.generate, self.options = name, generate, options
+        self.runtimes = [Runtime(), *([Runtime(options.second_runtime)] if options.second_runtime else [])]
+        self.verdicts: Counter[str] = Counter()
+        self.causes: Counter[str] = Counter()
+
+    def judge(self, seed: int, program: Program, configuration: Configuration, folder: Path) -> str:
+        try:
+            check(program, configuration, folder, self.runtimes)
+        except Refused as cause:
+            self.causes[f"refused: {cause}"] += 1
+            return "refused"
+        except Failed as finding:
+            kept = self.options.keep / f"{self.name}-{seed}-{configuration}"
+            shutil.copytree(folder, kept, dirs_exist_ok=True)
+            print(f"{kept}: {finding}", flush=True)
+            return "failed"
+        return "right"
+
+    def try_seed(self, seed: int) -> bool:
+        """Tells whether the seed's program was usable."""
+        every = self.options.all_configurations
+        configurations = CONFIGURATIONS if every else [CONFIGURATIONS[seed % len(CONFIGURATIONS)]]
+        with tempfile.TemporaryDirectory() as scratch:
+            try:
+                program = self.generate(seed, Path(scratch))
+                for configuration in configurations:
+                    self.verdicts[self.judge(seed, program, configuration, Path(scratch))] += 1
+            except Unusable as cause:
+                self.causes[f"replaced: {cause}"] += 1
+                return False
+        return True
+
+    def run(self) -> int:
+        first, count = self.options.first, self.options.count
+        # The bound ends a run in which nothing is usable, as when a compiler is broken.
+        usable = list(itertools.islice(filter(self.try_seed, range(first, first + 2 * count + 10)), count))
+        verdicts = ", ".join(f"{self.verdicts[verdict]} {verdict}" for verdict in ("right", "refused", "failed"))
+        print(f"{len(usable)} programs, seeds {first} to {max(usable, default=first)}: {verdicts}")
+        for cause, times in sorted(self.causes.items()):
+            print(f"  {times} {cause}")
+        return 1 if self.verdicts["failed"] or len(usable) < count else 0
