@@ -78,8 +78,10 @@ def compile_program(program: Program, configuration: Configuration, folder: Path
     source.write_text(program.source)
     output = ["-S", "-o", str(text)] if program.rewrite else ["-c", "-o", str(bitcode)]
     if (clang := call(*configuration.command(), *OPENCL, *program.flags, source, *output)).returncode:
-        cause = re.search(r"error: ([^'\n]*)", clang.stderr)
-        raise Unusable(f"clang rejects it: {cause[1].strip() if cause else 'a crash'}")
+        error = re.search(r"error: (.*)", clang.stderr)
+        # Without the quoted names and types, errors of one kind count together.
+        cause = re.sub(r" *(\(.*\)|'.*')", "", error[1]) if error else "a crash"
+        raise Unusable(f"clang rejects it: {cause}")
     if program.rewrite:
         text.write_text(program.rewrite(text.read_text()))
         subprocess.run([f"llvm-as-{configuration.clang}", text, "-o", bitcode], check=True)
@@ -102,11 +104,19 @@ def translate(bitcode: Path) -> Path:
 
 
 def run_bitcode_on_host(bitcode: Path) -> int | str:
-    """Runs what llvm2spv was given. To the host's back end, all address spaces are one."""
-    text = bitcode.with_name("host.ll")
+    """To the host's back end, all address spaces are one."""
+    text = bitcode.with_suffix(".host.ll")
     listing = call("llvm-dis-22", bitcode, "-o", "-").stdout
     text.write_text(re.sub(r"\bspir_(func|kernel) |^target .*", "", listing, flags=re.MULTILINE))
     return run_on_host(["clang-22", "-O0"], text)
+
+
+def run_module_on_host(module: Path) -> int | str:
+    """Takes the runtime out of the picture. This fails for a module that calls builtins."""
+    bitcode = module.with_name("read-back.bc")
+    if not shutil.which("llvm-spirv-19") or call("llvm-spirv-19", "-r", module, "-o", bitcode).returncode:
+        return "llvm-spirv-19 is missing, or cannot read it"
+    return run_bitcode_on_host(bitcode)
 
 
 def check(program: Program, configuration: Configuration, folder: Path, runtimes: list[Runtime]) -> None:
@@ -119,6 +129,7 @@ def check(program: Program, configuration: Configuration, folder: Path, runtimes
         "the runtime with -cl-opt-disable": runtimes[0].run(module, "-cl-opt-disable"),
         **{f"the runtime in {other.vendors}": other.run(module) for other in runtimes[1:]},
         "the bitcode on the host": run_bitcode_on_host(bitcode),
+        "the module on the host": run_module_on_host(module),
     }
     lines = [
         f"  {who}: {'right' if answer == program.checksum else f'{answer!r:.300}'}" for who, answer in opinions.items()
