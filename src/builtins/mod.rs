@@ -48,6 +48,8 @@ struct Builtin {
 enum Meaning {
     OpenCl(Overload),
     Friendly(Friendly),
+    /// An image function in a form that no row has, such as SPIR 1.2's with an `i32` sampler.
+    UnknownImageFunction,
 }
 
 /// Replaces every call of a builtin. Runs before `normalize`.
@@ -115,11 +117,20 @@ fn identify(module: &mut Module, function: FunctionId) -> Option<Builtin> {
         Meaning::Friendly(Friendly::named(name))
     } else if is_mangled || name.starts_with(b"__") || name == b"printf" {
         // Overloaded builtins are always mangled, so a plain `sin` is the user's own.
-        Meaning::OpenCl(table::find(name, types, function.signature, &sources)?)
+        let overload = table::find(name, types, function.signature, &sources).map(Meaning::OpenCl);
+        overload.or_else(|| is_image_function(name, &function.name).then_some(Meaning::UnknownImageFunction))?
     } else {
         return None;
     };
     Some(Builtin { meaning, sources })
+}
+
+/// Whether the name is that of an image builtin, and a parameter an image.
+fn is_image_function(name: &[u8], symbol: &[u8]) -> bool {
+    let families: [&[u8]; 3] = [b"read_image", b"write_image", b"get_image_"];
+    families.iter().any(|family| name.starts_with(family))
+        && table::has_name(name)
+        && symbol.windows(b"ocl_image".len()).any(|part| part == b"ocl_image")
 }
 
 fn lower(b: &mut Builder, shared: &mut Shared, id: InstId, callee: FunctionId, builtin: &Builtin) -> Result<Rewrite> {
@@ -136,6 +147,9 @@ fn lower(b: &mut Builder, shared: &mut Shared, id: InstId, callee: FunctionId, b
     let value = match &builtin.meaning {
         Meaning::OpenCl(overload) => overload.lower(&mut call)?,
         Meaning::Friendly(friendly) => friendly.lower(&mut call)?,
+        Meaning::UnknownImageFunction => {
+            return Err(Error::unsupported("this form of the image builtin is not supported"));
+        }
     };
     Ok(if declared == TypeId::VOID { Rewrite::Remove } else { Rewrite::Replace(call.as_declared(value, declared)) })
 }

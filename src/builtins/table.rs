@@ -82,6 +82,10 @@ pub fn find(name: &[u8], types: &mut Types, signature: SignatureId, sources: &[S
     None
 }
 
+pub fn has_name(name: &[u8]) -> bool {
+    FAMILIES.iter().flat_map(|&(_, rows)| rows).any(|row| pattern::matches(row.name, name, &mut Choices::new()))
+}
+
 impl Overload {
     pub fn lower<'a>(&'a self, call: &mut Call<'a, '_, '_>) -> Result<Value> {
         let Self { row, choices, generic } = self;

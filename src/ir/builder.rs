@@ -139,10 +139,6 @@ impl Builder<'_> {
         self.module.constants.zero(&self.module.types, ty)
     }
 
-    pub fn undef(&mut self, ty: TypeId) -> Value {
-        self.module.constants.intern(ty, Constant::Undef)
-    }
-
     pub fn binary(&mut self, op: BinaryOp, left: Value, right: Value) -> Value {
         self.push(Op::Binary(op), self.type_of(left), &[left, right])
     }
