@@ -39,7 +39,8 @@ def struct_value(members):
 def call_of_printf(arguments):
     return f"""@format = addrspace(2) constant [1 x i8] zeroinitializer declare i32 @printf(ptr addrspace(2), ...)
       define spir_kernel void @k() {{
-        call i32 (ptr addrspace(2), ...) @printf(ptr addrspace(2) @format, {repeated("i32 1", arguments)}) ret void }}"""
+        call i32 (ptr addrspace(2), ...) @printf(ptr addrspace(2) @format, {repeated("i32 1", arguments)})
+        ret void }}"""
 
 
 def internal_name(length):
