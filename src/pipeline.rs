@@ -76,7 +76,7 @@ fn run(source: &mut Source, options: &Options, observer: Observer) -> Result<(Em
                 source.mend()?;
             }
             observer("verify");
-            read::copy(source, options).and_then(|copy| {
+            read::copy(source).and_then(|copy| {
                 observer("copy");
                 stages(copy.module, options, observer)
             })
@@ -88,7 +88,7 @@ fn run(source: &mut Source, options: &Options, observer: Observer) -> Result<(Em
 /// Runs the stages on a second thread while LLVM verifies. Their outcome counts only if the
 /// module is valid, since they may do anything short of hanging on one that is not.
 fn while_verifying(source: &Source, options: &Options, observer: Observer) -> Option<Result<(Emitted, Reasons)>> {
-    let copy = read::copy(source, options).ok().filter(|copy| copy.is_orderly)?;
+    let copy = read::copy(source).ok().filter(|copy| copy.is_orderly)?;
     observer("copy");
     let outcome = thread::scope(|scope| {
         let worker = thread::Builder::new().spawn_scoped(scope, || stages(copy.module, options, observer)).ok()?;

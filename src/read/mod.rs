@@ -24,7 +24,6 @@ pub use source::{Source, inside_llvm, llvm_version};
 
 use crate::error::{Error, Result};
 use crate::ir::{FunctionId, GlobalId, IdVec, Module, Op, Site, Value};
-use crate::options::Options;
 use llvm::{Mod, Ty, Val};
 
 /// A module, copied out of LLVM.
@@ -51,7 +50,7 @@ struct Reader<'m> {
 }
 
 /// Copies a module, which need not have been verified.
-pub fn copy(source: &Source, options: &Options) -> Result<Copy> {
+pub fn copy(source: &Source) -> Result<Copy> {
     let llvm = source.module();
     let mut reader = Reader {
         llvm,
@@ -62,7 +61,7 @@ pub fn copy(source: &Source, options: &Options) -> Result<Copy> {
         functions: IdVec::default(),
         globals: IdVec::default(),
         metadata: metadata::State::new(llvm),
-        debug: debug::State::new(llvm, options),
+        debug: debug::State::new(llvm),
         is_orderly: true,
     };
     reader.symbols()?;

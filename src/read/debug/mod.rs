@@ -38,7 +38,7 @@ pub struct State<'m> {
 }
 
 impl<'m> State<'m> {
-    pub fn new(llvm: Mod<'m>, _options: &crate::options::Options) -> Self {
+    pub fn new(llvm: Mod<'m>) -> Self {
         let (scopes, expressions, taken) = Default::default();
         Self { entities: Entities::new(llvm), scopes, expressions, taken, current: None }
     }
