@@ -32,6 +32,7 @@ define %Z @f(%E %a, [0 x i8] %b, ptr byval(%Z) %p, i1 %c, [2 x {}] %d) {
 }
 
 ;--- initializers.ll
+@many.bytes = addrspace(1) global <4096 x i129> splat (i129 -3)
 @a = addrspace(1) global [4 x i32] zeroinitializer
 @b = addrspace(1) global <2 x ptr addrspace(1)> <ptr addrspace(1) @a, ptr addrspace(1) null>
 @c = addrspace(1) global i128 ptrtoint (ptr addrspace(1) @a to i128)

@@ -10,7 +10,8 @@ use super::operations::space_route;
 use super::type_map::{TypeMap, padded};
 use crate::error::{Error, Result};
 use crate::ir::{
-    CastOp, Constant, GlobalId, Member, Module, Site, Struct, Subject, Type, TypeId, Types, Value, little_endian,
+    CastOp, Constant, Global, GlobalId, Member, Module, Site, Struct, Subject, Type, TypeId, Types, Value,
+    little_endian,
 };
 use crate::limits;
 
@@ -22,25 +23,33 @@ pub fn legalize(module: &mut Module, map: &mut TypeMap) -> Result<()> {
         let is_too_long = initializer.is_some_and(|constant| map.legality.is_too_long(constant));
         let has_expressions = initializer.is_some_and(|constant| map.legality.has_casts(constant));
         if is_too_long || has_expressions || map.legality.of(module.globals[id].storage) != Legal::Everywhere {
-            variable(module, map, id, is_too_long).map_err(|error| error.at(Site::Global(id)))?;
-            reshaped.extend(is_too_long.then_some(id));
+            let is_reshaped = retype(module, map, id, is_too_long);
+            reshaped.extend(is_reshaped.then_some(id));
+            reinitialize(module, map, id).map_err(|error| error.at(Site::Global(id)))?;
         }
     }
     module.hints.claims.retain(|claim| !matches!(claim.subject, Subject::Global(id) if reshaped.contains(&id)));
     Ok(())
 }
 
-fn variable(module: &mut Module, map: &mut TypeMap, id: GlobalId, is_too_long: bool) -> Result<()> {
+/// Says whether arrays had to be cut.
+fn retype(module: &mut Module, map: &mut TypeMap, id: GlobalId, is_too_long: bool) -> bool {
     let (types, global) = (&mut module.types, &mut module.globals[id]);
-    let mut storage = map.variable(types, global.storage);
-    if is_too_long {
-        storage = with_short_arrays(types, storage);
-    }
+    let legal = map.variable(types, global.storage);
+    // The bytes of an odd vector can be too many for a constant, even though its lanes are not.
+    let has_parts =
+        matches!(global.initializer.and_then(|value| module.constants.get(value)), Some(Constant::Composite(_)));
+    let storage =
+        if is_too_long || has_parts && legal != global.storage { with_short_arrays(types, legal) } else { legal };
     if global.align == 0 && storage != global.storage {
         global.align = types.align(global.storage) as u32;
     }
     global.storage = storage;
-    let Some(old) = global.initializer else { return Ok(()) };
+    storage != legal
+}
+
+fn reinitialize(module: &mut Module, map: &mut TypeMap, id: GlobalId) -> Result<()> {
+    let Global { storage, initializer: Some(old), .. } = module.globals[id] else { return Ok(()) };
     module.globals[id].initializer = Some(if module.constants.get(old) == Some(&Constant::Undef) {
         module.constants.intern(storage, Constant::Undef)
     } else {

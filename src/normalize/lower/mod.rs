@@ -11,11 +11,12 @@ mod wide;
 
 use smallvec::SmallVec;
 
-use super::legality::Legal;
+use super::legality::{COMPOSITE_PARTS, Legal};
 use super::{Context, scan};
 use crate::error::{Error, Result};
 use crate::ir::{
-    Body, Builder, CastOp, Constant, Flags, FunctionId, InstId, Module, Op, Operands, Rewrite, Type, TypeId, Value,
+    Body, Builder, CastOp, Constant, Flags, FunctionId, InstId, Module, Op, Operands, Rewrite, Site, Type, TypeId,
+    Value,
 };
 
 /// A lowered value, with the type that it had.
@@ -34,7 +35,7 @@ struct Lowering<'a, 'module, 'context> {
 
 pub fn function(module: &mut Module, context: &mut Context, function: FunctionId) -> Result<()> {
     let old = module.functions[function].body.clone();
-    map_parameters(module, context, function)?;
+    map_parameters(module, context, function).map_err(|error| error.at(Site::Function(function, None)))?;
     module.rewrite(function, |b, id| {
         let legality = &context.types.legality;
         let is_illegal =
@@ -53,6 +54,10 @@ fn map_parameters(module: &mut Module, context: &mut Context, function: Function
         parameter.ty = context.types.value(types, parameter.ty)?;
     }
     Ok(())
+}
+
+fn too_many_elements(what: &str) -> Error {
+    Error::limit(format!("{what} has too many elements: one SPIR-V instruction holds {COMPOSITE_PARTS}"))
 }
 
 impl Lowering<'_, '_, '_> {
@@ -130,7 +135,7 @@ impl Lowering<'_, '_, '_> {
 
     fn constant(&mut self, value: Value) -> Result<Value> {
         if self.is_too_long(value) {
-            return Err(Error::limit("a constant operand has more elements than one SPIR-V instruction holds"));
+            return Err(too_many_elements("a constant operand"));
         }
         let old = self.b.type_of(value);
         let ty = self.value_type(old)?;
@@ -175,8 +180,8 @@ impl Lowering<'_, '_, '_> {
     /// A vector or aggregate that had the type `ty`, of the parts that `make` gives.
     fn build(&mut self, ty: TypeId, mut make: impl FnMut(&mut Self, u32) -> Result<Value>) -> Result<Value> {
         let (count, ty) = (self.b.module.types.part_count(ty), self.value_type(ty)?);
-        if count > super::legality::COMPOSITE_PARTS {
-            return Err(Error::limit("an array value has more elements than one SPIR-V instruction holds"));
+        if count > COMPOSITE_PARTS {
+            return Err(too_many_elements("an array value"));
         }
         let parts = (0..count as u32).map(|index| self.b.check_growth().and_then(|()| make(self, index)));
         let parts = parts.collect::<Result<Operands>>()?;
