@@ -164,3 +164,33 @@ def rewritten_into_loops(n: int) -> Lines:
         yield f"call void @llvm.memset({PTR} %q, i8 1, i64 %v{i}, i1 false)"
         yield f"call void @llvm.memmove({PTR} %q, {PTR} %p, i64 %v{i}, i1 false)"
     yield END
+
+
+@shape()
+def many_lifetimes(n: int) -> Lines:
+    yield kernel()
+    yield from (f"%v{i} = alloca i24" for i in range(n))
+    for i in range(n):
+        yield f"call void @llvm.lifetime.start(ptr %v{i}) store i24 1, ptr %v{i}"
+        yield f"call void @llvm.lifetime.end(ptr %v{i}) br label %b{i} b{i}: %late{i} = alloca i32"
+    yield END
+
+
+@shape()
+def sampler_chain(n: int) -> Lines:
+    """A sampler is passed down a chain of calls, and each function makes another."""
+    sampler = 'target("spirv.Sampler")'
+    yield f"declare spir_func {sampler} @__translate_sampler_initializer(i32)"
+    for i in range(n):
+        yield f"define internal spir_func void @f{i}({sampler} %s) {{ %slot = alloca {sampler}"
+        yield f"%own = call spir_func {sampler} @__translate_sampler_initializer(i32 18)"
+        yield f"store {sampler} %own, ptr %slot"
+        yield f"call spir_func void @f{i + 1}({sampler} %s) {END}"
+    yield f"define internal spir_func void @f{n}({sampler} %s) {{ {END}"
+    yield f"define spir_kernel void @run({sampler} %s) {{ call spir_func void @f0({sampler} %s) {END}"
+
+
+@shape()
+def trap_chain(n: int) -> Lines:
+    yield from call_chain(n, "call void @llvm.trap()")
+    yield f"{kernel()} call spir_func void @f0({PTR} %p) {END}"

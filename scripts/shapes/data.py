@@ -92,3 +92,24 @@ def many_array_types(n: int) -> Lines:
     for i in range(n):
         yield f"%v{i} = alloca [{i + 1} x i32] call void @llvm.memset(ptr %v{i}, i8 0, i64 {4 * i + 4}, i1 false)"
     yield END
+
+
+@shape()
+def many_used_variables(n: int) -> Lines:
+    """Names that are not UTF-8, and differ only in the bytes that make them so."""
+    names = ['@"g' + "".join(f"\\8{digit}" for digit in str(i)) + '"' for i in range(n)]
+    yield from (f"{name} = internal addrspace(1) global i32 1" for name in names)
+    yield f"@llvm.used = appending global [{n} x {PTR}] [{listed(f'{PTR} {name}' for name in names)}]"
+    yield kernel()
+    yield from (f"store i32 2, {PTR} {name}" for name in names)
+    yield END
+
+
+@shape()
+def constant_stored_often(n: int) -> Lines:
+    """One large value is stored by many functions."""
+    ty = f"[{n // 10} x i32]"
+    yield f"@table = internal addrspace(2) constant {ty} [{listed(f'i32 {i}' for i in range(n // 10))}]"
+    for i in range(n):
+        yield f"define spir_func void @f{i}(ptr %p) {{ %v = load {ty}, ptr addrspace(2) @table store {ty} %v, ptr %p"
+        yield f"call void @llvm.memcpy(ptr %p, ptr addrspace(2) @table, i64 {n // 10 * 4}, i1 false) {END}"
