@@ -15,7 +15,7 @@ pub fn temporary(b: &mut Builder, storage: TypeId, align: u32) -> Value {
 pub fn hoist(module: &mut Module, function: FunctionId) -> Result<()> {
     let body = &module.functions[function].body;
     let site = |body: &Body, id: InstId| Site::Function(function, body[id].origin);
-    if let Some(id) = outliving_an_iteration(body) {
+    if let Some(id) = outliving_an_iteration(module, body) {
         let error = Error::unsupported("an alloca in a loop may be in use when the loop allocates the next one");
         return Err(error.with_help("allocate an array before the loop").at(site(body, id)));
     }
@@ -47,8 +47,8 @@ fn fold_count(module: &mut Module, function: FunctionId, id: InstId) -> Result<(
 }
 
 /// Hoisting gives all iterations of a loop the same memory. Finds an alloca for which that could
-/// show: its address is stored, or is carried round the loop by a phi.
-fn outliving_an_iteration(body: &Body) -> Option<InstId> {
+/// show: its address is stored, here or by a callee, or is carried round the loop by a phi.
+fn outliving_an_iteration(module: &Module, body: &Body) -> Option<InstId> {
     let mut positions = IdVec::<BlockId, usize>::filled(body.blocks.len(), 0);
     body.order.iter().enumerate().for_each(|(position, &block)| positions[block] = position);
     // For each address, the alloca in a loop that it derives from, and the position of that one's block.
@@ -59,7 +59,8 @@ fn outliving_an_iteration(body: &Body) -> Option<InstId> {
         for &id in &body.blocks[block] {
             sources[id] = match body[id].op {
                 Op::Alloca { .. } if in_loop[position] => Some((position, id)),
-                Op::Offset { .. } | Op::Cast(CastOp::Bitcast | CastOp::Space) | Op::Select | Op::Phi | Op::Freeze => {
+                Op::Load(_) => None,
+                op if module.types.holds_pointers(body[id].ty) || op == Op::Cast(CastOp::PtrToInt) => {
                     body.operands(id).iter().filter_map(|operand| source_of(&sources, operand)).max()
                 }
                 _ => None,
@@ -71,12 +72,43 @@ fn outliving_an_iteration(body: &Body) -> Option<InstId> {
             let mut found = body.operands(id).iter().map(|operand| source_of(&sources, operand));
             match body[id].op {
                 Op::Store(_) => found.nth(1).flatten(),
+                Op::Call => found.flatten().next().filter(|_| may_keep_addresses(module, body.operands(id)[0])),
                 Op::Phi => found.flatten().find(|&(allocated_at, _)| position <= allocated_at),
                 _ => None,
             }
             .map(|(_, alloca)| alloca)
         })
     })
+}
+
+/// Whether a callee, or one that it calls, may store a pointer other than in its own variables.
+fn may_keep_addresses(module: &Module, callee: Value) -> bool {
+    const MOST_CALLEES: usize = 64;
+    let mut callees = vec![callee];
+    for next in 0..MOST_CALLEES {
+        let Some(&callee) = callees.get(next) else { return false };
+        let function = module.constants.function(callee).map(|id| &module.functions[id]);
+        let Some(body) = function.filter(|function| !function.is_declaration()).map(|function| &function.body) else {
+            return true;
+        };
+        let is_variable = |pointer: Value| pointer.as_inst().is_some_and(|id| matches!(body[id].op, Op::Alloca { .. }));
+        let holds_pointers = |&value: &Value| module.types.holds_pointers(body.type_of(&module.constants, value));
+        let is_intrinsic = |callee| {
+            module.constants.function(callee).is_some_and(|id| module.functions[id].name.starts_with(b"llvm."))
+        };
+        for id in body.live() {
+            match (body[id].op, body.operands(id)) {
+                (Op::Store(_), [pointer, value]) if holds_pointers(value) && !is_variable(*pointer) => return true,
+                (Op::Call, [callee, arguments @ ..])
+                    if arguments.iter().any(holds_pointers) && !is_intrinsic(*callee) && !callees.contains(callee) =>
+                {
+                    callees.push(*callee);
+                }
+                _ => {}
+            }
+        }
+    }
+    true
 }
 
 /// By position, whether a block lies between the ends of a backward edge, as each block of a loop does.

@@ -41,7 +41,7 @@ impl<'m> BodyReader<'_, 'm> {
                     operands.push(self.value(source.operand(0))?);
                 }
                 (
-                    Op::Alloca { storage: self.reader.ty(source.alloca_type())?, align: source.alignment() },
+                    Op::Alloca { storage: self.reader.allocated(source.alloca_type())?, align: source.alignment() },
                     Flags::empty(),
                 )
             }

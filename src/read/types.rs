@@ -11,6 +11,8 @@ pub struct Converted {
     id: TypeId,
     /// How many levels of aggregates it has.
     height: u32,
+    /// By the input's data layout; 0 if it has none.
+    size: u64,
 }
 
 impl<'m> Reader<'m> {
@@ -41,6 +43,14 @@ impl<'m> Reader<'m> {
         Ok(self.llvm.size_of(ty))
     }
 
+    /// A type with as many bytes as LLVM allocates for `ty`, which an over-aligning layout makes more than OpenCL's.
+    pub(super) fn allocated(&mut self, ty: Ty<'m>) -> Result<TypeId> {
+        let element = self.ty(ty)?;
+        let stride = self.types[&ty].size;
+        let is_padded = stride > self.module.types.size(element);
+        Ok(if is_padded { self.module.types.intern(Type::Array { element, len: 1, stride }) } else { element })
+    }
+
     fn nested_type(&mut self, ty: Ty<'m>, depth: u32) -> Result<Converted> {
         let known = self.types.get(&ty).copied();
         if depth + known.map_or(0, |known| known.height) > limits::NESTING {
@@ -49,14 +59,15 @@ impl<'m> Reader<'m> {
         if let Some(known) = known {
             return Ok(known);
         }
-        let converted = match ty.kind() {
+        let (id, height) = match ty.kind() {
             TypeKind::LLVMArrayTypeKind => self.array_type(ty, depth)?,
             TypeKind::LLVMStructTypeKind => self.struct_type(ty, depth)?,
             _ => {
                 let simple = self.simple_type(ty, depth)?;
-                Converted { id: self.module.types.intern(simple), height: 0 }
+                (self.module.types.intern(simple), 0)
             }
         };
+        let converted = Converted { id, height, size: if ty.is_sized() { self.llvm.size_of(ty) } else { 0 } };
         self.types.insert(ty, converted);
         Ok(converted)
     }
@@ -91,15 +102,15 @@ impl<'m> Reader<'m> {
         Ok(space)
     }
 
-    fn array_type(&mut self, ty: Ty<'m>, depth: u32) -> Result<Converted> {
+    fn array_type(&mut self, ty: Ty<'m>, depth: u32) -> Result<(TypeId, u32)> {
         let element = self.nested_type(ty.element(), depth + 1)?;
         let (len, stride) = (ty.array_len(), self.stride(ty.element())?);
         check_size(len.saturating_mul(stride.max(1)))?;
         let id = self.module.types.intern(Type::Array { element: element.id, len, stride });
-        Ok(Converted { id, height: element.height + 1 })
+        Ok((id, element.height + 1))
     }
 
-    fn struct_type(&mut self, ty: Ty<'m>, depth: u32) -> Result<Converted> {
+    fn struct_type(&mut self, ty: Ty<'m>, depth: u32) -> Result<(TypeId, u32)> {
         let name = (!ty.struct_is_literal()).then(|| ty.struct_name().into());
         let mut definition = Struct { name, incomplete: ty.struct_is_opaque(), ..Struct::default() };
         let mut height = 0;
@@ -117,7 +128,7 @@ impl<'m> Reader<'m> {
                 member.offset = self.llvm.offset_of(ty, index);
             }
         }
-        Ok(Converted { id: self.module.types.add_struct(definition), height: height + 1 })
+        Ok((self.module.types.add_struct(definition), height + 1))
     }
 
     fn handle(&mut self, ty: Ty<'m>, depth: u32) -> Result<Handle> {
