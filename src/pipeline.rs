@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::infer::Reasons;
 use crate::ir::Module;
 use crate::options::{DebugFormat, Options};
-use crate::read::{LlvmContext, LlvmModule, Source};
+use crate::read::{LlvmModule, Source};
 use crate::report::TypeReport;
 use crate::spirv::requirements::Requirements;
 use crate::{builtins, emit, infer, normalize, read};
@@ -20,16 +20,14 @@ const OVERLAP_BYTES: usize = 32 << 10;
 
 /// Translates one module of bitcode or text.
 pub fn translate(input: &[u8], options: &Options, observer: Observer) -> Result<Vec<u32>> {
-    let context = LlvmContext::create();
-    let mut source = Source::parse(&context, input)?;
-    observer("parse");
-    let (mut emitted, _) = run(&mut source, options, observer)?;
-    let words = mem::take(&mut emitted.words);
-    if options.skip_teardown {
-        mem::forget((emitted, source));
-        mem::forget(context);
-    }
-    Ok(words)
+    read::with_source(input, options, |source| {
+        observer("parse");
+        let (Emitted { words, module, .. }, _) = run(source, options, observer)?;
+        if options.skip_teardown {
+            mem::forget(module);
+        }
+        Ok(words)
+    })
 }
 
 /// Translates a module that the caller holds, and leaves it as it is.
@@ -43,10 +41,10 @@ pub fn translate_llvm(module: &LlvmModule, options: &Options, observer: Observer
 ///
 /// Those of [`translate`](crate::translate).
 pub fn describe_types(input: &[u8], options: &Options) -> Result<TypeReport> {
-    let context = LlvmContext::create();
-    let mut source = Source::parse(&context, input)?;
-    let (emitted, reasons) = run(&mut source, options, &mut |_| {})?;
-    Ok(TypeReport::new(&emitted, &reasons, &source.places(emitted.casts.iter().map(|cast| cast.site))))
+    read::with_source(input, options, |source| {
+        let (emitted, reasons) = run(source, options, &mut |_| {})?;
+        Ok(TypeReport::new(&emitted, &reasons, &source.places(emitted.casts.iter().map(|cast| cast.site))))
+    })
 }
 
 fn stages(mut module: Module, options: &Options, observer: Observer) -> Result<(Emitted, Reasons)> {
@@ -61,6 +59,7 @@ fn stages(mut module: Module, options: &Options, observer: Observer) -> Result<(
     builtins::annotate(&mut module, options, &mut requirements)?;
     observer("normalize");
     let reasons = infer::pointees(&mut module)?;
+    normalize::handle_selects(&mut module)?;
     observer("infer");
     let emitted = emit::module(module, options, requirements)?;
     observer("emit");

@@ -138,9 +138,6 @@ impl Emitter {
         let (&[condition, if_true, if_false], ty) = (self.body.operands(id), self.body[id].ty) else {
             return Err(not_normalized());
         };
-        if let Type::Handle(_) = self.module.types[ty] {
-            return Err(Error::unsupported("SPIR-V cannot select between handles"));
-        }
         let words = [self.value(condition)?, self.value_as(if_true, ty)?, self.value_as(if_false, ty)?];
         self.define(id, Op::Select, &words)
     }

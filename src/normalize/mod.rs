@@ -46,6 +46,7 @@ use crate::ir::{FunctionId, Id, Module};
 use crate::options::Options;
 use crate::spirv::requirements::Requirements;
 
+pub use operations::handle_selects;
 use scan::Needs;
 
 /// What the passes share.

@@ -4,7 +4,7 @@ use super::helpers::{Helpers, Purpose};
 use super::{Context, booleans};
 use crate::error::Result;
 use crate::ir::{
-    Attributes, BinaryOp, Body, Builder, CastOp, FloatPredicate, FunctionId, InstId, IntPredicate, Module, Op,
+    Attributes, BinaryOp, Body, Builder, CastOp, FloatPredicate, FunctionId, Inst, InstId, IntPredicate, Module, Op,
     Operands, Rewrite, Space, Type, TypeId, Types, Value,
 };
 
@@ -113,12 +113,7 @@ fn select(b: &mut Builder, helpers: &mut Helpers, condition: Value, if_true: Val
     let ty = b.type_of(if_true);
     let count = b.module.types.part_count(ty);
     if matches!(b.module.types[ty], Type::Handle(_)) || count > SELECTED_PARTS {
-        return helpers.call(b, Purpose::Choose, ty, &[condition, if_true, if_false], |b, parameters| {
-            // Drivers need to see which object an image or sampler is.
-            b.module.functions[b.function].attributes |= Attributes::ALWAYS_INLINE;
-            b.return_if(parameters[0], |_| Some(parameters[1]));
-            b.finish(Some(parameters[2]))
-        });
+        return choose(b, helpers, ty, [condition, if_true, if_false]);
     }
     if !b.module.types.is_aggregate(ty) {
         let condition = b.splat(condition, ty);
@@ -131,4 +126,35 @@ fn select(b: &mut Builder, helpers: &mut Helpers, condition: Value, if_true: Val
     });
     let parts = parts.collect::<Result<Operands>>()?;
     Ok(if parts.is_empty() { b.zero(ty) } else { b.construct(ty, &parts) })
+}
+
+/// A select by a branch.
+fn choose(b: &mut Builder, helpers: &mut Helpers, ty: TypeId, operands: [Value; 3]) -> Result<Value> {
+    let helper = helpers.function(b.module, Purpose::Choose, ty, &[TypeId::BOOL, ty, ty], |b, parameters| {
+        // Drivers need to see which object an image or sampler is.
+        b.module.functions[b.function].attributes |= Attributes::ALWAYS_INLINE;
+        b.return_if(parameters[0], |_| Some(parameters[1]));
+        b.finish(Some(parameters[2]))
+    })?;
+    Ok(b.call(helper, &operands))
+}
+
+/// Rewrites the selects between pointers that inference has found to be handles.
+pub fn handle_selects(module: &mut Module) -> Result<()> {
+    if !module.types.iter().any(|(_, ty)| matches!(ty, Type::Handle(_))) {
+        return Ok(());
+    }
+    let is_wanted = |types: &Types, inst: &Inst| matches!((inst.op, types[inst.ty]), (Op::Select, Type::Handle(_)));
+    let mut helpers = Helpers::default();
+    for function in module.functions.ids() {
+        if module.functions[function].body.insts.values().any(|inst| is_wanted(&module.types, inst)) {
+            module.rewrite(function, |b, id| match *b.body.operands(id) {
+                [condition, if_true, if_false] if is_wanted(&b.module.types, &b.body[id]) => {
+                    choose(b, &mut helpers, b.body[id].ty, [condition, if_true, if_false]).map(Rewrite::Replace)
+                }
+                _ => Ok(Rewrite::Keep),
+            })?;
+        }
+    }
+    Ok(())
 }

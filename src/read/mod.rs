@@ -20,7 +20,7 @@ pub use declared::{from_bitcode, from_text};
 use hashbrown::HashMap;
 pub use inkwell::context::Context as LlvmContext;
 pub use inkwell::module::Module as LlvmModule;
-pub use source::{Source, inside_llvm, llvm_version};
+pub use source::{Source, inside_llvm, llvm_version, with_source};
 
 use crate::error::{Error, Result};
 use crate::ir::{FunctionId, GlobalId, IdVec, Module, Op, Site, Value};

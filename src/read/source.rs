@@ -17,6 +17,7 @@ use super::symbols::KERNEL_CONVENTION;
 use super::{LlvmContext, LlvmModule};
 use crate::error::{Error, Result};
 use crate::limits;
+use crate::options::Options;
 
 const FUNCTION_CONVENTION: u32 = 75;
 const BITCODE_MAGICS: [&[u8]; 2] = [b"BC\xC0\xDE", b"\xDE\xC0\x17\x0B"];
@@ -56,9 +57,25 @@ enum Holder<'a, 'c> {
     Callers(&'a LlvmModule<'c>),
 }
 
+/// Parses bitcode or text in a context of its own, for as long as `work` runs.
+pub fn with_source<T>(bytes: &[u8], options: &Options, work: impl FnOnce(&mut Source) -> Result<T>) -> Result<T> {
+    let context = LlvmContext::create();
+    let outcome = Source::parse(&context, bytes).and_then(|mut source| {
+        let outcome = work(&mut source);
+        free(source, options);
+        outcome
+    });
+    free(context, options);
+    outcome
+}
+
+/// What damaged input did to LLVM's objects may show only when they are freed.
+fn free<T>(object: T, options: &Options) {
+    if options.skip_teardown { std::mem::forget(object) } else { trusting_llvm(|| drop(object)) }
+}
+
 impl<'a, 'c> Source<'a, 'c> {
-    /// Parses bitcode or text.
-    pub fn parse(context: &'c LlvmContext, bytes: &'a [u8]) -> Result<Self> {
+    fn parse(context: &'c LlvmContext, bytes: &'a [u8]) -> Result<Self> {
         let bytes = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes);
         if bytes.trim_ascii().is_empty() {
             return Err(Error::invalid("the input is empty"));
