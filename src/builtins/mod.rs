@@ -98,7 +98,7 @@ fn refuse_addresses(module: &Module, builtins: &IdVec<FunctionId, Option<Builtin
 }
 
 fn callee(module: &Module, body: &Body, id: InstId) -> Option<FunctionId> {
-    if body[id].op == Op::Call { module.constants.function(body.operands(id)[0]) } else { None }
+    if matches!(body[id].op, Op::Call) { module.constants.function(body.operands(id)[0]) } else { None }
 }
 
 fn identify(module: &mut Module, function: FunctionId) -> Option<Builtin> {

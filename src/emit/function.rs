@@ -165,6 +165,7 @@ impl Emitter {
         rest.iter().try_for_each(|&id| self.located_instruction(function, id))
     }
 
+    #[inline]
     fn located_instruction(&mut self, function: FunctionId, id: InstId) -> Result<()> {
         self.site = Site::Function(function, self.body[id].origin);
         self.before_instruction(id);

@@ -60,7 +60,7 @@ impl Emitter {
     }
 
     /// Writes the instruction that gives `id` its value.
-    #[inline]
+    #[inline(always)]
     fn define(&mut self, id: InstId, op: Op, operands: &[Word]) -> Result<()> {
         let head = [self.value_type(self.body[id].ty)?, self.out.fresh_id()];
         self.locals.values[id].id = head[1];

@@ -46,7 +46,7 @@ pub fn split_choices(module: &mut Module) -> Result<()> {
 }
 
 /// The constants that the index of a byte offset can be, if selects and phis choose it from a few.
-#[inline]
+#[inline(always)]
 fn byte_choices(module: &Module, body: &Body, offset: InstId) -> Option<Choices> {
     let Op::Offset { stride: 1, source: None } = body[offset].op else { return None };
     let index = body.operands(offset)[1];

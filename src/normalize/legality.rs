@@ -22,6 +22,7 @@ pub enum Legal {
 pub struct Legality {
     types: IdVec<TypeId, Legal>,
     constants: IdVec<ConstantId, Traits>,
+    has_illegal_constants: bool,
     /// Whether private pointers stand for generic ones; see `private_variables`. Set before any verdict.
     pub private_is_generic: bool,
 }
@@ -49,6 +50,7 @@ impl Legality {
                     && module.types.part_count(module.constants.type_of(id)) > COMPOSITE_PARTS,
                 has_casts: matches!(module.constants[id], Constant::Cast(..) | Constant::Binary(..)),
             };
+            self.has_illegal_constants |= own.is_too_long || self.of(module.constants.type_of(id)) == Legal::Nowhere;
             let parts = match &module.constants[id] {
                 Constant::Composite(parts) => parts,
                 Constant::Offset { base, .. } => std::slice::from_ref(base),
@@ -68,6 +70,11 @@ impl Legality {
 
     pub fn of_signature(&self, signature: &Signature) -> bool {
         signature.parameters.iter().chain([&signature.result]).all(|&ty| self.of(ty) != Legal::Nowhere)
+    }
+
+    /// Whether any constant of the module has an illegal type or is too long. In most none has.
+    pub fn has_illegal_constants(&self) -> bool {
+        self.has_illegal_constants
     }
 
     /// Whether a constant, or a part of it, does not fit in one instruction.

@@ -11,6 +11,7 @@ use crate::ir::{
 /// Larger aggregates are chosen by a branch, and not part by part.
 const SELECTED_PARTS: u64 = 64;
 
+#[inline]
 pub fn is_illegal(module: &Module, body: &Body, id: InstId) -> bool {
     let (types, ty, operands) = (&module.types, body[id].ty, body.operands(id));
     let type_of = |index: usize| body.type_of(&module.constants, operands[index]);

@@ -60,6 +60,7 @@ fn instruction(module: &Module, context: &Context, body: &Body, id: InstId, open
 }
 
 /// Whether an instruction gives or names an illegal type, or has an illegal constant operand.
+#[inline]
 pub fn has_illegal_types(module: &Module, legality: &Legality, body: &Body, id: InstId) -> bool {
     let (inst, operands) = (&body[id], body.operands(id));
     let type_of = |index: usize| body.type_of(&module.constants, operands[index]);
@@ -75,7 +76,8 @@ pub fn has_illegal_types(module: &Module, legality: &Legality, body: &Body, id: 
     };
     names_one
         || legality.of(inst.ty) == Legal::Nowhere
-        || operands.iter().filter_map(|operand| operand.as_constant()).any(|constant| {
-            legality.of(module.constants.type_of(constant)) == Legal::Nowhere || legality.is_too_long(constant)
-        })
+        || legality.has_illegal_constants()
+            && operands.iter().filter_map(|operand| operand.as_constant()).any(|constant| {
+                legality.of(module.constants.type_of(constant)) == Legal::Nowhere || legality.is_too_long(constant)
+            })
 }

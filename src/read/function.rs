@@ -1,44 +1,23 @@
 //! Copies the body of a function, and keeps track of its values.
 
-use std::hash::{BuildHasherDefault, Hasher};
-
 use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
 
 use super::Reader;
 use super::llvm::{Kind, Val};
+use super::lookup::{AddressMap, Recent};
 use crate::error::{Error, Result};
 use crate::ir::{
-    Annotation, AnnotationKind, BlockId, Body, Constant, ConstantId, Flags, FunctionId, InstId, Op, Operands, Origin,
-    Site, TypeId, Value,
+    Annotation, AnnotationKind, BlockId, Body, Constant, ConstantId, Flags, FunctionId, Inst, InstId, Op, Operands,
+    Origin, Site, TypeId, Value,
 };
-
-/// LLVM allocates a function's instructions mostly in order, and most operands are recent. So
-/// this hash keeps neighbours together, where a good one would miss the cache at each lookup.
-#[derive(Default)]
-struct AddressHasher(u64);
-
-impl Hasher for AddressHasher {
-    fn write(&mut self, _: &[u8]) {
-        unreachable!("only addresses are hashed");
-    }
-
-    fn write_usize(&mut self, address: usize) {
-        let (page, scatter) = (address as u64 >> 12, |bits: u64| bits.wrapping_mul(0x9E37_79B9_7F4A_7C15));
-        // The table takes the bucket from the low bits, and a tag from the top seven.
-        let bucket = (scatter(page) >> 32) + (address as u64 & 0xFFF) / 64;
-        self.0 = scatter(address as u64) & 0x7F << 57 | bucket;
-    }
-
-    fn finish(&self) -> u64 {
-        self.0
-    }
-}
 
 /// Tables that are cleared for each function and keep their memory.
 #[derive(Default)]
 pub struct Locals<'m> {
-    values: HashMap<Val<'m>, Value, BuildHasherDefault<AddressHasher>>,
+    values: AddressMap<Val<'m>, Value>,
+    /// Defined values and plain constants. An address never recurs in another function with another meaning.
+    recent: Recent<'m>,
     computed: HashMap<ConstantId, Value>,
     /// A body grows here, and only its final size is allocated.
     scratch: Body,
@@ -119,7 +98,7 @@ impl<'m> BodyReader<'_, 'm> {
             return;
         }
         match self.locals.values.entry(instruction) {
-            Entry::Vacant(entry) => drop(entry.insert(id.into())),
+            Entry::Vacant(entry) => self.locals.recent.insert(instruction, *entry.insert(id.into())),
             Entry::Occupied(entry) => {
                 if let (Some(placeholder), Some(last)) = (entry.get().as_inst(), self.block.last_mut()) {
                     self.body[placeholder] = self.body[id];
@@ -150,10 +129,19 @@ impl<'m> BodyReader<'_, 'm> {
     /// An operand of anything but a phi.
     #[inline]
     pub fn value(&mut self, value: Val<'m>) -> Result<Value> {
+        self.locals.recent.get(value).map_or_else(|| self.older_value(value), Ok)
+    }
+
+    #[inline(never)]
+    fn older_value(&mut self, value: Val<'m>) -> Result<Value> {
         let copied = self.incoming(value)?;
-        // A placeholder looks like a parameter that has an origin.
-        let is_pending = |id: InstId| matches!(self.body[id].op, Op::Parameter) && self.body[id].origin.is_some();
-        self.reader.is_orderly &= !copied.as_inst().is_some_and(is_pending);
+        match copied.as_inst().map(|id| self.body[id]) {
+            // A placeholder looks like a parameter that has an origin.
+            Some(Inst { op: Op::Parameter, origin: Some(_), .. }) => self.reader.is_orderly = false,
+            // Each function computes a constant expression for itself.
+            Some(_) if !matches!(value.kind(), Kind::LLVMInstructionValueKind | Kind::LLVMArgumentValueKind) => {}
+            _ => self.locals.recent.insert(value, copied),
+        }
         Ok(copied)
     }
 

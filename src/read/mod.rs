@@ -9,6 +9,7 @@ mod function;
 pub mod guard;
 mod instructions;
 mod llvm;
+mod lookup;
 mod metadata;
 mod places;
 mod source;

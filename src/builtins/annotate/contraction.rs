@@ -31,9 +31,18 @@ pub fn forbid_where_needed(module: &mut Module, setting: FpContract) {
 fn reaching_strict_code(module: &Module) -> IdVec<FunctionId, bool> {
     let mut callers = IdVec::<FunctionId, Vec<FunctionId>>::filled(module.functions.len(), Vec::new());
     let (mut pending, mut products) = (Vec::new(), IdVec::default());
-    for (id, function) in module.functions.iter() {
-        let mut on_call =
-            |callee: Value| module.constants.function(callee).map(|callee| callers[callee].push(id)).is_some();
+    // A library's functions are not looked at unless a kernel reaches them.
+    let mut reached: Vec<FunctionId> = module.functions.ids().filter(|&id| module.functions[id].is_kernel).collect();
+    while let Some(id) = reached.pop() {
+        let function = &module.functions[id];
+        let mut on_call = |callee: Value| {
+            let Some(callee) = module.constants.function(callee) else { return false };
+            if callers[callee].is_empty() && !module.functions[callee].is_kernel {
+                reached.push(callee);
+            }
+            callers[callee].push(id);
+            true
+        };
         if function.is_declaration() || is_strict(&function.body, &mut products, &mut on_call) {
             pending.push(id);
         }
