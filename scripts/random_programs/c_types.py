@@ -63,6 +63,7 @@ class Record:
     packed: bool
     members: list[Member] = field(default_factory=list)
     size: int = 0
+    alignment: int = 1
 
     @property
     def is_union(self) -> bool:
@@ -70,9 +71,11 @@ class Record:
 
     def add(self, type: "Type") -> None:
         end = max((member.offset + member.type.size for member in self.members), default=0)
-        offset = 0 if self.is_union else round_up(end, 1 if self.packed else alignment(type))
+        boundary = 1 if self.packed else alignment(type)
+        offset = 0 if self.is_union else round_up(end, boundary)
+        self.alignment = max(self.alignment, boundary)
         self.members.append(Member(f"m{len(self.members)}", type, offset))
-        self.size = round_up(max(end, offset + type.size), alignment(self))
+        self.size = round_up(max(end, offset + type.size), self.alignment)
 
     def definition(self) -> str:
         members = " ".join(f"{declare(member.type, member.name)};" for member in self.members)
@@ -97,7 +100,7 @@ def alignment(type: Type) -> int:
         case Array():
             return alignment(type.element)
         case Record():
-            return 1 if type.packed else max(alignment(member.type) for member in type.members)
+            return type.alignment
         case _:
             return type.size
 

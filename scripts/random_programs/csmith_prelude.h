@@ -27,6 +27,7 @@ typedef unsigned long uint64_t;
 #define UINT16_MAX 65535
 #define UINT32_MAX 4294967295U
 #define UINT64_MAX 18446744073709551615UL
+#undef INT_MAX
 #define INT_MAX INT32_MAX
 
 // What Csmith's safe_math.h expects. Its floating-point half goes unused, and must only compile.

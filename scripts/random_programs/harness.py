@@ -18,7 +18,7 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
 LLVM2SPV = os.environ.get("LLVM2SPV", str(ROOT / "target/debug/llvm2spv"))
 SECONDS = 120
-OPENCL = ["--target=spir64", "-cl-std=CL2.0", "-cl-no-stdinc", "-emit-llvm", "-w"]
+OPENCL = ["--target=spir64", "-cl-std=CL2.0", "-emit-llvm", "-w"]
 # The one refusal that a program may meet; docs/llvm-ir.md has the reason.
 CYCLIC_INITIALIZER = "the initializer reaches the variable's own address"
 
@@ -127,6 +127,7 @@ def check(program: Program, configuration: Configuration, folder: Path, runtimes
     opinions = {
         "the runtime": result,
         "the runtime with -cl-opt-disable": runtimes[0].run(module, "-cl-opt-disable"),
+        "the runtime on the source": runtimes[0].run(bitcode.with_suffix(".cl"), "-cl-std=CL2.0 -w"),
         **{f"the runtime in {other.vendors}": other.run(module) for other in runtimes[1:]},
         "the bitcode on the host": run_bitcode_on_host(bitcode),
         "the module on the host": run_module_on_host(module),

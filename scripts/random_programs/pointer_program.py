@@ -14,7 +14,6 @@ BUFFER_SPACES = ["global", "global", "constant", "local"]
 # OpenCL aligns a buffer for its largest type.
 BUFFER_ALIGNMENT = 128
 PRELUDE = f"""\
-#include <opencl-c-base.h>
 global int hidden[] = {{{", ".join(map(str, HIDDEN))}}};
 #define N(k) hidden[k + {-HIDDEN.start}]
 static global ulong sum = 1;

@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+from ctypes import byref, c_char_p, c_void_p
 from functools import cache
 from pathlib import Path
 
@@ -19,13 +20,23 @@ RUNS_PER_PROCESS = 100
 device = cache(opencl.Device)
 
 
-def execute(vendors: str | None, module: bytes, options: str) -> int | str:
+def build(path: Path, options: str) -> c_void_p:
+    if path.suffix == ".spv":
+        return device().build(path.read_bytes(), options)
+    program = device().create(
+        "clCreateProgramWithSource", device().context, 1, byref(c_char_p(path.read_bytes())), None
+    )
+    device().call("clBuildProgram", program, 0, None, options.encode(), None, None)
+    return program
+
+
+def execute(vendors: str | None, path: Path, options: str) -> int | str:
     if vendors:
         os.environ["OCL_ICD_VENDORS"] = vendors
     signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS)
     buffers = [device().buffer(contents) for contents in (bytes(8), BUFFER, BUFFER, BUFFER)]
     try:
-        program = device().build(module, options)
+        program = build(path, options)
         device().run(program, "run", [*buffers, opencl.Local(len(BUFFER))], local_size=[1])
     except opencl.OpenCLError as error:
         return str(error)
@@ -44,13 +55,13 @@ class Runtime:
         self.process.shutdown()
         self.process, self.runs = ProcessPoolExecutor(1), 0
 
-    def run(self, module: Path, options: str = "") -> int | str:
-        """Gives the checksum, or why there is none."""
+    def run(self, path: Path, options: str = "") -> int | str:
+        """Runs a module or a source file. Gives the checksum, or why there is none."""
         if self.runs == RUNS_PER_PROCESS:
             self.restart()
         self.runs += 1
         try:
-            return self.process.submit(execute, self.vendors, module.read_bytes(), options).result()
+            return self.process.submit(execute, self.vendors, path, options).result()
         except BrokenProcessPool:
             self.restart()
             return f"the runtime crashed, or took over {CPU_SECONDS} s"
