@@ -11,13 +11,12 @@ use super::convert::Converter;
 use super::{from_bitcode, from_text};
 use crate::ir::{Module, Space, Subject, Type, TypeId, Types};
 use crate::options::Options;
-use crate::read::{LlvmContext, Source, copy};
+use crate::read::{copy, with_source};
 
 const HEADER: &str = "target datalayout = \"e-i64:64-v96:128\"\ntarget triple = \"spir64\"\n";
 
 fn read(input: &[u8]) -> Module {
-    let context = LlvmContext::create();
-    copy(&Source::parse(&context, input).unwrap(), &Options::new()).unwrap().module
+    with_source(input, &Options::new(), |source| copy(source)).unwrap().module
 }
 
 fn assemble(text: &str) -> Vec<u8> {
