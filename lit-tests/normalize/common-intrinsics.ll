@@ -17,7 +17,8 @@ define spir_kernel void @run(ptr addrspace(1) %out, i32 %n, float %x) {
   call void @llvm.lifetime.end.p0(ptr %buffer)
 ; CHECK: OpExtInst %uint {{.*}} rotate {{.*}} %uint_27
   %rotated = call i32 @llvm.fshr.i32(i32 %n, i32 %n, i32 5)
-; CHECK: OpExtInst %uint {{.*}} s_min
+; CHECK: OpSLessThan %bool
+; CHECK-NEXT: OpSelect %uint
   %least = call i32 @llvm.smin.i32(i32 %rotated, i32 %n)
 ; HINTS: OpBitReverse %uint
   %reversed = call i32 @llvm.bitreverse.i32(i32 %least)

@@ -5,10 +5,9 @@
 //! bounded number of trials, so the time is near-linear.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BTreeMap, VecDeque};
 use std::iter::successors;
 
-use hashbrown::HashSet;
 use smallvec::SmallVec;
 
 use super::Evidence;
@@ -17,7 +16,7 @@ use crate::ir::{IdVec, Type, TypeId, Types, define_id};
 
 /// How strong an offer is, strongest first. Those up to `Signature` are accepted as they are; the
 /// others only if they fit what is known of the variable.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rank {
     /// No cast turns a pointer into a handle.
     Handle,
@@ -68,6 +67,16 @@ pub struct GapAccess {
 }
 
 define_id!(FactId);
+define_id!(OfferId);
+
+#[derive(Clone, Copy)]
+struct Offer {
+    var: Var,
+    choice: Choice,
+    rank: Rank,
+    /// The one before it to the same variable.
+    earlier: Option<OfferId>,
+}
 
 /// The two lists that a fact can be on: its root's uses, and for a copy, its target's sources.
 #[derive(Clone, Copy)]
@@ -89,7 +98,7 @@ struct Variable {
     choice: Option<Choice>,
     /// The first and last fact on each side.
     lists: [Option<(FactId, FactId)>; 2],
-    last_offer: Option<(TypeId, Rank)>,
+    last_offer: Option<OfferId>,
     trials: u8,
     is_parameter: bool,
 }
@@ -101,10 +110,9 @@ pub struct Solver {
     pub terms: Terms,
     variables: IdVec<Var, Variable>,
     facts: IdVec<FactId, Fact>,
-    offers: Vec<(Var, Choice)>,
-    offered: HashSet<(Var, TypeId, Rank)>,
-    /// Indices into `offers`, by rank, then size, then age.
-    queue: BinaryHeap<(Reverse<Rank>, u64, Reverse<usize>)>,
+    offers: IdVec<OfferId, Offer>,
+    /// The offers not yet taken: by rank, then largest first, then oldest first.
+    queue: BTreeMap<(Rank, Reverse<u64>), VecDeque<OfferId>>,
     /// Pairs of variables that should be equal, since they stand for one pointer in memory.
     links: Vec<(Var, Var)>,
 }
@@ -153,11 +161,13 @@ impl Solver {
 
     pub fn offer(&mut self, types: &Types, var: Var, choice: Choice, rank: Rank) {
         let var = self.find(var);
-        let (variable, ty) = (&mut self.variables[var], choice.term.ty);
-        let is_repeat = variable.last_offer.replace((ty, rank)) == Some((ty, rank));
-        if variable.choice.is_none() && !is_repeat && self.offered.insert((var, ty, rank)) {
-            self.queue.push((Reverse(rank), types.size(ty), Reverse(self.offers.len())));
-            self.offers.push((var, choice));
+        let Variable { choice: decided, last_offer: earlier, .. } = self.variables[var];
+        let history = successors(earlier.map(|id| self.offers[id]), |offer| offer.earlier.map(|id| self.offers[id]));
+        let is_same = |offer: Offer| offer.rank == rank && offer.choice.term.ty == choice.term.ty;
+        if decided.is_none() && !history.take(MOST_TRIALS.into()).any(is_same) {
+            let id = self.offers.push(Offer { var, choice, rank, earlier });
+            self.variables[var].last_offer = Some(id);
+            self.queue.entry((rank, Reverse(types.size(choice.term.ty)))).or_default().push_back(id);
         }
     }
 
@@ -201,8 +211,12 @@ impl Solver {
             while let Some((left, right)) = self.links.pop() {
                 self.unify(types, left, right);
             }
-            let Some((Reverse(rank), _, Reverse(index))) = self.queue.pop() else { return };
-            let (var, choice) = self.offers[index];
+            let Some(mut strongest) = self.queue.first_entry() else { return };
+            let Some(id) = strongest.get_mut().pop_front() else {
+                strongest.remove();
+                continue;
+            };
+            let Offer { var, choice, rank, .. } = self.offers[id];
             let var = self.find(var);
             if self.variables[var].choice.is_none() && self.accepts(types, var, choice, rank) {
                 self.decide(types, var, choice);

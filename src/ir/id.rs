@@ -145,7 +145,8 @@ impl<I: Id, T> IndexMut<I> for IdVec<I, T> {
 #[derive(Clone, Debug)]
 pub struct Interner<I, T> {
     values: IdVec<I, T>,
-    lookup: HashTable<I>,
+    /// Each id with its value's hash, so that growing the table does not visit the values.
+    lookup: HashTable<(I, u32)>,
     hasher: DefaultHashBuilder,
 }
 
@@ -155,18 +156,25 @@ impl<I, T> Default for Interner<I, T> {
     }
 }
 
+/// The table reads both ends of a hash.
+fn widen(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
+
 impl<I: Id, T: Hash + Eq> Interner<I, T> {
     pub fn intern(&mut self, value: T) -> I {
-        let Self { values, lookup, hasher } = self;
-        let hash = hasher.hash_one(&value);
-        match lookup.entry(hash, |&id| values[id] == value, |&id| hasher.hash_one(&values[id])) {
-            Entry::Occupied(entry) => *entry.get(),
-            Entry::Vacant(entry) => *entry.insert(values.push(value)).get(),
+        let hash = self.hasher.hash_one(&value) as u32;
+        let Self { values, lookup, .. } = self;
+        let is_equal = |&(id, other): &(I, u32)| other == hash && values[id] == value;
+        match lookup.entry(widen(hash), is_equal, |&(_, hash)| widen(hash)) {
+            Entry::Occupied(entry) => entry.get().0,
+            Entry::Vacant(entry) => entry.insert((values.push(value), hash)).get().0,
         }
     }
 
     pub fn find(&self, value: &T) -> Option<I> {
-        self.lookup.find(self.hasher.hash_one(value), |&id| self.values[id] == *value).copied()
+        let hash = self.hasher.hash_one(value) as u32;
+        self.lookup.find(widen(hash), |&(id, _)| self.values[id] == *value).map(|&(id, _)| id)
     }
 
     pub fn len(&self) -> usize {

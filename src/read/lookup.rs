@@ -13,7 +13,7 @@ fn scatter(bits: u64) -> u64 {
     bits.wrapping_mul(0x9E37_79B9_7F4A_7C15)
 }
 
-/// LLVM allocates a function's instructions mostly in order. This hash keeps neighbours together,
+/// LLVM allocates values mostly in the order of their use. This hash keeps neighbours together,
 /// where a good one would miss the processor's cache at each insertion.
 #[derive(Default)]
 pub struct AddressHasher(u64);

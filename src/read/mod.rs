@@ -26,6 +26,7 @@ pub use source::{Source, inside_llvm, llvm_version, with_source};
 use crate::error::{Error, Result};
 use crate::ir::{FunctionId, GlobalId, IdVec, Module, Op, Site, Value};
 use llvm::{Mod, Ty, Val};
+use lookup::AddressMap;
 
 /// A module, copied out of LLVM.
 pub struct Copy {
@@ -40,7 +41,7 @@ struct Reader<'m> {
     llvm: Mod<'m>,
     module: Module,
     types: HashMap<Ty<'m>, types::Converted>,
-    constants: HashMap<Val<'m>, constants::Converted>,
+    constants: AddressMap<Val<'m>, constants::Converted>,
     /// The `Offset` for each `getelementptr` met with one constant index, and with two.
     constant_offsets: [HashMap<addresses::Shape<'m>, (Op, Value)>; 2],
     functions: IdVec<FunctionId, Val<'m>>,
@@ -57,7 +58,7 @@ pub fn copy(source: &Source) -> Result<Copy> {
         llvm,
         module: Module::new(pointer_bits(llvm)?),
         types: HashMap::new(),
-        constants: HashMap::new(),
+        constants: AddressMap::default(),
         constant_offsets: Default::default(),
         functions: IdVec::default(),
         globals: IdVec::default(),

@@ -26,16 +26,8 @@ pub fn absolute(b: &mut Builder, value: Value) -> Value {
     b.negate_if(is_negative, value)
 }
 
+/// A driver's loop analysis sees through a comparison, and not through a call of OpenCL's `min` or `max`.
 pub fn extreme(b: &mut Builder, extreme: Extreme, signed: bool, left: Value, right: Value) -> Value {
-    if is_native_width(b.width(left)) {
-        let op = match (extreme, signed) {
-            (Extreme::Min, true) => Cl::s_min,
-            (Extreme::Min, false) => Cl::u_min,
-            (Extreme::Max, true) => Cl::s_max,
-            (Extreme::Max, false) => Cl::u_max,
-        };
-        return b.opencl(op, &[left, right]);
-    }
     let is_less = less(b, signed, left, right);
     if extreme == Extreme::Min { b.select(is_less, left, right) } else { b.select(is_less, right, left) }
 }
