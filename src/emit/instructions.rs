@@ -85,6 +85,10 @@ impl Emitter {
     }
 
     fn core(&mut self, id: InstId, op: Op) -> Result<()> {
+        let is_atomic = (Op::AtomicLoad as u32..=Op::AtomicXor as u32).contains(&(op as u32));
+        if let (true, Some(&target)) = (is_atomic || op == Op::CopyMemorySized, self.body.operands(id).first()) {
+            self.check_writable(target)?;
+        }
         let mut words = Words::new();
         for index in 0..self.body.operands(id).len() {
             let operand = self.body.operands(id)[index];
@@ -194,7 +198,7 @@ impl Emitter {
     fn variable(&mut self, id: InstId, align: u32) -> Result<()> {
         let Type::Pointer { space: Space::Private, pointee: Some(storage) } = self.module.types[self.body[id].ty]
         else {
-            return Err(Error::unsupported("a function's variables must be in address space 0"));
+            return Err(Error::unsupported("a function's variables must be in the private or generic address space"));
         };
         self.define(id, Op::Variable, &[StorageClass::Function as u32])?;
         if u64::from(align) > self.module.types.align(storage) {
@@ -217,8 +221,16 @@ impl Emitter {
         self.define(id, Op::Load, &[pointer.id, memory_access(self.body[id].flags), access.align.max(1)])
     }
 
+    fn check_writable(&self, pointer: Value) -> Result<()> {
+        if let Some(Space::Constant | Space::Input) = self.module.types.space(self.type_of(pointer)) {
+            return Err(Error::unsupported("SPIR-V allows no write or atomic operation in the constant address space"));
+        }
+        Ok(())
+    }
+
     fn store(&mut self, id: InstId, access: Access) -> Result<()> {
         let &[address, value] = self.body.operands(id) else { return Err(not_normalized()) };
+        self.check_writable(address)?;
         let ty = self.type_of(value);
         let pointer =
             self.pointer(address, if value.as_constant().is_some() { Want::Like(ty) } else { self.want_for(ty) })?;

@@ -20,6 +20,10 @@ impl Converted {
     pub fn plain(value: Value) -> Self {
         Self { value, is_computed: false, height: 0 }
     }
+
+    pub fn computed(value: Value) -> Self {
+        Self { value, is_computed: true, height: 1 }
+    }
 }
 
 impl<'m> Reader<'m> {

@@ -7,7 +7,8 @@ use super::function::BodyReader;
 use super::llvm::{AtomicOrdering, Opcode, RmwKind, TypeKind, Val, attribute_kind};
 use crate::error::{Error, Result};
 use crate::ir::{
-    Access, Atomic, BinaryOp, CastOp, Flags, FloatPredicate, InstId, IntPredicate, Op, Operands, Ordering, RmwOp, Value,
+    Access, Atomic, BinaryOp, CastOp, Flags, FloatPredicate, InstId, IntPredicate, Op, Operands, Ordering, RmwOp,
+    Space, TypeId, Value,
 };
 
 impl<'m> BodyReader<'_, 'm> {
@@ -36,15 +37,7 @@ impl<'m> BodyReader<'_, 'm> {
                 operands.extend([self.value(source.operand(1))?, self.value(source.operand(0))?]);
                 self.access(source, Op::Store, Op::AtomicStore)
             }
-            LLVMAlloca => {
-                if small_integer(source.operand(0)) != Some(1) {
-                    operands.push(self.value(source.operand(0))?);
-                }
-                (
-                    Op::Alloca { storage: self.reader.allocated(source.alloca_type())?, align: source.alignment() },
-                    Flags::empty(),
-                )
-            }
+            LLVMAlloca => return self.alloca(source, ty),
             _ => {
                 let operation = self.operation(source, opcode)?;
                 self.leading_operands(source, source.operand_count(), &mut operands)?;
@@ -64,6 +57,19 @@ impl<'m> BodyReader<'_, 'm> {
             _ => {}
         }
         Ok(self.push(op, ty, &operands, flags))
+    }
+
+    /// A generic alloca becomes a private one and a cast.
+    fn alloca(&mut self, source: Val<'m>, ty: TypeId) -> Result<InstId> {
+        let count = Some(source.operand(0)).filter(|&count| small_integer(count) != Some(1));
+        let count = count.map(|count| self.value(count)).transpose()?;
+        let op = Op::Alloca { storage: self.reader.allocated(source.alloca_type())?, align: source.alignment() };
+        if self.reader.module.types.space(ty) != Some(Space::Generic) {
+            return Ok(self.push(op, ty, count.as_slice(), Flags::empty()));
+        }
+        let private = self.reader.module.types.pointer(Space::Private);
+        let variable = self.push(op, private, count.as_slice(), Flags::empty());
+        Ok(self.push(Op::Cast(CastOp::Space), ty, &[variable.into()], Flags::empty()))
     }
 
     /// An instruction whose operands are LLVM's, in LLVM's order.

@@ -7,8 +7,8 @@ use super::constants::Converted;
 use super::llvm::{LinkageKind, Mod, Val, attribute_kind};
 use crate::error::{Error, Result};
 use crate::ir::{
-    Alias, Attachments, Attributes, Constant, Function, FunctionId, Global, GlobalId, Linkage, Metadata, Name,
-    Parameter, Site,
+    Alias, Attachments, Attributes, CastOp, Constant, Function, FunctionId, Global, GlobalId, Linkage, Metadata, Name,
+    Parameter, Site, Space,
 };
 
 pub const KERNEL_CONVENTION: u32 = 76;
@@ -88,10 +88,12 @@ impl<'m> Reader<'m> {
         let storage = self.ty(global.value_type())?;
         let space =
             self.module.types.space(address).ok_or_else(|| Error::invalid("a variable's address is no pointer"))?;
+        // A generic address points into some other space, and a variable's can only be the global one.
+        let is_generic = space == Space::Generic;
         self.module.globals.push(Global {
             name: global.name().into(),
             storage,
-            space,
+            space: if is_generic { Space::Global } else { space },
             initializer: None,
             linkage: linkage(global),
             read_only: global.global_is_constant(),
@@ -99,7 +101,13 @@ impl<'m> Reader<'m> {
             metadata: Attachments::default(),
             decorations: Vec::new(),
         });
-        self.constants.insert(global, Converted::plain(self.module.constants.intern(address, Constant::Global(id))));
+        let own = self.module.address_of_global(id);
+        let converted = if is_generic {
+            Converted::computed(self.module.constants.intern(address, Constant::Cast(CastOp::Space, own)))
+        } else {
+            Converted::plain(own)
+        };
+        self.constants.insert(global, converted);
         Ok(())
     }
 
