@@ -4,8 +4,10 @@ use std::hint::black_box;
 
 const PAGE: usize = 4 << 10;
 const HUGE_PAGE: usize = 2 << 20;
-/// A larger block gets its own mapping, which can grow without a copy.
-const LARGEST_HEAP_BLOCK: usize = 1 << 20;
+/// A larger block gets its own mapping, and with it small pages. glibc allows no more.
+const LARGEST_HEAP_BLOCK: usize = 32 << 20;
+/// How far the heap grows at a time once the expected part is used up.
+const GROWTH: usize = 1 << 20;
 /// About how much memory LLVM takes for each byte of bitcode.
 const BYTES_PER_INPUT_BYTE: usize = 32;
 const MOST_EXPECTED_BYTES: usize = 128 << 20;
@@ -20,13 +22,16 @@ pub fn keep_freed_memory() {
 pub fn reserve_for(input_bytes: usize) {
     let expected = (BYTES_PER_INPUT_BYTE * input_bytes).min(MOST_EXPECTED_BYTES);
     keep_freed_memory();
+    // The second thread would otherwise get a heap of its own.
+    set(libc::M_ARENA_MAX, 1);
     let start = heap_end().next_multiple_of(PAGE);
     // A block that is larger than what is free makes the heap grow, by the padding too.
-    set(libc::M_TOP_PAD, 2 * expected);
+    // Room that is never touched is free, but a small input should not pay for clearing a huge page.
+    set(libc::M_TOP_PAD, expected * if expected < HUGE_PAGE { 2 } else { 4 });
     let mut block = Vec::<u8>::new();
-    let _ = block.try_reserve(LARGEST_HEAP_BLOCK / 2);
+    let _ = block.try_reserve(GROWTH / 2);
     drop(black_box(block));
-    set(libc::M_TOP_PAD, LARGEST_HEAP_BLOCK);
+    set(libc::M_TOP_PAD, GROWTH);
     let grown = heap_end().saturating_sub(start);
     // SAFETY: the range lies in the heap, and neither advice changes its contents. A kernel may decline either.
     unsafe {
