@@ -11,7 +11,7 @@ use super::convert::Converter;
 use super::{from_bitcode, from_text};
 use crate::ir::{Module, Space, Subject, Type, TypeId, Types};
 use crate::options::Options;
-use crate::read::{copy, with_source};
+use crate::read::{LlvmContext, copy, with_source};
 
 const HEADER: &str = "target datalayout = \"e-i64:64-v96:128\"\ntarget triple = \"spir64\"\n";
 
