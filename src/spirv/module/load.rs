@@ -1,8 +1,9 @@
 //! Sorts the instructions of a binary into the sections of a [`Module`].
 
+use hashbrown::HashSet;
 use rspirv::spirv::Op;
 
-use super::{Function, Inst, Module};
+use super::{Function, Id, Inst, Module};
 use crate::error::{Error, Result};
 use crate::spirv::reader::Reader;
 
@@ -36,8 +37,20 @@ impl Module {
         if let Some(id) = module.code.undefined_id() {
             return Err(malformed(format_args!("%{id} is used and never defined")));
         }
+        module.check_types()?;
         module.dissolve_groups()?;
         Ok(module)
+    }
+
+    /// Passes drop types freely, so one must not count as a use of a variable or of a computed value.
+    fn check_types(&self) -> Result<()> {
+        let declarations = self.globals.iter().filter(|inst| !inst.is_variable());
+        let declared: HashSet<Id> = declarations.filter_map(|&inst| self.code.result(inst)).collect();
+        let types = self.globals.iter().filter(|inst| inst.is_type());
+        match types.flat_map(|&inst| self.code.uses(inst)).find(|id| !declared.contains(id)) {
+            Some(id) => Err(malformed(format_args!("a type names %{id}, which is neither a type nor a constant"))),
+            None => Ok(()),
+        }
     }
 
     fn distribute(&mut self, mut insts: &[Inst]) -> Result<()> {
