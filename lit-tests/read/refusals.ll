@@ -8,7 +8,7 @@
 ; RUN: not %translate %t/write.ll 2>&1 | FileCheck %s --check-prefix=WRITE
 ; RUN: not %translate %t/copy.ll 2>&1 | FileCheck %s --check-prefix=WRITE
 ; RUN: not %translate %t/atomic.ll 2>&1 | FileCheck %s --check-prefix=WRITE
-; WRITE: in @f, at `{{.*}}`: SPIR-V allows no write or atomic operation in the constant address space
+; WRITE: in @f, at `{{.*}}`: SPIR-V allows no {{write|atomic operation}} in the constant address space
 ; QUAD: in @f, at `%wide = fpext float %x to fp128`: SPIR-V for OpenCL has no type `fp128`
 ; ASSEMBLY: in @f, at `call void asm "nop", ""()`: SPIR-V has no inline assembly
 ; SPACE: in @f: OpenCL has no address space 42

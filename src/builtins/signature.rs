@@ -81,6 +81,8 @@ pub enum Slot {
     /// An image of any kind.
     Picture,
     Object(Handle),
+    /// A handle of any kind, or a pointer that may stand for one.
+    Opaque,
     /// The variable arguments.
     Rest,
 }
@@ -106,6 +108,7 @@ impl Slot {
             | Self::To(_)
             | Self::Pointer
             | Self::Picture
+            | Self::Opaque
             | Self::Rest => return None,
             Self::Lanes(element) => element,
             Self::Mask => types.int(lane_bits),
@@ -149,6 +152,7 @@ impl Slot {
                     || (is_pointer && matches!(spelled, Some(Base::Handle(Handle::Image(_)))))
             }
             Self::Object(handle) if is_pointer => spelled.is_none_or(|base| base == Base::Handle(handle)),
+            Self::Opaque => is_pointer || matches!(types[ty], Type::Handle(_)),
             Self::Rest => false,
             Self::Void
             | Self::Lane

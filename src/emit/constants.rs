@@ -7,7 +7,8 @@ use super::opcodes::{binary_opcode, cast_opcode};
 use super::paths::{self, Distance, Want};
 use super::pointers::{Pointer, space_cast};
 use crate::error::{Error, Result};
-use crate::ir::{CastOp, Constant, ConstantId, Space, Type, TypeId, Value, little_endian};
+use crate::ir::{CastOp, Constant, ConstantId, Handle, Module, Space, Type, TypeId, Value, little_endian};
+use crate::limits;
 
 #[derive(Clone, Copy)]
 pub struct Declared {
@@ -67,27 +68,7 @@ impl Emitter {
 
     /// `ty` with bytes for each pointee that it lacks.
     pub(super) fn concrete(&mut self, ty: TypeId) -> TypeId {
-        if !self.module.types.holds_pointers(ty) {
-            return ty;
-        }
-        if let Some(&known) = self.concrete_types.get(&ty) {
-            return known;
-        }
-        let concrete = match self.module.types[ty] {
-            Type::Pointer { space, pointee: None } => self.module.types.pointer_to(space, TypeId::I8),
-            Type::Array { element, len, .. } => {
-                let element = self.concrete(element);
-                self.module.types.array(element, len)
-            }
-            Type::Struct(id) if self.module.types[id].name.is_none() => {
-                let mut definition = self.module.types[id].clone();
-                definition.members.iter_mut().for_each(|member| member.ty = self.concrete(member.ty));
-                if definition == self.module.types[id] { ty } else { self.module.types.add_struct(definition) }
-            }
-            _ => ty,
-        };
-        self.concrete_types.insert(ty, concrete);
-        concrete
+        self.module.types.map_pointees(ty, &mut self.concrete_types, |pointee| pointee.or(Some(TypeId::I8)))
     }
 
     fn declared(&mut self, value: Value, ty: TypeId) -> Result<Declared> {
@@ -121,7 +102,7 @@ impl Emitter {
         let (type_id, width) = (self.value_type(ty)?, self.module.types.bits(ty));
         Ok(match self.module.constants[id].clone() {
             Constant::Undef => Declared::plain(self.push_constant(Op::Undef, ty, &[])?),
-            Constant::Null => Declared::plain(self.push_constant(Op::ConstantNull, ty, &[])?),
+            Constant::Null => self.zero(ty)?,
             Constant::Bits(bits) if ty == TypeId::BOOL => Declared::plain(self.push_constant(
                 if bits == 0 { Op::ConstantFalse } else { Op::ConstantTrue },
                 ty,
@@ -148,6 +129,37 @@ impl Emitter {
                 return Err(Error::unsupported("SPIR-V has no constant of this type"));
             }
         })
+    }
+
+    /// Images, samplers and pipes have no null, and nothing can tell theirs from another value. They are left undefined.
+    fn zero(&mut self, ty: TypeId) -> Result<Declared> {
+        if self.has_null(ty) {
+            return Ok(Declared::plain(self.push_constant(Op::ConstantNull, ty, &[])?));
+        }
+        let Module { types, constants, .. } = &mut self.module;
+        let count = types.part_count(ty).min(limits::INSTRUCTION_WORDS as u64);
+        let parts: Vec<Value> =
+            (0..count).filter_map(|index| Some(constants.zero(types, types.part(ty, index)?.ty))).collect();
+        if parts.is_empty() {
+            Ok(Declared::plain(self.push_constant(Op::Undef, ty, &[])?))
+        } else {
+            self.composite(ty, &parts)
+        }
+    }
+
+    pub(super) fn has_null(&mut self, ty: TypeId) -> bool {
+        if let Some(known) = *self.nullable_types.entry(ty) {
+            return known;
+        }
+        let has_null = match self.module.types[ty] {
+            Type::Handle(handle) => {
+                matches!(handle, Handle::Event | Handle::DeviceEvent | Handle::ReserveId | Handle::Queue)
+            }
+            Type::Array { element, .. } => self.has_null(element),
+            Type::Struct(id) => self.module.types[id].members.clone().iter().all(|member| self.has_null(member.ty)),
+            _ => true,
+        };
+        *self.nullable_types[ty].insert(has_null)
     }
 
     fn data(&mut self, ty: TypeId, bytes: &[u8]) -> Result<Word> {

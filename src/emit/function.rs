@@ -205,9 +205,7 @@ impl Locals {
     fn reset(&mut self, body: &Body) {
         self.values.reset(body.insts.len(), Local::default());
         self.blocks.reset(body.blocks.len(), 0);
-        // Clearing costs as much as the table is large, which one huge function must not make everyone pay.
-        self.views.shrink_to(2 * self.views.len());
-        self.views.clear();
+        ir::clear_for_reuse(&mut self.views);
     }
 
     fn insert(&mut self, position: u32, op: Op, head: &[Word], operands: &[Word]) -> Result<()> {

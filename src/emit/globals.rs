@@ -79,10 +79,19 @@ impl Emitter {
         if matches!(space, Space::Private | Space::Generic | Space::Code) {
             return Err(Error::unsupported("SPIR-V has no global variable in this address space"));
         }
+        if space == Space::Input && self.module.globals[global].initializer.is_some() {
+            return Err(Error::unsupported("a variable in the input address space cannot have an initializer"));
+        }
+        let is_object = !self.module.types.is_aggregate(storage) && !self.has_null(storage);
         let is_undefined = |value| self.module.constants.get(value) == Some(&Constant::Undef);
         let initializer = match self.module.globals[global].initializer {
             // An initializer cannot be `OpUndef`, and runtimes take a constant without one for an import.
             Some(value) if is_undefined(value) && space == Space::Local => None,
+            Some(value)
+                if is_object && matches!(self.module.constants.get(value), Some(Constant::Undef | Constant::Null)) =>
+            {
+                None
+            }
             Some(value) if is_undefined(value) => Some(self.module.constants.zero(&self.module.types, storage)),
             initializer => initializer,
         };

@@ -43,6 +43,7 @@ impl Emitter {
             Call => self.call(id),
             Core(op) => self.core(id, op),
             OpenCl(op) => {
+                self.check_spaces(id)?;
                 let mut words = Words::from_slice(&[self.out.instruction_set("OpenCL.std")?, op as u32]);
                 self.push_operands(id, &mut words)?;
                 self.define(id, Op::ExtInst, &words)
@@ -85,10 +86,7 @@ impl Emitter {
     }
 
     fn core(&mut self, id: InstId, op: Op) -> Result<()> {
-        let is_atomic = (Op::AtomicLoad as u32..=Op::AtomicXor as u32).contains(&(op as u32));
-        if let (true, Some(&target)) = (is_atomic || op == Op::CopyMemorySized, self.body.operands(id).first()) {
-            self.check_writable(target)?;
-        }
+        self.check_spaces(id)?;
         let mut words = Words::new();
         for index in 0..self.body.operands(id).len() {
             let operand = self.body.operands(id)[index];
@@ -221,16 +219,9 @@ impl Emitter {
         self.define(id, Op::Load, &[pointer.id, memory_access(self.body[id].flags), access.align.max(1)])
     }
 
-    fn check_writable(&self, pointer: Value) -> Result<()> {
-        if let Some(Space::Constant | Space::Input) = self.module.types.space(self.type_of(pointer)) {
-            return Err(Error::unsupported("SPIR-V allows no write or atomic operation in the constant address space"));
-        }
-        Ok(())
-    }
-
     fn store(&mut self, id: InstId, access: Access) -> Result<()> {
         let &[address, value] = self.body.operands(id) else { return Err(not_normalized()) };
-        self.check_writable(address)?;
+        self.check_spaces(id)?;
         let ty = self.type_of(value);
         let pointer =
             self.pointer(address, if value.as_constant().is_some() { Want::Like(ty) } else { self.want_for(ty) })?;

@@ -11,6 +11,7 @@ mod opcodes;
 mod output;
 mod paths;
 mod pointers;
+mod spaces;
 mod symbols;
 mod type_map;
 
@@ -52,6 +53,7 @@ struct Emitter {
     /// The constants that most access chains are made of.
     small_indices: [Option<Word>; 64],
     concrete_types: HashMap<TypeId, TypeId>,
+    nullable_types: IdVec<TypeId, Option<bool>>,
     globals: IdVec<GlobalId, globals::State>,
     function_ids: IdVec<FunctionId, Option<Word>>,
     references: entry_points::References,
@@ -73,6 +75,7 @@ pub fn module(module: Module, options: &Options, requirements: Requirements) -> 
         typed_constants: HashMap::new(),
         small_indices: [None; 64],
         concrete_types: HashMap::new(),
+        nullable_types: IdVec::default(),
         globals: IdVec::filled(module.globals.len(), globals::State::Unused),
         function_ids: IdVec::filled(module.functions.len(), None),
         references: entry_points::References::new(&module),

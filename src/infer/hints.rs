@@ -7,7 +7,7 @@ use super::rebuild::{Drafts, SourceType, Structs};
 use super::rules::Findings;
 use super::solver::{Choice, Rank, Solver};
 use super::terms::{Place, Term, Var};
-use crate::ir::{ClaimSource, Module, Struct, Subject, Type, TypeId, Types};
+use crate::ir::{ClaimSource, Module, Subject, Type, TypeId, Types};
 use crate::limits;
 
 /// Offers the pointees of typed-pointer input and of debug info.
@@ -93,30 +93,8 @@ impl Claims<'_> {
 
     fn pointee_term(&mut self, pointee: TypeId) -> Option<Term> {
         let is_object = !matches!(self.types[pointee], Type::Void | Type::Function(_));
-        let ty = is_object.then(|| self.erase(pointee))?;
+        let ty = is_object.then(|| self.types.map_pointees(pointee, &mut self.erased, |_| None))?;
         Some(self.solver.terms.fresh(self.types, ty))
-    }
-
-    /// The type without its pointees.
-    fn erase(&mut self, ty: TypeId) -> TypeId {
-        if let Some(erased) = self.erased.get(&ty).copied().or((!self.types.holds_pointers(ty)).then_some(ty)) {
-            return erased;
-        }
-        let erased = match self.types[ty] {
-            Type::Pointer { space, .. } => self.types.pointer(space),
-            Type::Array { element, len, stride } => {
-                let element = self.erase(element);
-                self.types.intern(Type::Array { element, len, stride })
-            }
-            Type::Struct(id) if self.types[id].name.is_none() => {
-                let mut definition: Struct = self.types[id].clone();
-                definition.members.iter_mut().for_each(|member| member.ty = self.erase(member.ty));
-                self.types.add_struct(definition)
-            }
-            _ => ty,
-        };
-        self.erased.insert(ty, erased);
-        erased
     }
 }
 

@@ -295,11 +295,7 @@ impl Rules<'_> {
     fn load(&mut self, id: InstId, place: Option<Place>, ty: TypeId, access: Access, flags: Flags) -> Option<Term> {
         let Some(place) = place else { return Some(self.fresh(ty)) };
         let stored = self.in_storage(place, ty);
-        let term = stored.unwrap_or_else(|| {
-            let term = self.fresh(ty);
-            self.access(place, Use::Read(term), Choice { term, evidence: Evidence::Access }, flags);
-            term
-        });
+        let term = stored.unwrap_or_else(|| self.accessed_term(place, ty, Use::Read, flags));
         self.note_tag(access, place, term);
         // Such a pointer needs no type of its own, since `emit` takes the storage's.
         if stored.is_some() && self.types.space(ty).is_some() {
@@ -310,13 +306,16 @@ impl Rules<'_> {
     }
 
     fn store(&mut self, place: Place, value: Value, ty: TypeId, access: Access, flags: Flags) {
-        let term = self.in_storage(place, ty).unwrap_or_else(|| {
-            let term = self.fresh(ty);
-            self.access(place, Use::Write(term), Choice { term, evidence: Evidence::Access }, flags);
-            term
-        });
+        let term = self.in_storage(place, ty).unwrap_or_else(|| self.accessed_term(place, ty, Use::Write, flags));
         self.copy(value, term);
         self.note_tag(access, place, term);
+    }
+
+    /// New variables for a value that is loaded or stored outside fixed storage.
+    fn accessed_term(&mut self, place: Place, ty: TypeId, usage: fn(Term) -> Use, flags: Flags) -> Term {
+        let term = self.fresh(ty);
+        self.access(place, usage(term), Choice { term, evidence: Evidence::Access }, flags);
+        term
     }
 
     fn access(&mut self, place: Place, usage: Use, choice: Choice, flags: Flags) {

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
 use hashbrown::hash_table::Entry;
-use hashbrown::{DefaultHashBuilder, HashTable};
+use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
 
 pub trait Id: Copy {
     fn from_index(index: usize) -> Self;
@@ -139,6 +139,12 @@ impl<I: Id, T> IndexMut<I> for IdVec<I, T> {
     fn index_mut(&mut self, id: I) -> &mut T {
         &mut self.0[id.index()]
     }
+}
+
+/// Clearing costs as much as a table is large, which one huge function must not make all later ones pay.
+pub fn clear_for_reuse<K: Hash + Eq, V, S: BuildHasher>(table: &mut HashMap<K, V, S>) {
+    table.shrink_to(2 * table.len());
+    table.clear();
 }
 
 /// A table in which equal values share one id. Ids follow the order of first use.

@@ -266,6 +266,36 @@ impl Types {
         id
     }
 
+    /// `ty` with `map` applied to the pointee of each pointer that it holds outside named structs. `known` has the results so far.
+    pub fn map_pointees(
+        &mut self,
+        ty: TypeId,
+        known: &mut HashMap<TypeId, TypeId>,
+        map: fn(Option<TypeId>) -> Option<TypeId>,
+    ) -> TypeId {
+        if !self.holds_pointers(ty) {
+            return ty;
+        }
+        if let Some(&mapped) = known.get(&ty) {
+            return mapped;
+        }
+        let mapped = match self[ty] {
+            Type::Pointer { space, pointee } => self.intern(Type::Pointer { space, pointee: map(pointee) }),
+            Type::Array { element, len, stride } => {
+                let element = self.map_pointees(element, known, map);
+                self.intern(Type::Array { element, len, stride })
+            }
+            Type::Struct(id) if self[id].name.is_none() => {
+                let mut definition = self[id].clone();
+                definition.members.iter_mut().for_each(|member| member.ty = self.map_pointees(member.ty, known, map));
+                if definition == self[id] { ty } else { self.add_struct(definition) }
+            }
+            _ => ty,
+        };
+        known.insert(ty, mapped);
+        mapped
+    }
+
     /// Gives a member of a struct another type of the same layout.
     pub fn retype_member(&mut self, id: StructId, index: usize, ty: TypeId) {
         self.structs[id].members[index].ty = ty;

@@ -66,7 +66,7 @@ fn adapt(b: &mut Builder, call: InstId, callee: FunctionId) -> Result<Rewrite> {
         Some(&argument) if b.space_of(argument).is_none() && by_value(b, index) => {
             let slot = allocas::temporary(b, b.type_of(argument), 1);
             b.store(slot, argument, 1, Flags::INVENTED);
-            Ok(slot)
+            reinterpret(b, slot, ty)
         }
         Some(&argument) => reinterpret(b, argument, ty),
         None => Ok(b.zero(ty)),

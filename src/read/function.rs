@@ -9,7 +9,7 @@ use super::lookup::{AddressMap, Recent};
 use crate::error::{Error, Result};
 use crate::ir::{
     Annotation, AnnotationKind, BlockId, Body, Constant, ConstantId, Flags, FunctionId, Inst, InstId, Op, Operands,
-    Origin, Site, TypeId, Value,
+    Origin, Site, TypeId, Value, clear_for_reuse,
 };
 
 /// Tables that are cleared for each function and keep their memory.
@@ -40,9 +40,7 @@ impl<'m> Reader<'m> {
         if function.is_declaration() {
             return Ok(());
         }
-        // Clearing costs as much as the table is large, which one huge function must not make everyone pay.
-        locals.values.shrink_to(2 * locals.values.len());
-        locals.values.clear();
+        clear_for_reuse(&mut locals.values);
         locals.computed = HashMap::new();
         let mut body = std::mem::take(&mut locals.scratch);
         for (index, &ty) in (0..).zip(&self.module.types[self.module.functions[id].signature].parameters) {

@@ -71,3 +71,12 @@ pub fn bits(mask: u32) -> impl Iterator<Item = u32> {
         .take_while(|&rest| rest != 0)
         .map(|rest| 1 << rest.trailing_zeros())
 }
+
+pub fn is_atomic(op: spirv::Op) -> bool {
+    use spirv::Op;
+    (Op::AtomicLoad..=Op::AtomicXor).contains(&op)
+        || matches!(
+            op,
+            Op::AtomicFlagTestAndSet | Op::AtomicFlagClear | Op::AtomicFAddEXT | Op::AtomicFMinEXT | Op::AtomicFMaxEXT
+        )
+}

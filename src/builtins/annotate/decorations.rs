@@ -9,13 +9,18 @@ use super::{may_repeat, number, set};
 use crate::builtins::capabilities::require_any;
 use crate::error::{Error, Result};
 use crate::ir::{
-    AnnotationKind, Body, Constants, Decoration, Flags, Function, FunctionId, InstId, Metadata, Op, Origin, Site,
-    TypeId,
+    AnnotationKind, Body, CastOp, Constants, Decoration, Flags, Function, FunctionId, InstId, Metadata, Op, Origin,
+    Site, TypeId,
 };
 use crate::spirv::requirements::{Requirements, Version};
-use crate::spirv::{grammar, words};
+use crate::spirv::{grammar, is_defined, words};
 
 pub const ATTACHMENT: &str = "spirv.Decorations";
+
+const CONVERSIONS_OF_FLOATS: [spirv::Op; 5] = {
+    use spirv::Op::*;
+    [ConvertFToU, ConvertFToS, ConvertSToF, ConvertUToF, FConvert]
+};
 
 pub fn apply_stated(
     function: &mut Function,
@@ -47,7 +52,11 @@ fn decorate_instructions(
     for annotation in body.annotations.iter().filter(|annotation| annotation.kind == AnnotationKind::Decorations) {
         let Some(&id) = results.get(&annotation.origin) else { continue };
         let mut stated = Vec::new();
-        add(&mut stated, annotation.node.operands(), constants, requirements)
+        let is_conversion = matches!(
+            body[id].op,
+            Op::Cast(CastOp::FpResize | CastOp::FpToSi | CastOp::FpToUi | CastOp::SiToFp | CastOp::UiToFp)
+        ) || matches!(body[id].op, Op::Core(op) if CONVERSIONS_OF_FLOATS.contains(&op));
+        add_to(&mut stated, is_conversion, annotation.node.operands(), constants, requirements)
             .map_err(|error| error.at(Site::Function(function, Some(annotation.origin))))?;
         for decoration in stated {
             // The instruction's flags and alignment would state these a second time.
@@ -78,12 +87,25 @@ pub fn add(
     constants: &Constants,
     requirements: &mut Requirements,
 ) -> Result<()> {
+    add_to(decorations, false, stated, constants, requirements)
+}
+
+fn add_to(
+    decorations: &mut Vec<Decoration>,
+    converts_floats: bool,
+    stated: &[Metadata],
+    constants: &Constants,
+    requirements: &mut Requirements,
+) -> Result<()> {
     for node in stated {
         let malformed = || Error::invalid(format!("an entry of !{ATTACHMENT} is not a decoration and its operands"));
         let (kind, operands) = node.operands().split_first().ok_or_else(malformed)?;
         let kind = number(constants, kind).ok_or_else(malformed)?;
         // What the grammar does not know belongs to an extension that we cannot declare.
         let Some(kind) = Kind::from_u32(kind) else { continue };
+        if kind == Kind::FPRoundingMode && !converts_floats {
+            return Err(Error::unsupported("SPIR-V has a rounding mode only on a conversion to or from a float"));
+        }
         if is_available(kind, requirements)? {
             let literals = literals(OperandKind::Decoration, kind as u32, operands, constants).ok_or_else(malformed)?;
             set(decorations, Decoration::new(kind, &literals));
@@ -118,7 +140,7 @@ pub fn literals(of: OperandKind, value: u32, operands: &[Metadata], constants: &
                     words::push_string(&mut literals, text.as_text().filter(|text| !text.contains(&0))?);
                 }
                 (OperandKind::IdRef | OperandKind::IdScope, _) => return None,
-                (_, operand) => literals.push(number(constants, operand)?),
+                (kind, operand) => literals.push(number(constants, operand).filter(|&value| is_defined(kind, value))?),
             }
         }
     }

@@ -44,6 +44,7 @@ pub fn add_attached(
         if mode == ExecutionMode::SubgroupSize {
             requirements.capability(Capability::SubgroupDispatch)?;
         }
+        check_sizes(mode, &sizes)?;
         set(kernel, mode, sizes);
     }
     if let Some(hint) = kernel.metadata.get("vec_type_hint").and_then(|hint| vector_hint(hint, types, constants)) {
@@ -96,7 +97,16 @@ fn listed(
         requirements.version(Version::V1_1)?;
     }
     require_any(requirements, &Operand::ExecutionMode(mode).required_capabilities())?;
-    Ok((mode, literals(OperandKind::ExecutionMode, mode as u32, operands, constants).ok_or_else(malformed)?))
+    let literals = literals(OperandKind::ExecutionMode, mode as u32, operands, constants).ok_or_else(malformed)?;
+    check_sizes(mode, &literals)?;
+    Ok((mode, literals))
+}
+
+fn check_sizes(mode: ExecutionMode, sizes: &[u32]) -> Result<()> {
+    if mode == ExecutionMode::LocalSize && sizes.contains(&0) {
+        return Err(Error::invalid("the required size of a work-group is 0"));
+    }
+    Ok(())
 }
 
 fn malformed() -> Error {

@@ -2,7 +2,7 @@
 
 use super::group::in_group;
 use super::prelude::*;
-use crate::ir::Handle;
+use crate::ir::{CastOp, Handle, Space};
 
 const READ_END: Slot = Object(Handle::Pipe(0));
 const WRITE_END: Slot = Object(Handle::Pipe(1));
@@ -36,9 +36,11 @@ pub static ROWS: &[Row] = &[
     row("is_valid_reserve_id", &[Predicate, RESERVATION], |c| c.core(Spv::IsValidReserveId)),
 ];
 
-/// Drivers implement one function for every type of packet, which takes a pointer to bytes.
+/// Drivers implement one function for every type of packet, which takes a generic pointer to bytes.
 fn transfer(c: &mut Call, op: Spv) -> Result<Value> {
     let packet = c.arguments.len() - 3;
-    c.arguments[packet] = c.reinterpret(c.arguments[packet], TypeId::I8);
+    let generic = c.types().pointer(Space::Generic);
+    let pointer = c.b.cast(CastOp::Space, c.arguments[packet], generic);
+    c.arguments[packet] = c.reinterpret(pointer, TypeId::I8);
     c.core(op)
 }

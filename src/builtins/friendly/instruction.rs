@@ -3,7 +3,7 @@
 use rspirv::grammar::{Instruction, OperandKind};
 use rspirv::spirv::{Capability, GroupOperation, ImageOperands, Op as Spv};
 
-use super::operands;
+use super::{forms, operands};
 use crate::builtins::call::Call;
 use crate::builtins::capabilities::require_any;
 use crate::builtins::demangle::Base;
@@ -11,7 +11,21 @@ use crate::builtins::families::{address_space, atomic, conversion, enqueue};
 use crate::builtins::signature::{FLOATS, INTEGERS};
 use crate::error::{Error, Result};
 use crate::ir::{CastOp, Handle, IntPredicate, Op, RmwOp, Type, TypeId, Value};
+use crate::spirv::grammar::is_atomic;
 use crate::spirv::requirements::Version;
+
+/// Parts of the names of instructions on objects for which `read` takes no LLVM type.
+const NEED_OTHER_TYPES: [&str; 9] = [
+    "Cooperative",
+    "CoopMat",
+    "Tensor",
+    "Graph",
+    "HitObject",
+    "RayQuery",
+    "NamedBarrier",
+    "Attachment",
+    "TaskSequence",
+];
 
 pub fn lower(c: &mut Call, instruction: &Instruction, suffix: &str) -> Result<Value> {
     let op = instruction.opcode;
@@ -28,6 +42,7 @@ pub fn lower(c: &mut Call, instruction: &Instruction, suffix: &str) -> Result<Va
     require(c, op, instruction)?;
     prepare_arguments(c, op)?;
     c.result = result_type(c, op);
+    forms::core(op).map_or(Ok(()), |form| forms::fit(c, form))?;
     match op {
         _ if within(op, Spv::ConvertFToU, Spv::FConvert) => {
             let rounding = suffix.split('_').find_map(conversion::rounding_mode);
@@ -44,8 +59,8 @@ fn within(op: Spv, first: Spv, last: Spv) -> bool {
     (first..=last).contains(&op)
 }
 
-fn is_atomic(op: Spv) -> bool {
-    within(op, Spv::AtomicLoad, Spv::AtomicXor) || float_update(op).is_some()
+fn is_vote(op: Spv) -> bool {
+    matches!(op, Spv::GroupAll | Spv::GroupAny | Spv::GroupNonUniformAll | Spv::GroupNonUniformAny)
 }
 
 fn is_pointer(c: &Call, ty: TypeId) -> bool {
@@ -54,7 +69,7 @@ fn is_pointer(c: &Call, ty: TypeId) -> bool {
 
 /// Only what computes a value or has an effect can be a call.
 fn check_form(c: &Call, instruction: &Instruction) -> Result<()> {
-    let op = instruction.opcode;
+    let (op, name) = (instruction.opcode, instruction.opname);
     let is_lifetime = matches!(op, Spv::LifetimeStart | Spv::LifetimeStop);
     if op.is_type()
         || op.is_constant()
@@ -64,8 +79,12 @@ fn check_form(c: &Call, instruction: &Instruction) -> Result<()> {
         || within(op, Spv::Nop, Spv::ImageTexelPointer)
         || within(op, Spv::AccessChain, Spv::ArrayLength)
         || matches!(op, Spv::InBoundsPtrAccessChain | Spv::ExecutionModeId)
+        || ["Type", "Constant", "Untyped", "Conditional", "Alias", "Asm"].iter().any(|start| name.starts_with(start))
     {
-        return Err(Error::unsupported(format!("a call cannot stand for Op{}", instruction.opname)));
+        return Err(Error::unsupported(format!("a call cannot stand for Op{name}")));
+    }
+    if NEED_OTHER_TYPES.iter().any(|part| name.contains(part)) {
+        return Err(Error::unsupported(format!("Op{name} works on a type that is not supported")));
     }
     let has_result = instruction.operands.first().is_some_and(|first| first.kind == OperandKind::IdResultType);
     if has_result == (c.result == TypeId::VOID) {
@@ -165,7 +184,8 @@ fn prepare_arguments(c: &mut Call, op: Spv) -> Result<()> {
         let (argument, ty) = (c.arguments[index], c.argument_type(index));
         let takes_boolean = matches!(op, Spv::Any | Spv::All)
             || within(op, Spv::LogicalEqual, Spv::LogicalNot)
-            || (op, index) == (Spv::Select, 0);
+            || (op, index) == (Spv::Select, 0)
+            || (is_vote(op) && index == 1);
         if takes_boolean && INTEGERS.contains(&c.b.module.types, ty) {
             c.arguments[index] = c.b.icmp_with(IntPredicate::Ne, argument, 0);
         } else if is_pointer(c, ty) {
@@ -212,7 +232,8 @@ fn prepare_pointer(c: &mut Call, op: Spv, index: usize) -> Result<Value> {
 /// The instruction's own type, where the input has an integer for a boolean or a pointer for a handle.
 fn result_type(c: &mut Call, op: Spv) -> TypeId {
     let declared = c.result;
-    if within(op, Spv::Any, Spv::FUnordGreaterThanEqual) && op != Spv::Select {
+    let is_test = within(op, Spv::Any, Spv::FUnordGreaterThanEqual) && op != Spv::Select;
+    if is_test || is_vote(op) || op == Spv::AtomicFlagTestAndSet {
         let is_integer = INTEGERS.contains(&c.b.module.types, declared);
         return if is_integer { c.types().shaped_like(declared, TypeId::BOOL) } else { declared };
     }

@@ -1,5 +1,6 @@
 //! SPIR-V friendly IR, whose `__spirv_*` functions and variables name SPIR-V's own operations.
 
+mod forms;
 mod globals;
 mod instruction;
 mod operands;
@@ -135,6 +136,13 @@ fn extended(c: &mut Call, op: Std, found: &ExtendedInstruction) -> Result<Value>
         c.arguments.extend(lanes);
     }
     operands::encode(c, found.operands)?;
+    forms::fit(c, forms::extended(op))?;
+    let counted = matches!(op, Std::vloadn | Std::vload_halfn | Std::vloada_halfn);
+    if counted && c.arguments[2].as_literal() != lanes
+        || op == Std::shuffle2 && c.argument_type(0) != c.argument_type(1)
+    {
+        return Err(c.misuse("has vectors whose lengths do not agree"));
+    }
     for index in 0..c.arguments.len() {
         if c.b.module.types.space(c.argument_type(index)).is_some() {
             let pointee = extended_pointee(c, op).ok_or_else(|| c.misuse("takes no pointer"))?;

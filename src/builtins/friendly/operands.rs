@@ -5,7 +5,7 @@ use rspirv::grammar::{LogicalOperand, OperandKind, OperandQuantifier};
 use crate::builtins::call::Call;
 use crate::error::Result;
 use crate::ir::{TypeId, Value};
-use crate::spirv::grammar;
+use crate::spirv::{grammar, is_defined};
 
 /// Checks the number of arguments, and turns those that SPIR-V writes as numbers into literals.
 pub fn encode(c: &mut Call, operands: &[LogicalOperand]) -> Result<()> {
@@ -49,6 +49,9 @@ fn encode_one(c: &mut Call, kind: OperandKind, position: usize) -> Result<usize>
     let Some(number) = number.filter(|&number| Value::literal(number).as_literal() == Some(number)) else {
         return Err(c.misuse(&format!("takes a small constant as argument {place}")));
     };
+    if !is_defined(kind, number) {
+        return Err(c.misuse(&format!("has no such choice as {number} for argument {place}")));
+    }
     c.arguments[position] = Value::literal(number);
     let bits = grammar::bits(if grammar::is_mask_with_parameters(kind) { number } else { 0 });
     bits.into_iter().try_fold(position + 1, |next, bit| match grammar::parameters(kind, bit) {
