@@ -1,9 +1,9 @@
-; Intel's runtime never finishes building this unless the local parameter has an alignment.
+; Intel's runtime never finishes building this unless the local parameter has an alignment, which clang 14 never states.
 ; RUN: %translate %s | FileCheck %s
 ; RUN: run-kernel %t.spv --kernel run 'out:u8[1]' 'in:hex[256]=pattern' 'local:u8[64]' | FileCheck %s --check-prefix=RESULT
 ; CHECK: OpDecorate %{{.*}} Alignment 1
 ; RESULT: run[0]: 7{{$}}
-define spir_kernel void @run(ptr addrspace(1) %out, ptr addrspace(1) %in, ptr addrspace(3) align 1 %shared) {
+define spir_kernel void @run(ptr addrspace(1) %out, ptr addrspace(1) %in, ptr addrspace(3) %shared) {
 entry:
   store i8 7, ptr addrspace(3) %shared
   br label %loop

@@ -105,7 +105,11 @@ impl Emitter {
             }
             Ok(operands[1])
         };
-        (0..count).map(parameter).collect()
+        let parameters = (0..count).map(parameter).collect::<Result<Vec<Word>>>()?;
+        if self.module.functions[function].is_kernel {
+            self.kernel_parameters.insert(function, parameters.clone());
+        }
+        Ok(parameters)
     }
 
     pub(super) fn define_function(&mut self, function: FunctionId) -> Result<()> {

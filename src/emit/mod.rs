@@ -56,6 +56,8 @@ struct Emitter {
     nullable_types: IdVec<TypeId, Option<bool>>,
     globals: IdVec<GlobalId, globals::State>,
     function_ids: IdVec<FunctionId, Option<Word>>,
+    /// The ids of the parameters of each kernel's entry point, which is the last function written for it.
+    kernel_parameters: HashMap<FunctionId, Vec<Word>>,
     references: entry_points::References,
     names: HashSet<Name>,
     casts: Vec<PointerCast>,
@@ -78,6 +80,7 @@ pub fn module(module: Module, options: &Options, requirements: Requirements) -> 
         nullable_types: IdVec::default(),
         globals: IdVec::filled(module.globals.len(), globals::State::Unused),
         function_ids: IdVec::filled(module.functions.len(), None),
+        kernel_parameters: HashMap::new(),
         references: entry_points::References::new(&module),
         names: HashSet::new(),
         casts: Vec::new(),

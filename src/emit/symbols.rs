@@ -76,7 +76,23 @@ impl Emitter {
             entry = self.wrap_kernel(function, id)?;
         }
         self.references.add_entry_point(function, entry);
+        self.align_local_buffers(function);
         self.announce(entry, name, None)
+    }
+
+    /// Intel's runtime can loop for ever on a local parameter that states no alignment. A driver allocates such a
+    /// buffer for the parameter's pointee, so its alignment is no new promise.
+    fn align_local_buffers(&mut self, kernel: FunctionId) {
+        let (function, types) = (&self.module.functions[kernel], &self.module.types);
+        let typed = function.parameters.iter().zip(&types[function.signature].parameters);
+        for ((parameter, &ty), &id) in typed.zip(&self.kernel_parameters[&kernel]) {
+            if let Type::Pointer { space: Space::Local, pointee: Some(pointee) } = types[ty]
+                && parameter.decorations.iter().all(|stated| stated.kind != Decoration::Alignment)
+            {
+                let align = types.align(pointee) as u32;
+                self.out.sections.annotations.push(Op::Decorate, &[id, Decoration::Alignment as u32, align]);
+            }
+        }
     }
 
     pub(super) fn announce_global(&mut self, global: GlobalId, id: Word) -> Result<()> {

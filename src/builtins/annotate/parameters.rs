@@ -4,7 +4,7 @@ use rspirv::spirv::{self, FunctionParameterAttribute as Attribute};
 
 use super::set;
 use crate::builtins::kernels::has_qualifier;
-use crate::ir::{Attributes, Decoration, Function, Parameter, Space, Type, TypeId, Types};
+use crate::ir::{Attributes, Decoration, Function, Parameter, Type, TypeId, Types};
 use crate::spirv::requirements::{Requirements, Version};
 
 const OF_INTEGERS: [(Attributes, Attribute); 2] =
@@ -53,8 +53,7 @@ fn decorate_parameter(
             if is_volatile {
                 set(decorations, Decoration::new(spirv::Decoration::Volatile, &[]));
             }
-            // Intel's runtime can loop for ever on a local parameter that states no alignment.
-            if *align > 1 || (*align == 1 && types.space(ty) == Some(Space::Local)) {
+            if *align > 1 {
                 set(decorations, Decoration::new(spirv::Decoration::Alignment, &[*align]));
             }
             if let Ok(bytes @ 1..) = u32::try_from(*dereferenceable)
