@@ -3,6 +3,7 @@
 import argparse
 import itertools
 import os
+import random
 import re
 import shutil
 import subprocess
@@ -12,6 +13,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from .optimizer import reoptimize
 from .runtime import Runtime
 
 HERE = Path(__file__).resolve().parent
@@ -107,7 +109,8 @@ def run_bitcode_on_host(bitcode: Path) -> int | str:
     """To the host's back end, all address spaces are one."""
     text = bitcode.with_suffix(".host.ll")
     listing = call("llvm-dis-22", bitcode, "-o", "-").stdout
-    text.write_text(re.sub(r"\bspir_(func|kernel) |^target .*", "", listing, flags=re.MULTILINE))
+    listing = re.sub(r"\bspir_(func|kernel) |^target .*", "", listing, flags=re.MULTILINE)
+    text.write_text(re.sub(r'"target-features"="[^"]*"', "nounwind", listing))
     return run_on_host(["clang-22", "-O0"], text)
 
 
@@ -119,17 +122,19 @@ def run_module_on_host(module: Path) -> int | str:
     return run_bitcode_on_host(bitcode)
 
 
-def check(program: Program, configuration: Configuration, folder: Path, runtimes: list[Runtime]) -> None:
-    bitcode = compile_program(program, configuration, folder)
+def check(program: Program, bitcode: Path, runtimes: list[Runtime], is_reoptimized: bool) -> None:
     module = translate(bitcode)
     if (result := runtimes[0].run(module)) == program.checksum:
         return
+    on_host = run_bitcode_on_host(bitcode)
+    if is_reoptimized and on_host != program.checksum:
+        raise Unusable("opt changes its result")
     opinions = {
         "the runtime": result,
         "the runtime with -cl-opt-disable": runtimes[0].run(module, "-cl-opt-disable"),
         "the runtime on the source": runtimes[0].run(bitcode.with_suffix(".cl"), "-cl-std=CL2.0 -w"),
         **{f"the runtime in {other.vendors}": other.run(module) for other in runtimes[1:]},
-        "the bitcode on the host": run_bitcode_on_host(bitcode),
+        "the bitcode on the host": on_host,
         "the module on the host": run_module_on_host(module),
     }
     lines = [
@@ -143,6 +148,7 @@ def parse_options(description: str | None) -> argparse.Namespace:
     parser.add_argument("--first", type=int, default=0, metavar="SEED")
     parser.add_argument("--count", type=int, default=100, help="how many usable programs to check")
     parser.add_argument("--all-configurations", action="store_true", help="compile each program in all 16 ways")
+    parser.add_argument("--reoptimize", action="store_true", help="run random passes of opt after clang")
     parser.add_argument("--second-runtime", metavar="FOLDER", help="ask the runtime whose .icd file is here, too")
     parser.add_argument("--keep", type=Path, default=ROOT / "target/random-programs", metavar="FOLDER")
     return parser.parse_args()
@@ -156,8 +162,11 @@ class Campaign:
         self.causes: Counter[str] = Counter()
 
     def judge(self, seed: int, program: Program, configuration: Configuration, folder: Path) -> str:
+        bitcode = compile_program(program, configuration, folder)
+        if self.options.reoptimize and not reoptimize(bitcode, random.Random(seed)):
+            raise Unusable("opt fails on it")
         try:
-            check(program, configuration, folder, self.runtimes)
+            check(program, bitcode, self.runtimes, self.options.reoptimize)
         except Refused as cause:
             self.causes[f"refused: {cause}"] += 1
             return "refused"
@@ -186,6 +195,8 @@ class Campaign:
         first, count = self.options.first, self.options.count
         # The bound ends a run in which nothing is usable, as when a compiler is broken.
         usable = list(itertools.islice(filter(self.try_seed, range(first, first + 2 * count + 10)), count))
+        for runtime in self.runtimes:
+            runtime.process.shutdown()
         verdicts = ", ".join(f"{self.verdicts[verdict]} {verdict}" for verdict in ("right", "refused", "failed"))
         print(f"{len(usable)} programs, seeds {first} to {max(usable, default=first)}: {verdicts}")
         for cause, times in sorted(self.causes.items()):
