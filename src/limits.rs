@@ -12,6 +12,8 @@ pub const VECTOR_LANES: u32 = 4096;
 pub const TYPE_BYTES: u64 = 1 << 48;
 /// Instructions that rewriting may add to a module.
 pub const ADDED_INSTRUCTIONS: usize = 4 << 20;
+/// Elements that initializers may repeat from shared constants, when they have to be rewritten.
+pub const REPEATED_PARTS: u64 = 16 << 20;
 
 /// SPIR-V: every id is below this.
 pub const ID_BOUND: u32 = 0x3F_FFFF;

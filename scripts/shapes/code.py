@@ -46,6 +46,24 @@ def call_chain_with_variables(n: int) -> Lines:
 
 
 @shape()
+def kernels_with_variables_on_a_chain(n: int) -> Lines:
+    """As many variables as kernels, so a search from either would walk the whole chain each time."""
+    yield "@counter = addrspace(1) global i64 0"
+    yield from call_chain(n, f"store i64 1, {PTR} @counter")
+    for i in range(n):
+        yield f"@own{i} = internal addrspace(3) global i64 undef {kernel(f'k{i}')} %y = add nsw i64 %x, 1"
+        yield f"store i64 %y, ptr addrspace(3) @own{i} call spir_func void @f0({PTR} %p) {END}"
+
+
+@shape()
+def alloca_passed_often(n: int) -> Lines:
+    """Each call raises the question whether the callee keeps the address."""
+    yield f"define spir_func void @fill(ptr %a) {{ {'store i32 1, ptr %a ' * n} {END}"
+    yield f"{kernel()} br label %loop loop: %a = alloca i32 {'call spir_func void @fill(ptr %a) ' * n}"
+    yield f"br i1 %c, label %loop, label %done done: {END}"
+
+
+@shape()
 def call_ring(n: int) -> Lines:
     yield from call_chain(n, f"store float 1.0, {PTR} %p call spir_func void @f0({PTR} %p)")
 

@@ -4,6 +4,7 @@ use rspirv::spirv::{Capability, ExecutionModel, Op, Word};
 
 use super::Emitter;
 use super::globals::State;
+use super::reach::connected;
 use crate::error::{Error, Result};
 use crate::ir::{FunctionId, GlobalId, Id, Module, Site, Space};
 use crate::spirv::requirements::Version;
@@ -57,43 +58,21 @@ impl References {
     /// The pairs of an entry point and a variable that it reaches, as sorted positions in the two
     /// lists. The search starts from the shorter list, as one search costs up to the whole graph.
     fn reached(&self, globals: &[GlobalId]) -> Vec<(usize, usize)> {
+        if globals.is_empty() {
+            return Vec::new();
+        }
         let kernels: Vec<usize> = self.entry_points.iter().map(|(kernel, _)| kernel.index()).collect();
         let globals: Vec<usize> = globals.iter().map(|&global| self.global_node(global)).collect();
         let flip = |(left, right)| (right, left);
         let mut pairs = if kernels.len() <= globals.len() {
-            connected(self.last_user.len(), self.edges.clone(), &kernels, &globals)
+            connected(self.last_user.len(), &self.edges, &kernels, &globals)
         } else {
-            let edges = self.edges.iter().copied().map(flip).collect();
-            connected(self.last_user.len(), edges, &globals, &kernels).into_iter().map(flip).collect()
+            let edges: Vec<_> = self.edges.iter().copied().map(flip).collect();
+            connected(self.last_user.len(), &edges, &globals, &kernels).into_iter().map(flip).collect()
         };
         pairs.sort_unstable();
         pairs
     }
-}
-
-/// The positions of each start and goal that a path joins.
-fn connected(
-    node_count: usize,
-    mut edges: Vec<(usize, usize)>,
-    starts: &[usize],
-    goals: &[usize],
-) -> Vec<(usize, usize)> {
-    edges.sort_unstable();
-    let first_edge: Vec<usize> = (0..=node_count).map(|node| edges.partition_point(|&(from, _)| from < node)).collect();
-    let mut goal_at = vec![None; node_count];
-    goals.iter().enumerate().for_each(|(position, &node)| goal_at[node] = Some(position));
-    let mut visitor = vec![usize::MAX; node_count];
-    let mut pairs = Vec::new();
-    for (position, &start) in starts.iter().enumerate() {
-        let mut pending = vec![start];
-        while let Some(node) = pending.pop() {
-            if std::mem::replace(&mut visitor[node], position) != position {
-                pairs.extend(goal_at[node].map(|goal| (position, goal)));
-                pending.extend(edges[first_edge[node]..first_edge[node + 1]].iter().map(|&(_, to)| to));
-            }
-        }
-    }
-    pairs
 }
 
 impl Emitter {

@@ -10,14 +10,14 @@ use super::operations::space_route;
 use super::type_map::{TypeMap, padded};
 use crate::error::{Error, Result};
 use crate::ir::{
-    CastOp, Constant, Global, GlobalId, Member, Module, Site, Struct, Subject, Type, TypeId, Types, Value,
+    CastOp, Constant, ConstantId, Global, GlobalId, Member, Module, Site, Struct, Subject, Type, TypeId, Types, Value,
     little_endian,
 };
 use crate::limits;
 
 pub fn legalize(module: &mut Module, map: &mut TypeMap) -> Result<()> {
     map.legality.update(module);
-    let mut reshaped = HashSet::new();
+    let (mut reshaped, mut image) = (HashSet::new(), Image::default());
     for id in module.globals.ids() {
         let initializer = module.globals[id].initializer.and_then(Value::as_constant);
         let is_too_long = initializer.is_some_and(|constant| map.legality.is_too_long(constant));
@@ -25,7 +25,7 @@ pub fn legalize(module: &mut Module, map: &mut TypeMap) -> Result<()> {
         if is_too_long || has_expressions || map.legality.of(module.globals[id].storage) != Legal::Everywhere {
             let is_reshaped = retype(module, map, id, is_too_long);
             reshaped.extend(is_reshaped.then_some(id));
-            reinitialize(module, map, id).map_err(|error| error.at(Site::Global(id)))?;
+            reinitialize(module, map, &mut image, id).map_err(|error| error.at(Site::Global(id)))?;
         }
     }
     module.hints.claims.retain(|claim| !matches!(claim.subject, Subject::Global(id) if reshaped.contains(&id)));
@@ -48,12 +48,13 @@ fn retype(module: &mut Module, map: &mut TypeMap, id: GlobalId, is_too_long: boo
     storage != legal
 }
 
-fn reinitialize(module: &mut Module, map: &mut TypeMap, id: GlobalId) -> Result<()> {
+fn reinitialize(module: &mut Module, map: &mut TypeMap, image: &mut Image, id: GlobalId) -> Result<()> {
     let Global { storage, initializer: Some(old), .. } = module.globals[id] else { return Ok(()) };
     module.globals[id].initializer = Some(if module.constants.get(old) == Some(&Constant::Undef) {
         module.constants.intern(storage, Constant::Undef)
     } else {
-        let mut image = Image::default();
+        image.runs.clear();
+        image.symbols.clear();
         image.write(module, map, old, 0)?;
         image.read(module, storage, 0)?
     });
@@ -87,27 +88,27 @@ fn with_short_arrays(types: &mut Types, ty: TypeId) -> TypeId {
     }
 }
 
-/// The parts of memory that are not zero, in order of offset.
+/// The parts of a variable that are not zero, in order of offset.
 #[derive(Default)]
 struct Image {
     runs: Vec<(u64, Vec<u8>)>,
     /// Addresses, and whatever else has no bytes until the module is loaded.
     symbols: Vec<(u64, Value)>,
-    /// How much has been written. Shared constants can stand for far more than the input's size.
-    written: usize,
+    /// The arrays and structs written so far, for any variable.
+    seen: HashSet<ConstantId>,
+    /// The parts and bytes of those that were written again. They can be far more than the input's size.
+    repeats: u64,
 }
 
 impl Image {
     fn write(&mut self, module: &mut Module, map: &mut TypeMap, value: Value, offset: u64) -> Result<()> {
         let Some(id) = value.as_constant() else { return Ok(()) };
         let ty = module.constants.type_of(id);
-        self.written += 1;
-        if self.written > limits::INPUT_BYTES {
-            return Err(Error::limit(format!("the initializer has more than {} bytes", limits::INPUT_BYTES)));
-        }
+        self.count_repeats(module, id)?;
         match (&module.constants[id], module.types[ty]) {
             (Constant::Undef | Constant::Null, _) => {}
-            (Constant::Bits(_) | Constant::Wide(_), _) => self.append(offset, &packed(module, &[value], ty)?),
+            (Constant::Bits(bits), _) => self.append_number(offset, &[*bits], module.types.bits(ty)),
+            (Constant::Wide(limbs), _) => self.append_number(offset, limbs, module.types.bits(ty)),
             (Constant::Data(bytes), Type::Array { element, stride, .. }) => {
                 let elements = bytes.chunks(module.types.size(element) as usize).zip(0..);
                 elements.for_each(|(bytes, index)| self.append(offset + index * stride, bytes));
@@ -133,10 +134,39 @@ impl Image {
         Ok(())
     }
 
+    fn count_repeats(&mut self, module: &Module, id: ConstantId) -> Result<()> {
+        let size = match &module.constants[id] {
+            // Odd lanes are packed bit by bit.
+            Constant::Composite(parts) => {
+                parts.len().max(module.types.bits(module.constants.type_of(id)) as usize / 32)
+            }
+            Constant::Data(bytes) => bytes.len().div_ceil(16),
+            Constant::Wide(limbs) => limbs.len(),
+            _ => return Ok(()),
+        };
+        self.repeats += if self.seen.insert(id) { 0 } else { size as u64 };
+        if self.repeats > limits::REPEATED_PARTS {
+            let limit = limits::REPEATED_PARTS;
+            return Err(Error::limit(format!("the initializers expand by more than {limit} elements")));
+        }
+        Ok(())
+    }
+
+    fn append_number(&mut self, offset: u64, limbs: &[u64], bits: u32) {
+        for (start, limb) in (0..bits).step_by(64).zip(limbs) {
+            let len = (bits - start).min(64).div_ceil(8) as usize;
+            self.append(offset + u64::from(start / 8), &limb.to_le_bytes()[..len]);
+        }
+    }
+
     fn append(&mut self, offset: u64, bytes: &[u8]) {
-        self.written += bytes.len();
+        /// Zeros up to this many cost less than a new run.
+        const SMALL_GAP: u64 = 32;
         match self.runs.last_mut() {
-            Some((start, run)) if *start + run.len() as u64 == offset => run.extend_from_slice(bytes),
+            Some((start, run)) if offset.wrapping_sub(*start + run.len() as u64) <= SMALL_GAP => {
+                run.resize((offset - *start) as usize, 0);
+                run.extend_from_slice(bytes);
+            }
             _ => self.runs.push((offset, bytes.to_vec())),
         }
     }
@@ -149,6 +179,7 @@ impl Image {
         let is_number = |ty: TypeId| matches!(types[ty], Type::Int(_) | Type::Float(_));
         let constant = match (symbol.filter(|&&(start, _)| start < end), types[ty]) {
             (None, _) if runs.is_empty() => return Ok(module.constants.zero(types, ty)),
+            (None, Type::Pointer { .. } | Type::Handle(_)) => Constant::Null,
             (None, _) if is_number(ty) => Constant::Bits(little_endian(&bytes_of(runs, offset, end))),
             (None, Type::Array { element, .. }) if is_number(element) => {
                 Constant::Data(bytes_of(runs, offset, end).into())
@@ -156,6 +187,7 @@ impl Image {
             (Some(&(_, symbol)), _) if symbol.as_constant().is_some_and(|id| module.constants.type_of(id) == ty) => {
                 return Ok(symbol);
             }
+            _ if types.size(ty) == 0 => return Ok(module.constants.zero(types, ty)),
             _ if types.part_count(ty) == 0 => return Err(unsupported_expression()),
             _ => {
                 let parts: Vec<Member> = (0..types.part_count(ty)).filter_map(|index| types.part(ty, index)).collect();

@@ -54,6 +54,7 @@ struct Context<'a> {
     options: &'a Options,
     requirements: &'a mut Requirements,
     helpers: helpers::Helpers,
+    callees: allocas::Callees,
     intrinsics: intrinsics::Known,
     types: type_map::TypeMap,
 }
@@ -63,6 +64,7 @@ pub fn module(module: &mut Module, options: &Options, requirements: &mut Require
         options,
         requirements,
         helpers: helpers::Helpers::default(),
+        callees: allocas::Callees::default(),
         intrinsics: intrinsics::Known::of(module),
         types: type_map::TypeMap::default(),
     };
@@ -98,7 +100,7 @@ fn function(module: &mut Module, context: &mut Context, id: FunctionId) -> Resul
         needs |= calls::expand(module, context, id)?;
     }
     if needs.contains(Needs::ALLOCAS) {
-        allocas::hoist(module, id)?;
+        allocas::hoist(module, &mut context.callees, id)?;
         needs = scan::function(module, context, id);
     }
     if needs.intersects(Needs::TYPES | Needs::RECORDS) {
