@@ -16,3 +16,10 @@ define spir_func i1 @compare(double %x, i24 %n) strictfp {
   %r = call i1 @llvm.experimental.constrained.fcmp.f32(float %d, float %a, metadata !"ult", metadata !"fpexcept.strict")
   ret i1 %r
 }
+
+; CHECK: [[SAME:%[^ ]+]] = OpFunctionParameter %double
+; CHECK: OpReturnValue [[SAME]]
+define spir_func double @nothing_to_round(double %x) {
+  %r = call double @llvm.fptrunc.round.f64.f64(double %x, metadata !"round.downward")
+  ret double %r
+}

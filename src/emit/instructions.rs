@@ -87,6 +87,10 @@ impl Emitter {
 
     fn core(&mut self, id: InstId, op: Op) -> Result<()> {
         self.check_spaces(id)?;
+        // SPIR-V forbids a size of zero, which a rewrite may have made of a computed one.
+        if op == Op::CopyMemorySized && self.module.constants.bits(self.body.operands(id)[2]) == Some(0) {
+            return Ok(());
+        }
         let mut words = Words::new();
         for index in 0..self.body.operands(id).len() {
             let operand = self.body.operands(id)[index];

@@ -64,7 +64,10 @@ fn directed_rounding(text: Option<&[u8]>) -> Result<Option<FPRoundingMode>> {
 
 /// A conversion to a float, with the rounding mode as its second argument.
 pub(super) fn convert(b: &mut Builder, op: CastOp, call: &Call) -> Result<Value> {
-    let Some(mode) = directed_rounding(call.text(b, 1))? else { return Ok(b.cast(op, call[0], call.ty)) };
+    let is_exact = b.type_of(call[0]) == call.ty;
+    let Some(mode) = directed_rounding(call.text(b, 1))?.filter(|_| !is_exact) else {
+        return Ok(b.cast(op, call[0], call.ty));
+    };
     let source = match b.width(call[0]) {
         65.. => return Err(Error::unsupported("an integer of over 64 bits can only be rounded to nearest")),
         bits if op != CastOp::FpResize => b.with_width(call[0], bits.next_power_of_two().max(8), op == CastOp::SiToFp),
