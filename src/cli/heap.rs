@@ -22,6 +22,8 @@ pub fn keep_freed_memory() {
 pub fn reserve_for(input_bytes: usize) {
     let expected = (BYTES_PER_INPUT_BYTE * input_bytes).min(MOST_EXPECTED_BYTES);
     keep_freed_memory();
+    // Freed blocks of the fast bins are merged all at once later, when they have left the cache.
+    set(libc::M_MXFAST, 0);
     // The second thread would otherwise get a heap of its own.
     set(libc::M_ARENA_MAX, 1);
     let start = heap_end().next_multiple_of(PAGE);

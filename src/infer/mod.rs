@@ -14,8 +14,6 @@ mod rules;
 mod solver;
 mod terms;
 
-use hashbrown::HashMap;
-
 use crate::error::Result;
 use crate::ir::{Module, Subject};
 use rebuild::Drafts;
@@ -39,7 +37,7 @@ pub enum Evidence {
 }
 
 /// The evidence behind the first pointer of each kernel parameter and struct member that has any.
-pub type Reasons = HashMap<Subject, Evidence>;
+pub type Reasons = Vec<(Subject, Evidence)>;
 
 pub fn pointees(module: &mut Module) -> Result<Reasons> {
     indices::split_choices(module)?;

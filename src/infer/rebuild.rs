@@ -6,7 +6,9 @@ use super::gaps;
 use super::rules::Findings;
 use super::solver::{GapAccess, Solver};
 use super::terms::Var;
-use crate::ir::{IdVec, Member, Module, Name, Space, Struct, TbaaType, TbaaTypeId, Type, TypeId, Types, define_id};
+use crate::ir::{
+    Function, IdVec, Member, Module, Name, Space, Struct, TbaaType, TbaaTypeId, Type, TypeId, Types, define_id,
+};
 use crate::limits;
 
 define_id!(DraftId);
@@ -69,6 +71,10 @@ const MOST_CANDIDATES: usize = 16;
 impl Drafts {
     pub fn new(module: &mut Module, found: &Findings, solver: &Solver) -> Self {
         let mut drafts = Self::default();
+        let has_signature = |function: &Function| function.metadata.get("kernel_arg_base_type").is_some();
+        if module.hints.tbaa_types.is_empty() && !module.functions.values().any(has_signature) {
+            return drafts;
+        }
         let existing = Existing::new(&module.types, solver);
         let accessed = accessed_fields(module, found);
         let Module { types, hints, functions, .. } = module;

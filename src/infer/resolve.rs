@@ -1,5 +1,7 @@
 //! Writes the solution into the module as types, weakening those that SPIR-V cannot spell.
 
+use smallvec::SmallVec;
+
 use super::hints::subject_term;
 use super::rules::Findings;
 use super::solver::Solver;
@@ -139,7 +141,7 @@ impl Resolver<'_> {
         }
     }
 
-    fn members(&mut self, whole: Term, depth: u32) -> Option<Vec<Resolved>> {
+    fn members(&mut self, whole: Term, depth: u32) -> Option<SmallVec<[Resolved; 8]>> {
         let count = self.types.part_count(whole.ty);
         let member = |index| {
             let member = self.solver.terms.part(self.types, whole, index)?;

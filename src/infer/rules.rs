@@ -145,7 +145,7 @@ impl Rules<'_> {
                 self.access(place, Use::Read(term), Choice { term, evidence: Evidence::Builtin }, inst.flags);
             }
             Op::ToHandle => {
-                let term = self.fresh(self.handle_body(inst.ty)?);
+                let term = self.fresh(self.types.handle_body(inst.ty)?);
                 self.solver.suggest(self.types, self.place(operands[0])?, Choice { term, evidence: Evidence::Builtin });
             }
             Op::Call => return self.call(operands, inst.ty),
@@ -164,7 +164,7 @@ impl Rules<'_> {
         match inst.op {
             Op::Alloca { storage, .. } => _ = self.fix(result.slots, storage),
             Op::FromHandle => {
-                if let Some(ty) = self.handle_body(body.type_of(&self.module.constants, operands[0])) {
+                if let Some(ty) = self.types.handle_body(body.type_of(&self.module.constants, operands[0])) {
                     self.fix(result.slots, ty);
                 }
             }
@@ -191,10 +191,6 @@ impl Rules<'_> {
             _ => {}
         }
         result
-    }
-
-    fn handle_body(&self, ty: TypeId) -> Option<TypeId> {
-        if let Type::Handle(handle) = self.types[ty] { self.types.find(Type::HandleBody(handle)) } else { None }
     }
 
     fn part(&mut self, whole: Term, indices: &[Value]) -> Term {

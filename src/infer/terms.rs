@@ -69,7 +69,7 @@ const MOST_SLOTS: u32 = 64;
 struct Layout {
     slot_count: u32,
     /// For a struct, the first slot of each member.
-    starts: Box<[u32]>,
+    starts: SmallVec<[u32; 4]>,
     /// For a struct whose variables are shared, the first of them.
     shared: Option<Var>,
 }

@@ -178,6 +178,11 @@ impl<I: Id, T: Hash + Eq> Interner<I, T> {
         }
     }
 
+    /// Adds a value that is known to be new, and that is never looked up.
+    pub fn add_unlisted(&mut self, value: T) -> I {
+        self.values.push(value)
+    }
+
     pub fn find(&self, value: &T) -> Option<I> {
         let hash = self.hasher.hash_one(value) as u32;
         self.lookup.find(widen(hash), |&(id, _)| self.values[id] == *value).map(|&(id, _)| id)

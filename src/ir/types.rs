@@ -204,7 +204,11 @@ impl Types {
         types
     }
 
+    /// Structs come from [`Self::add_struct`] alone.
     pub fn intern(&mut self, ty: Type) -> TypeId {
+        if let Type::Pointer { space, pointee: Some(pointee) } = ty {
+            return self.pointer_to(space, pointee);
+        }
         let id = self.types.intern(ty);
         if id.index() == self.layouts.len() {
             self.layouts.push(self.layout_of(ty));
@@ -214,6 +218,12 @@ impl Types {
             }
         }
         id
+    }
+
+    /// Structs and pointers to them can be most of a module's types, and need no place in the hash table.
+    fn add_unlisted(&mut self, ty: Type) -> TypeId {
+        self.layouts.push(self.layout_of(ty));
+        self.types.add_unlisted(ty)
     }
 
     pub fn int(&mut self, bits: u32) -> TypeId {
@@ -229,7 +239,7 @@ impl Types {
         if let Some(known) = self.pointers.entry(pointee)[space as usize] {
             return known;
         }
-        let pointer = self.intern(Type::Pointer { space, pointee: Some(pointee) });
+        let pointer = self.add_unlisted(Type::Pointer { space, pointee: Some(pointee) });
         *self.pointers[pointee][space as usize].insert(pointer)
     }
 
@@ -256,12 +266,14 @@ impl Types {
 
     /// Adds a struct as given. A named one is always a new type.
     pub fn add_struct(&mut self, definition: Struct) -> TypeId {
-        if let Some(&id) = self.literal_structs.get(&definition) {
+        if definition.name.is_none()
+            && let Some(&id) = self.literal_structs.get(&definition)
+        {
             return id;
         }
         let key = definition.name.is_none().then(|| definition.clone());
         let id = self.structs.push(definition);
-        let id = self.intern(Type::Struct(id));
+        let id = self.add_unlisted(Type::Struct(id));
         self.literal_structs.extend(key.map(|key| (key, id)));
         id
     }
@@ -375,9 +387,9 @@ impl Types {
         self.types.iter()
     }
 
-    /// The id of a type that has been interned.
-    pub fn find(&self, ty: Type) -> Option<TypeId> {
-        self.types.find(&ty)
+    /// What `handle` points to where the input spells it as a pointer.
+    pub fn handle_body(&self, handle: TypeId) -> Option<TypeId> {
+        if let Type::Handle(handle) = self[handle] { self.types.find(&Type::HandleBody(handle)) } else { None }
     }
 
     pub fn pointer_bits(&self) -> u32 {

@@ -162,8 +162,9 @@ impl<'m> BodyReader<'_, 'm> {
 /// Appends the alignment of each pointer argument, if the call is of an intrinsic that accesses memory.
 fn argument_alignments(call: Val, operands: &mut Operands) {
     static ALIGN: LazyLock<u32> = LazyLock::new(|| attribute_kind("align"));
-    let Some(name) = call.call_target().name().strip_prefix(b"llvm.") else { return };
-    if ![&b"mem"[..], b"masked.", b"vp."].iter().any(|family| name.starts_with(family)) {
+    // LLVM keeps names in a hash table, which most calls need not touch.
+    let Some(name) = Some(call.call_target()).filter(|callee| callee.is_intrinsic()).map(Val::name) else { return };
+    if ![&b"llvm.mem"[..], b"llvm.masked.", b"llvm.vp."].iter().any(|family| name.starts_with(family)) {
         return;
     }
     for index in 0..call.call_argument_count() {

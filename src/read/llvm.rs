@@ -267,6 +267,8 @@ impl<'m> Val<'m> {
         gep_flags() -> u32 = LLVMGEPGetNoWrapFlags;
         call_argument_count() -> u32 = LLVMGetNumArgOperands;
         call_target() -> Self = LLVMGetCalledValue => val;
+        /// False for any value but a function.
+        is_intrinsic() -> bool = LLVMGetIntrinsicID => |id| id != 0;
         call_convention() -> u32 = LLVMGetInstructionCallConv;
         phi_block(index) -> Option<Self> = LLVMGetIncomingBlock => block;
         /// Of a terminator, like the next.

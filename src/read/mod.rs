@@ -40,7 +40,7 @@ pub struct Copy {
 struct Reader<'m> {
     llvm: Mod<'m>,
     module: Module,
-    types: HashMap<Ty<'m>, types::Converted>,
+    types: AddressMap<Ty<'m>, types::Converted>,
     constants: AddressMap<Val<'m>, constants::Converted>,
     /// The `Offset` for each `getelementptr` met with one constant index, and with two.
     constant_offsets: [HashMap<addresses::Shape<'m>, (Op, Value)>; 2],
@@ -57,7 +57,7 @@ pub fn copy(source: &Source) -> Result<Copy> {
     let mut reader = Reader {
         llvm,
         module: Module::new(pointer_bits(llvm)?),
-        types: HashMap::new(),
+        types: AddressMap::default(),
         constants: AddressMap::default(),
         constant_offsets: Default::default(),
         functions: IdVec::default(),

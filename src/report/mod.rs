@@ -70,6 +70,7 @@ struct Field {
 
 /// The structs in the order of their declarations, then the kernels.
 fn records(emitted: &Emitted, reasons: &Reasons, spelling: &Spelling) -> Vec<Record> {
+    let reasons: HashMap<Subject, Evidence> = reasons.iter().copied().collect();
     let types = &emitted.module.types;
     let order: HashMap<TypeId, usize> = emitted.declared_types.iter().copied().zip(0..).collect();
     let structs = || emitted.declared_types.iter().filter_map(|&ty| Some((ty, types.as_struct(ty)?)));
