@@ -11,10 +11,11 @@ LEVELS = ["default<O1>", "default<O3>", "default<Oz>", "lto<O2>"]
 MODULE_PASSES = ["globalopt", "ipsccp", "deadargelim", "constmerge", "cgscc(argpromotion)", "cgscc(inline)"]
 FUNCTION_PASSES = """
     sroa mem2reg reg2mem instcombine<no-verify-fixpoint> aggressive-instcombine early-cse gvn gvn-hoist sink memcpyopt
-    dse reassociate jump-threading correlated-propagation simplifycfg<switch-to-lookup;hoist-common-insts;sink-common-insts>
-    lower-switch fix-irreducible unify-loop-exits flatten-cfg mergereturn div-rem-pairs loop-mssa(licm) loop(loop-rotate)
-    loop(indvars) loop(loop-idiom) loop(loop-reduce) loop-unroll loop-vectorize slp-vectorizer load-store-vectorizer
-    vector-combine scalarizer separate-const-offset-from-gep slsr nary-reassociate infer-alignment
+    dse reassociate jump-threading correlated-propagation
+    simplifycfg<switch-to-lookup;hoist-common-insts;sink-common-insts> lower-switch fix-irreducible unify-loop-exits
+    flatten-cfg mergereturn div-rem-pairs loop-mssa(licm) loop(loop-rotate) loop(indvars) loop(loop-idiom)
+    loop(loop-reduce) loop-unroll loop-vectorize slp-vectorizer load-store-vectorizer vector-combine scalarizer
+    separate-const-offset-from-gep slsr nary-reassociate infer-alignment
 """.split()  # noqa: SIM905
 
 
