@@ -109,6 +109,7 @@ impl Image {
             (Constant::Undef | Constant::Null, _) => {}
             (Constant::Bits(bits), _) => self.append_number(offset, &[*bits], module.types.bits(ty)),
             (Constant::Wide(limbs), _) => self.append_number(offset, limbs, module.types.bits(ty)),
+            (Constant::Data(bytes), _) if bytes.len() as u64 == module.types.size(ty) => self.append(offset, bytes),
             (Constant::Data(bytes), Type::Array { element, stride, .. }) => {
                 let elements = bytes.chunks(module.types.size(element) as usize).zip(0..);
                 elements.for_each(|(bytes, index)| self.append(offset + index * stride, bytes));
