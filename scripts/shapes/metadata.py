@@ -85,9 +85,8 @@ def debug_variables(n: int) -> Lines:
     yield END
 
 
-@shape(200)
+@shape()
 def debug_struct_ring(n: int) -> Lines:
-    """Small, because LLVM's verifier recurses on the ring."""
     yield DEBUG
     for i in range(n):
         member = (

@@ -24,9 +24,6 @@ use super::settings::long;
 use super::translate::Translator;
 use super::{guard, heap};
 
-/// As much as the main thread has, so that an input behaves as it does alone.
-const STACK_BYTES: usize = 8 << 20;
-
 pub fn arguments() -> [Arg; 2] {
     [
         long("out-dir")
@@ -165,7 +162,7 @@ impl Batch<'_> {
         thread::scope(|scope| {
             for _ in 1..self.threads {
                 // Fewer threads will do the same work.
-                let _ = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, drain);
+                let _ = thread::Builder::new().stack_size(guard::STACK_BYTES).spawn_scoped(scope, drain);
             }
             drain();
         });

@@ -4,7 +4,7 @@ use std::ptr::null_mut;
 
 use clap::{Arg, ArgAction, ArgMatches};
 
-use super::guard::OVERTIME;
+use super::guard::{OVERTIME, STACK_BYTES};
 use super::settings::long;
 
 /// CPU time in LLVM's reader and verifier. Real modules need 0.2 s for each MiB.
@@ -13,7 +13,8 @@ const BYTES_PER_SECOND: u64 = 1 << 20;
 /// Memory of the whole process. Real modules need about 60 bytes for each byte.
 const BASE_MEMORY: u64 = 1536 << 20;
 const MEMORY_PER_BYTE: u64 = 256;
-const MEMORY_PER_OTHER_JOB: u64 = 256 << 20;
+/// A thread's stack counts in full.
+const MEMORY_PER_OTHER_JOB: u64 = (256 << 20) + STACK_BYTES as u64;
 
 #[derive(Clone, Copy)]
 pub struct Budget {

@@ -16,6 +16,10 @@ use super::failure::{BAD_INPUT, OUR_BUG, printable};
 /// The signal that says that an input has used up its time.
 pub const OVERTIME: c_int = libc::SIGVTALRM;
 
+/// For every thread that reads. LLVM's verifier recurses along metadata, such as the debug info of a ring of structs.
+/// Linux leaves 128 MiB free below the main stack, and only the part that is used costs memory.
+pub const STACK_BYTES: usize = 112 << 20;
+
 const CRASHES: [(c_int, &str); 6] = [
     (libc::SIGSEGV, "SIGSEGV"),
     (libc::SIGBUS, "SIGBUS"),
@@ -31,6 +35,7 @@ static LAST_PANIC: Mutex<String> = Mutex::new(String::new());
 static SILENT: AtomicBool = AtomicBool::new(false);
 
 pub fn install() {
+    deepen_stack();
     on_fatal_llvm_error(stop);
     // The library may discard a panic, if the verifier then rejects the module. `exit_after` reports the rest.
     panic::set_hook(Box::new(|panic| *LAST_PANIC.lock().unwrap_or_else(PoisonError::into_inner) = panic.to_string()));
@@ -40,6 +45,17 @@ pub fn install() {
     handle(OVERTIME, on_overtime);
     // A write past the limit on file size then fails as it does on a full disk, and is cleaned up.
     handle(libc::SIGXFSZ, on_oversized_file);
+}
+
+fn deepen_stack() {
+    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+    // SAFETY: the first call only fills in the struct, and the second only reads it.
+    unsafe {
+        if libc::getrlimit(libc::RLIMIT_STACK, &mut limit) == 0 {
+            limit.rlim_cur = limit.rlim_cur.max(STACK_BYTES as _).min(limit.rlim_max);
+            libc::setrlimit(libc::RLIMIT_STACK, &limit);
+        }
+    }
 }
 
 /// Names the input in what the handlers print from now on.

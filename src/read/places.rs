@@ -3,13 +3,16 @@
 use hashbrown::HashMap;
 
 use super::Source;
-use super::llvm::Val;
+use super::llvm::{Opcode, Ty, TypeKind, Val};
+use super::source::trusting_llvm;
 use super::symbols::{copied_functions, copied_globals};
 use crate::error::Place;
 use crate::ir::{Id, Site};
+use crate::limits;
 
 /// Longer names and instructions are cut.
 const MOST_CHARACTERS: usize = 200;
+const MOST_SPELLED_TYPES: u32 = 1 << 16;
 
 impl Source<'_, '_> {
     /// The module must have been verified, since LLVM prints only such modules safely.
@@ -35,15 +38,54 @@ impl Source<'_, '_> {
     }
 }
 
-/// Each instruction with its text. Printing one alone costs as much as printing the whole function.
+/// Each instruction with its text, or none if a type is too long to print. Printing one instruction alone costs as much
+/// as printing the whole function.
 fn listing(function: Val) -> Vec<(Val, String)> {
-    let text = function.text();
+    let instructions = || function.function_blocks().flat_map(Val::block_instructions);
+    let mut lengths = HashMap::new();
+    let mut types = instructions().flat_map(named_types).chain([function.value_type()]);
+    if !types.all(|ty| spelled_length(ty, 0, &mut lengths).is_some()) {
+        return Vec::new();
+    }
+    let text = trusting_llvm(|| function.text());
     let lines = text.lines().filter_map(|line| line.strip_prefix("  ")).filter(|line| !line.starts_with([' ', ']']));
     let texts = lines.map(|line| {
         let without_metadata = line.split(", !").next().unwrap_or(line);
         without_metadata.chars().take(MOST_CHARACTERS).collect()
     });
-    function.function_blocks().flat_map(Val::block_instructions).zip(texts).collect()
+    instructions().zip(texts).collect()
+}
+
+fn named_types(instruction: Val) -> impl Iterator<Item = Ty> {
+    let stated = match instruction.opcode() {
+        Opcode::LLVMAlloca => instruction.alloca_type(),
+        Opcode::LLVMGetElementPtr => instruction.gep_source(),
+        _ => instruction.ty(),
+    };
+    (0..instruction.operand_count()).map(move |index| instruction.operand(index).ty()).chain([stated])
+}
+
+/// How many types LLVM prints for this one. None if they are too many or too deep: literal structs share their parts,
+/// so a short file can hold one that takes for ever to print.
+fn spelled_length<'m>(ty: Ty<'m>, depth: u32, lengths: &mut HashMap<Ty<'m>, u32>) -> Option<u32> {
+    if let Some(&known) = lengths.get(&ty) {
+        return Some(known);
+    }
+    let parts = match ty.kind() {
+        TypeKind::LLVMArrayTypeKind => vec![ty.element()],
+        TypeKind::LLVMStructTypeKind if ty.struct_is_literal() => {
+            (0..ty.struct_len()).map(|index| ty.struct_member(index)).collect()
+        }
+        TypeKind::LLVMFunctionTypeKind => [ty.function_parameters(), vec![ty.function_result()]].concat(),
+        _ => return Some(1),
+    };
+    let mut length = (depth < limits::NESTING).then_some(1)?;
+    for part in parts {
+        length =
+            Some(length + spelled_length(part, depth + 1, lengths)?).filter(|&length| length <= MOST_SPELLED_TYPES)?;
+    }
+    lengths.insert(ty, length);
+    Some(length)
 }
 
 fn source_location(instruction: Val) -> Option<String> {

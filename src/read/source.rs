@@ -28,13 +28,13 @@ thread_local! {
     static INSIDE_LLVM: Cell<bool> = const { Cell::new(false) };
 }
 
-/// Whether this thread is in LLVM's reader or verifier, which damaged input can crash.
+/// Whether this thread is in LLVM's reader, verifier or printer, which damaged input can crash.
 /// A signal handler may ask.
 pub fn inside_llvm() -> bool {
     INSIDE_LLVM.get()
 }
 
-fn trusting_llvm<T>(work: impl FnOnce() -> T) -> T {
+pub(super) fn trusting_llvm<T>(work: impl FnOnce() -> T) -> T {
     INSIDE_LLVM.set(true);
     let result = work();
     INSIDE_LLVM.set(false);

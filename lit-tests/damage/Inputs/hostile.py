@@ -4,7 +4,7 @@ import sys
 
 print('target triple = "spir64"')
 if sys.argv[1] == "deep":
-    print("@g = global " + "{" * 200_000)
+    print("@g = global " + "{" * 2_000_000)
 elif sys.argv[1] == "slow":
     # Each definition checks the whole chain for a cycle.
     print("%0 = type {}")
