@@ -39,6 +39,15 @@ def offset_chain(n: int) -> Lines:
 
 
 @shape()
+def object_size_chain(n: int) -> Lines:
+    yield f"{kernel()} %first = alloca [{n} x i8]"
+    for i in range(n):
+        yield f"%v{i} = getelementptr i8, ptr {previous(i, '%first')}, i64 1"
+        yield f"%s{i} = call i64 @llvm.objectsize(ptr %v{i}, i1 0, i1 0, i1 0) store i64 %s{i}, {PTR} %p"
+    yield END
+
+
+@shape()
 def variable_offset_chain(n: int) -> Lines:
     yield kernel()
     for i in range(n):

@@ -3,7 +3,7 @@
 //! An initializer that SPIR-V cannot spell is written out as an image of its memory, and read back
 //! as the new type. So padding, odd integers and nested arrays need no rules of their own.
 
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 
 use super::legality::{COMPOSITE_PARTS, Legal};
 use super::operations::space_route;
@@ -18,12 +18,13 @@ use crate::limits;
 pub fn legalize(module: &mut Module, map: &mut TypeMap) -> Result<()> {
     map.legality.update(module);
     let (mut reshaped, mut image) = (HashSet::new(), Image::default());
+    let mut shortened = Shortened::default();
     for id in module.globals.ids() {
         let initializer = module.globals[id].initializer.and_then(Value::as_constant);
         let is_too_long = initializer.is_some_and(|constant| map.legality.is_too_long(constant));
         let has_expressions = initializer.is_some_and(|constant| map.legality.has_casts(constant));
         if is_too_long || has_expressions || map.legality.of(module.globals[id].storage) != Legal::Everywhere {
-            let is_reshaped = retype(module, map, id, is_too_long);
+            let is_reshaped = retype(module, map, &mut shortened, id, is_too_long);
             reshaped.extend(is_reshaped.then_some(id));
             reinitialize(module, map, &mut image, id).map_err(|error| error.at(Site::Global(id)))?;
         }
@@ -33,14 +34,17 @@ pub fn legalize(module: &mut Module, map: &mut TypeMap) -> Result<()> {
 }
 
 /// Says whether arrays had to be cut.
-fn retype(module: &mut Module, map: &mut TypeMap, id: GlobalId, is_too_long: bool) -> bool {
+fn retype(module: &mut Module, map: &mut TypeMap, shortened: &mut Shortened, id: GlobalId, is_too_long: bool) -> bool {
     let (types, global) = (&mut module.types, &mut module.globals[id]);
     let legal = map.variable(types, global.storage);
     // The bytes of an odd vector can be too many for a constant, even though its lanes are not.
     let has_parts =
         matches!(global.initializer.and_then(|value| module.constants.get(value)), Some(Constant::Composite(_)));
-    let storage =
-        if is_too_long || has_parts && legal != global.storage { with_short_arrays(types, legal) } else { legal };
+    let storage = if is_too_long || has_parts && legal != global.storage {
+        with_short_arrays(types, shortened, legal)
+    } else {
+        legal
+    };
     if global.align == 0 && storage != global.storage {
         global.align = types.align(global.storage) as u32;
     }
@@ -61,10 +65,15 @@ fn reinitialize(module: &mut Module, map: &mut TypeMap, image: &mut Image, id: G
     Ok(())
 }
 
+type Shortened = HashMap<TypeId, TypeId>;
+
 /// The same memory, with each array that is too long for one constant cut into rows and a rest.
-fn with_short_arrays(types: &mut Types, ty: TypeId) -> TypeId {
+fn with_short_arrays(types: &mut Types, known: &mut Shortened, ty: TypeId) -> TypeId {
     const ROW: u64 = 1 << COMPOSITE_PARTS.ilog2();
-    match types[ty] {
+    if let Some(&short) = known.get(&ty) {
+        return short;
+    }
+    let short = match types[ty] {
         Type::Array { element, len, .. } if len > COMPOSITE_PARTS => {
             let row = types.array(element, ROW);
             let mut whole = types.array(row, len / ROW);
@@ -72,20 +81,22 @@ fn with_short_arrays(types: &mut Types, ty: TypeId) -> TypeId {
                 let rest = types.array(element, len % ROW);
                 whole = types.tuple(&[whole, rest]);
             }
-            with_short_arrays(types, whole)
+            with_short_arrays(types, known, whole)
         }
         Type::Array { element, len, .. } => {
-            let element = with_short_arrays(types, element);
+            let element = with_short_arrays(types, known, element);
             types.array(element, len)
         }
         Type::Struct(id) => {
             let old = types[id].clone();
-            let shorten = |member: &Member| Member { ty: with_short_arrays(types, member.ty), ..*member };
+            let shorten = |member: &Member| Member { ty: with_short_arrays(types, known, member.ty), ..*member };
             let members: Vec<Member> = old.members.iter().map(shorten).collect();
             if members == old.members { ty } else { padded(types, Struct { name: None, members, ..old }) }
         }
         _ => ty,
-    }
+    };
+    known.insert(ty, short);
+    short
 }
 
 /// The parts of a variable that are not zero, in order of offset.

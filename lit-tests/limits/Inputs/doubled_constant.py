@@ -5,7 +5,7 @@ import sys
 levels = int(sys.argv[1])
 print('target triple = "spir64" %t0 = type { i24, [512 x i8] }')
 for n in range(levels):
-    print(f"%t{n + 1} = type [2 x %t{n}]")
+    print(f"%t{n + 1} = type {{ %t{n}, %t{n} }}")
 print(f"@table = addrspace(1) global %t{levels} zeroinitializer")
 print(
     "@llvm.global_ctors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 1, ptr @fill, ptr null }]"

@@ -5,6 +5,7 @@ use rspirv::spirv::{self, Capability};
 use super::{Call, Context};
 use crate::error::Result;
 use crate::ir::{Builder, CastOp, Constant, Op, TypeId, Value};
+use crate::limits;
 use crate::normalize::legality::Legal;
 
 pub(super) fn assume(b: &mut Builder, context: &mut Context, call: &Call) -> Result<Option<Value>> {
@@ -39,7 +40,10 @@ pub(super) fn object_size(b: &mut Builder, call: &Call) -> Result<Value> {
 /// The bytes from a pointer to the end of its variable, if it is a constant offset into one.
 fn bytes_left(b: &Builder, mut pointer: Value) -> Option<i64> {
     let mut offset = 0i64;
+    let mut steps = 0..limits::NESTING;
     let storage = loop {
+        // An unknown size is always a right answer, and keeps each call cheap.
+        steps.next()?;
         let Some(id) = pointer.as_inst() else {
             let &Constant::Global(global) = b.module.constants.get(pointer)? else { return None };
             break b.module.globals[global].initializer.map(|_| b.module.globals[global].storage)?;
