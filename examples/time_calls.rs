@@ -25,7 +25,11 @@ fn median_call(input: &[u8]) -> Result<Duration, llvm2spv::Error> {
 
 fn main() -> Result<(), Box<dyn Error>> {
     for path in env::args_os().skip(1) {
-        println!("{:.6} {}", median_call(&fs::read(&path)?)?.as_secs_f64(), path.display());
+        println!(
+            "{:.6} {}",
+            median_call(&fs::read(&path)?)?.as_secs_f64(),
+            path.display()
+        );
     }
     Ok(())
 }

@@ -44,7 +44,14 @@ pub(crate) struct Place {
 impl Error {
     fn new(kind: ErrorKind, message: String) -> Self {
         let place = Place::default();
-        Self(Box::new(Details { kind, message, help: None, site: None, place, inputs: Vec::new() }))
+        Self(Box::new(Details {
+            kind,
+            message,
+            help: None,
+            site: None,
+            place,
+            inputs: Vec::new(),
+        }))
     }
 
     pub(crate) fn invalid(message: impl Into<String>) -> Self {
@@ -123,7 +130,9 @@ impl Error {
 /// Ends in a colon and a space, unless nothing is known.
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some(symbol) = &self.symbol else { return Ok(()) };
+        let Some(symbol) = &self.symbol else {
+            return Ok(());
+        };
         write!(f, "in @{symbol}")?;
         if let Some(instruction) = &self.instruction {
             write!(f, ", at `{instruction}`")?;

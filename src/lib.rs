@@ -28,7 +28,10 @@
 
 #![warn(missing_docs)]
 // Each feature exports a few items that nothing else uses. The build with all of them finds what is truly unused.
-#![cfg_attr(not(all(feature = "cli", feature = "llvm22")), allow(dead_code, unused_imports))]
+#![cfg_attr(
+    not(all(feature = "cli", feature = "llvm22")),
+    allow(dead_code, unused_imports)
+)]
 
 mod builtins;
 mod emit;
@@ -138,11 +141,18 @@ pub mod internal {
     pub fn for_linking(options: Options) -> (Options, LinkOptions) {
         const LINK_ONCE: &str = "SPV_KHR_linkonce_odr";
         let export_link_once = !options.extensions.contains(LINK_ONCE);
-        let linking = LinkOptions { create_library: true, allow_partial_linkage: true, export_link_once };
+        let linking = LinkOptions {
+            create_library: true,
+            allow_partial_linkage: true,
+            export_link_once,
+        };
         (options.extension(LINK_ONCE, true), linking)
     }
 
     pub fn skip_teardown(options: Options) -> Options {
-        Options { skip_teardown: true, ..options }
+        Options {
+            skip_teardown: true,
+            ..options
+        }
     }
 }

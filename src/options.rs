@@ -21,8 +21,11 @@ const DEBUG_FORMATS: &[(&str, DebugFormat)] = &[
     ("nonsemantic-shader-200", DebugFormat::NonSemanticShader100),
 ];
 
-const FP_CONTRACTS: &[(&str, FpContract)] =
-    &[("on", FpContract::On), ("off", FpContract::Off), ("fast", FpContract::Fast)];
+const FP_CONTRACTS: &[(&str, FpContract)] = &[
+    ("on", FpContract::On),
+    ("off", FpContract::Off),
+    ("fast", FpContract::Fast),
+];
 
 const BOOLEANS: &[(&str, bool)] = &[("true", true), ("false", false), ("1", true), ("0", false)];
 
@@ -170,14 +173,20 @@ impl Options {
             Some((sign @ ("+" | "-"), name)) if name == "all" || name.starts_with("SPV_") => {
                 Ok(self.extension(name, sign == "+"))
             }
-            _ => Err(Error::invalid(format!("expected +SPV_NAME, -SPV_NAME, +all or -all, not `{item}`"))),
+            _ => Err(Error::invalid(format!(
+                "expected +SPV_NAME, -SPV_NAME, +all or -all, not `{item}`"
+            ))),
         }
     }
 }
 
 fn one_of<T: Copy>(table: &[(&str, T)], value: &str) -> Result<T> {
-    table.iter().find(|row| row.0 == value).map(|row| row.1).ok_or_else(|| {
-        let names: Vec<&str> = table.iter().map(|row| row.0).collect();
-        Error::invalid(format!("expected one of {}", names.join(", ")))
-    })
+    table
+        .iter()
+        .find(|row| row.0 == value)
+        .map(|row| row.1)
+        .ok_or_else(|| {
+            let names: Vec<&str> = table.iter().map(|row| row.0).collect();
+            Error::invalid(format!("expected one of {}", names.join(", ")))
+        })
 }

@@ -31,7 +31,11 @@ pub fn translate(input: &[u8], options: &Options, observer: Observer) -> Result<
 }
 
 /// Translates a module that the caller holds, and leaves it as it is.
-pub fn translate_llvm(module: &LlvmModule, options: &Options, observer: Observer) -> Result<Vec<u32>> {
+pub fn translate_llvm(
+    module: &LlvmModule,
+    options: &Options,
+    observer: Observer,
+) -> Result<Vec<u32>> {
     Ok(run(&mut Source::borrow(module), options, observer)?.0.words)
 }
 
@@ -43,7 +47,11 @@ pub fn translate_llvm(module: &LlvmModule, options: &Options, observer: Observer
 pub fn describe_types(input: &[u8], options: &Options) -> Result<TypeReport> {
     read::with_source(input, options, |source| {
         let (emitted, reasons) = run(source, options, &mut |_| {})?;
-        Ok(TypeReport::new(&emitted, &reasons, &source.places(emitted.casts.iter().map(|cast| cast.site))))
+        Ok(TypeReport::new(
+            &emitted,
+            &reasons,
+            &source.places(emitted.casts.iter().map(|cast| cast.site)),
+        ))
     })
 }
 
@@ -68,7 +76,10 @@ fn stages(mut module: Module, options: &Options, observer: Observer) -> Result<(
 
 fn run(source: &mut Source, options: &Options, observer: Observer) -> Result<(Emitted, Reasons)> {
     let overlaps = source.bytes().len() >= OVERLAP_BYTES && !options.single_threaded;
-    let outcome = match overlaps.then(|| while_verifying(source, options, observer)).flatten() {
+    let outcome = match overlaps
+        .then(|| while_verifying(source, options, observer))
+        .flatten()
+    {
         Some(outcome) => outcome,
         None => {
             if !source.is_valid() {
@@ -86,11 +97,17 @@ fn run(source: &mut Source, options: &Options, observer: Observer) -> Result<(Em
 
 /// Runs the stages on a second thread while LLVM verifies. Their outcome counts only if the
 /// module is valid, since they may do anything short of hanging on one that is not.
-fn while_verifying(source: &Source, options: &Options, observer: Observer) -> Option<Result<(Emitted, Reasons)>> {
+fn while_verifying(
+    source: &Source,
+    options: &Options,
+    observer: Observer,
+) -> Option<Result<(Emitted, Reasons)>> {
     let copy = read::copy(source).ok().filter(|copy| copy.is_orderly)?;
     observer("copy");
     let outcome = thread::scope(|scope| {
-        let worker = thread::Builder::new().spawn_scoped(scope, || stages(copy.module, options, observer)).ok()?;
+        let worker = thread::Builder::new()
+            .spawn_scoped(scope, || stages(copy.module, options, observer))
+            .ok()?;
         let is_valid = source.is_valid();
         let outcome = worker.join();
         is_valid.then(|| outcome.unwrap_or_else(|bug| panic::resume_unwind(bug)))

@@ -17,7 +17,12 @@ fn assemble(text: &str) -> Vec<u8> {
         .stdout(Stdio::piped())
         .spawn()
         .expect("spirv-as must be on PATH");
-    assembler.stdin.take().unwrap().write_all(text.as_bytes()).unwrap();
+    assembler
+        .stdin
+        .take()
+        .unwrap()
+        .write_all(text.as_bytes())
+        .unwrap();
     let output = assembler.wait_with_output().unwrap();
     assert!(output.status.success());
     output.stdout
@@ -25,15 +30,29 @@ fn assemble(text: &str) -> Vec<u8> {
 
 /// The `.spvasm` parts of each lit test in a folder.
 fn seeds(folder: &str) -> Vec<Vec<Vec<u8>>> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("lit-tests").join(folder);
-    let mut tests: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("lit-tests")
+        .join(folder);
+    let mut tests: Vec<_> = fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
     tests.sort();
     let parts = |text: String| -> Vec<Vec<u8>> {
-        let named = text.split("\n#--- ").skip(1).filter_map(|part| part.split_once('\n'));
-        named.filter(|(name, _)| name.ends_with(".spvasm")).map(|(_, text)| assemble(text)).collect()
+        let named = text
+            .split("\n#--- ")
+            .skip(1)
+            .filter_map(|part| part.split_once('\n'));
+        named
+            .filter(|(name, _)| name.ends_with(".spvasm"))
+            .map(|(_, text)| assemble(text))
+            .collect()
     };
     let files = tests.iter().filter(|path| path.is_file());
-    files.map(|path| parts(fs::read_to_string(path).unwrap())).filter(|parts| !parts.is_empty()).collect()
+    files
+        .map(|path| parts(fs::read_to_string(path).unwrap()))
+        .filter(|parts| !parts.is_empty())
+        .collect()
 }
 
 fn survives(seeds: impl Iterator<Item = Vec<u8>>, check: fn(&[u8]) -> bool) {
@@ -51,7 +70,10 @@ fn survives(seeds: impl Iterator<Item = Vec<u8>>, check: fn(&[u8]) -> bool) {
             }
         }
     }
-    assert!(accepted > ROUNDS && refused > ROUNDS, "{accepted} accepted and {refused} refused");
+    assert!(
+        accepted > ROUNDS && refused > ROUNDS,
+        "{accepted} accepted and {refused} refused"
+    );
 }
 
 #[test]
@@ -61,10 +83,16 @@ fn print() {
 
 #[test]
 fn link() {
-    survives(seeds("link").into_iter().map(|parts| parts.concat()), modules::check_link);
+    survives(
+        seeds("link").into_iter().map(|parts| parts.concat()),
+        modules::check_link,
+    );
 }
 
 #[test]
 fn legalize() {
-    survives(seeds("legalize").into_iter().flatten(), modules::check_legalize);
+    survives(
+        seeds("legalize").into_iter().flatten(),
+        modules::check_legalize,
+    );
 }

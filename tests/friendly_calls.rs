@@ -1,7 +1,9 @@
 //! Calls of `__spirv_*` functions with arbitrary types must be translated or refused, without a panic.
 
 use llvm2spv::{Options, Version};
-use rspirv::grammar::{INSTRUCTION_TABLE, LogicalOperand, OPENCL_STD_100_INSTRUCTION_TABLE, OperandKind};
+use rspirv::grammar::{
+    INSTRUCTION_TABLE, LogicalOperand, OPENCL_STD_100_INSTRUCTION_TABLE, OperandKind,
+};
 
 const ROUNDS: usize = 4;
 const TYPES: &[&str] = &[
@@ -25,9 +27,19 @@ const TYPES: &[&str] = &[
 /// A module with one call that has about the right number of arguments.
 fn module(random: &mut fastrand::Rng, name: &str, operands: usize) -> String {
     let count = (operands + random.usize(..5) / 4).saturating_sub(random.usize(..5) / 3);
-    let types: Vec<&str> = (0..count).map(|_| TYPES[random.usize(..TYPES.len())]).collect();
-    let result = if random.u8(..4) == 0 { "void" } else { TYPES[random.usize(..TYPES.len())] };
-    let parameters: Vec<String> = types.iter().enumerate().map(|(index, ty)| format!("{ty} %a{index}")).collect();
+    let types: Vec<&str> = (0..count)
+        .map(|_| TYPES[random.usize(..TYPES.len())])
+        .collect();
+    let result = if random.u8(..4) == 0 {
+        "void"
+    } else {
+        TYPES[random.usize(..TYPES.len())]
+    };
+    let parameters: Vec<String> = types
+        .iter()
+        .enumerate()
+        .map(|(index, ty)| format!("{ty} %a{index}"))
+        .collect();
     let constant_or = |parameter: &String| {
         if parameter.starts_with("i32") && random.bool() {
             format!("i32 {}", random.u32(..8))
@@ -37,7 +49,11 @@ fn module(random: &mut fastrand::Rng, name: &str, operands: usize) -> String {
     };
     let arguments: Vec<String> = parameters.iter().map(constant_or).collect();
     let call = format!("call {result} @__spirv_{name}({})", arguments.join(", "));
-    let body = if result == "void" { format!("{call}\nret void") } else { format!("%r = {call}\nret {result} %r") };
+    let body = if result == "void" {
+        format!("{call}\nret void")
+    } else {
+        format!("%r = {call}\nret {result} %r")
+    };
     format!(
         "target triple = \"spir64\"\ndeclare {result} @__spirv_{name}({})\ndefine {result} @f({}) {{\n{body}\n}}",
         types.join(", "),
@@ -46,22 +62,48 @@ fn module(random: &mut fastrand::Rng, name: &str, operands: usize) -> String {
 }
 
 fn arguments(operands: &[LogicalOperand]) -> usize {
-    operands.iter().filter(|operand| !matches!(operand.kind, OperandKind::IdResult | OperandKind::IdResultType)).count()
+    operands
+        .iter()
+        .filter(|operand| {
+            !matches!(
+                operand.kind,
+                OperandKind::IdResult | OperandKind::IdResultType
+            )
+        })
+        .count()
 }
 
 #[test]
 fn no_call_panics() {
-    let core = INSTRUCTION_TABLE.iter().map(|op| (op.opname.to_owned(), arguments(op.operands)));
-    let extended = OPENCL_STD_100_INSTRUCTION_TABLE.iter().map(|op| (format!("ocl_{}", op.opname), op.operands.len()));
-    let others = [("BuiltInGlobalSize", 1), ("BuiltInWorkDim", 0), ("BuildNDRange_2D", 3)];
+    let core = INSTRUCTION_TABLE
+        .iter()
+        .map(|op| (op.opname.to_owned(), arguments(op.operands)));
+    let extended = OPENCL_STD_100_INSTRUCTION_TABLE
+        .iter()
+        .map(|op| (format!("ocl_{}", op.opname), op.operands.len()));
+    let others = [
+        ("BuiltInGlobalSize", 1),
+        ("BuiltInWorkDim", 0),
+        ("BuildNDRange_2D", 3),
+    ];
     let (mut random, mut translated) = (fastrand::Rng::with_seed(4), 0);
-    let options = [Options::new().max_version(Version::V1_0), Options::new().extension("all", true)];
-    for (name, operands) in core.chain(extended).chain(others.map(|(name, operands)| (name.to_owned(), operands))) {
+    let options = [
+        Options::new().max_version(Version::V1_0),
+        Options::new().extension("all", true),
+    ];
+    for (name, operands) in core
+        .chain(extended)
+        .chain(others.map(|(name, operands)| (name.to_owned(), operands)))
+    {
         for options in options.iter().cycle().take(ROUNDS) {
             let text = module(&mut random, &name, operands);
-            let outcome = std::panic::catch_unwind(|| llvm2spv::translate(text.as_bytes(), options).is_ok());
+            let outcome =
+                std::panic::catch_unwind(|| llvm2spv::translate(text.as_bytes(), options).is_ok());
             translated += usize::from(outcome.unwrap_or_else(|_| panic!("the input was:\n{text}")));
         }
     }
-    assert!(translated > 100, "only {translated} calls got past the checks");
+    assert!(
+        translated > 100,
+        "only {translated} calls got past the checks"
+    );
 }

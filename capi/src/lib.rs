@@ -28,7 +28,11 @@ pub struct Outcome {
 
 impl Outcome {
     fn failure(status: Status, message: &str) -> Self {
-        Self { status, words: Vec::new(), message: CString::new(message.replace('\0', "\\0")).unwrap_or_default() }
+        Self {
+            status,
+            words: Vec::new(),
+            message: CString::new(message.replace('\0', "\\0")).unwrap_or_default(),
+        }
     }
 }
 
@@ -54,7 +58,12 @@ pub unsafe extern "C" fn llvm2spv_options_set(
     value: *const c_char,
 ) -> Status {
     // SAFETY: the caller passes C strings or NULL.
-    let text = |string: *const c_char| unsafe { (!string.is_null()).then(|| CStr::from_ptr(string))?.to_str().ok() };
+    let text = |string: *const c_char| unsafe {
+        (!string.is_null())
+            .then(|| CStr::from_ptr(string))?
+            .to_str()
+            .ok()
+    };
     let set = || {
         let options = options?;
         *options = options.clone().set(text(name)?, text(value)?).ok()?;
@@ -67,9 +76,16 @@ pub unsafe extern "C" fn llvm2spv_options_set(
 pub extern "C" fn llvm2spv_options_free(_options: Option<Box<Options>>) {}
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn llvm2spv_translate(input: *const u8, size: usize, options: Option<&Options>) -> Box<Outcome> {
+pub unsafe extern "C" fn llvm2spv_translate(
+    input: *const u8,
+    size: usize,
+    options: Option<&Options>,
+) -> Box<Outcome> {
     if input.is_null() || isize::try_from(size).is_err() {
-        return Box::new(Outcome::failure(Status::BadArgument, "the input is NULL, or its size is impossible"));
+        return Box::new(Outcome::failure(
+            Status::BadArgument,
+            "the input is NULL, or its size is impossible",
+        ));
     }
     // SAFETY: the caller passes `size` readable bytes.
     let input = unsafe { slice::from_raw_parts(input, size) };
@@ -81,11 +97,21 @@ fn translate(input: &[u8], options: &Options) -> Outcome {
     static SILENCE: Once = Once::new();
     SILENCE.call_once(|| panic::set_hook(Box::new(|_| {})));
     match catch_unwind(|| translator::translate(input, options)) {
-        Ok(Ok(words)) => Outcome { status: Status::Ok, words, message: CString::default() },
+        Ok(Ok(words)) => Outcome {
+            status: Status::Ok,
+            words,
+            message: CString::default(),
+        },
         Ok(Err(error)) => Outcome::failure(status_of(error.kind()), &error.to_string()),
         Err(panic) => {
-            let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-            Outcome::failure(Status::Internal, &format!("a bug in llvm2spv: {}", cause.unwrap_or("a panic")))
+            let cause = panic
+                .downcast_ref::<String>()
+                .map(String::as_str)
+                .or(panic.downcast_ref::<&str>().copied());
+            Outcome::failure(
+                Status::Internal,
+                &format!("a bug in llvm2spv: {}", cause.unwrap_or("a panic")),
+            )
         }
     }
 }
@@ -105,7 +131,11 @@ pub extern "C" fn llvm2spv_result_status(result: &Outcome) -> Status {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn llvm2spv_result_words(result: &Outcome) -> *const u32 {
-    if result.words.is_empty() { ptr::null() } else { result.words.as_ptr() }
+    if result.words.is_empty() {
+        ptr::null()
+    } else {
+        result.words.as_ptr()
+    }
 }
 
 #[unsafe(no_mangle)]

@@ -6,4 +6,6 @@ use llvm2spv_fuzz::{modules, mutate};
 fuzz_target!(|input: &[u8]| {
     modules::check_legalize(input);
 });
-fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| { mutate(data, size, max_size, seed) });
+fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
+    mutate(data, size, max_size, seed)
+});

@@ -9,7 +9,12 @@ const MAGIC: u32 = 0x0723_0203;
 const HEADER_WORDS: usize = 5;
 
 fn words_of(bytes: &[u8]) -> Vec<u32> {
-    bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect()
+    bytes
+        .as_chunks()
+        .0
+        .iter()
+        .map(|&word| u32::from_le_bytes(word))
+        .collect()
 }
 
 fn bytes_of(words: &[u32]) -> Vec<u8> {
@@ -27,12 +32,17 @@ pub fn check_print(input: &[u8]) -> bool {
 
 /// The input is modules end to end. What comes out can be read again.
 pub fn check_link(input: &[u8]) -> bool {
-    let modules: Vec<Vec<u8>> = words_of(input).chunk_by(|_, &next| next != MAGIC).map(bytes_of).collect();
+    let modules: Vec<Vec<u8>> = words_of(input)
+        .chunk_by(|_, &next| next != MAGIC)
+        .map(bytes_of)
+        .collect();
     let modules: Vec<&[u8]> = modules.iter().map(Vec::as_slice).collect();
     let mut options = LinkOptions::default();
     options.create_library = input.len() & 4 == 0;
     options.allow_partial_linkage = true;
-    let Ok(linked) = llvm2spv::link(&modules, &options) else { return false };
+    let Ok(linked) = llvm2spv::link(&modules, &options) else {
+        return false;
+    };
     llvm2spv::disassemble(&linked).unwrap();
     true
 }
@@ -40,9 +50,16 @@ pub fn check_link(input: &[u8]) -> bool {
 /// A second run finds nothing to change.
 pub fn check_legalize(input: &[u8]) -> bool {
     let options = LegalizeOptions::default();
-    let Ok(first) = llvm2spv::legalize(input, &options) else { return false };
+    let Ok(first) = llvm2spv::legalize(input, &options) else {
+        return false;
+    };
     let second = llvm2spv::legalize(&bytes_of(&first.words), &options).unwrap();
-    assert!(second.changes.is_empty(), "{:?} after {:?}", second.changes, first.changes);
+    assert!(
+        second.changes.is_empty(),
+        "{:?} after {:?}",
+        second.changes,
+        first.changes
+    );
     true
 }
 
@@ -52,7 +69,11 @@ pub fn damage(input: &[u8], random: &mut Rng) -> Vec<u8> {
     let mut parts = Vec::new();
     let mut rest = words.as_slice();
     while let Some(&first) = rest.first() {
-        let count = if first == MAGIC { HEADER_WORDS } else { first as usize >> 16 };
+        let count = if first == MAGIC {
+            HEADER_WORDS
+        } else {
+            first as usize >> 16
+        };
         let (part, after) = rest.split_at(count.clamp(1, rest.len()));
         parts.push(part.to_vec());
         rest = after;

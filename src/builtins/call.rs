@@ -6,8 +6,8 @@ use rspirv::spirv::{self, BuiltIn, Capability, OpenclStd100Op, Scope};
 use super::demangle::{Base, SourceType};
 use crate::error::{Error, Result};
 use crate::ir::{
-    Builder, CastOp, Constant, Decoration, Flags, FunctionId, GlobalId, Module, Op, Operands, Type, TypeId, Types,
-    Value,
+    Builder, CastOp, Constant, Decoration, Flags, FunctionId, GlobalId, Module, Op, Operands, Type,
+    TypeId, Types, Value,
 };
 use crate::spirv::requirements::Requirements;
 
@@ -23,7 +23,12 @@ pub struct Shared<'r> {
 
 impl<'r> Shared<'r> {
     pub fn new(requirements: &'r mut Requirements) -> Self {
-        Self { requirements, variables: Vec::new(), constant_copies: HashMap::new(), helpers: HashMap::new() }
+        Self {
+            requirements,
+            variables: Vec::new(),
+            constant_copies: HashMap::new(),
+            helpers: HashMap::new(),
+        }
     }
 }
 
@@ -60,7 +65,9 @@ impl Call<'_, '_, '_> {
 
     /// Whether an argument, or what it points to, has a signed type in the source.
     pub fn is_signed(&self, index: usize) -> bool {
-        self.sources.get(index).is_some_and(|source| matches!(source.base, Base::Signed(_)))
+        self.sources
+            .get(index)
+            .is_some_and(|source| matches!(source.base, Base::Signed(_)))
     }
 
     pub fn is_float(&self, ty: TypeId) -> bool {
@@ -124,7 +131,9 @@ impl Call<'_, '_, '_> {
 
     /// An OpenCL.std instruction that takes the arguments as they are.
     pub fn extended(&mut self, op: OpenclStd100Op) -> Result<Value> {
-        Ok(self.b.push_flagged(Op::OpenCl(op), self.result, &self.arguments, self.flags))
+        Ok(self
+            .b
+            .push_flagged(Op::OpenCl(op), self.result, &self.arguments, self.flags))
     }
 
     /// One of two OpenCL.std instructions, by the sign of the first argument.
@@ -133,12 +142,21 @@ impl Call<'_, '_, '_> {
     }
 
     pub fn decorate(&mut self, value: Value, kind: spirv::Decoration, literals: &[u32]) {
-        self.b.body.decorations.extend(value.as_inst().map(|id| (id, Decoration::new(kind, literals))));
+        self.b.body.decorations.extend(
+            value
+                .as_inst()
+                .map(|id| (id, Decoration::new(kind, literals))),
+        );
     }
 
     /// A view that an instruction demands, but that says nothing of what the pointer points to.
     pub fn reinterpret(&mut self, pointer: Value, pointee: TypeId) -> Value {
-        self.b.push_flagged(Op::View { pointee }, self.b.type_of(pointer), &[pointer], Flags::INVENTED)
+        self.b.push_flagged(
+            Op::View { pointee },
+            self.b.type_of(pointer),
+            &[pointer],
+            Flags::INVENTED,
+        )
     }
 
     /// A pointer before any casts and views.

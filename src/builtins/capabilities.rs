@@ -9,21 +9,34 @@ use crate::spirv::requirements::Requirements;
 /// Takes one of the capabilities that the grammar lists as enabling something.
 pub fn require_any(requirements: &mut Requirements, capabilities: &[Capability]) -> Result<()> {
     if capabilities.is_empty()
-        || capabilities.iter().any(|found| matches!(found, Capability::Kernel | Capability::Addresses))
+        || capabilities
+            .iter()
+            .any(|found| matches!(found, Capability::Kernel | Capability::Addresses))
     {
         return Ok(());
     }
-    let mut usable = capabilities.iter().copied().filter(|&capability| is_for_kernels(capability));
-    match usable.clone().find(|&capability| requirements.allows(capability)).or(usable.next()) {
+    let mut usable = capabilities
+        .iter()
+        .copied()
+        .filter(|&capability| is_for_kernels(capability));
+    match usable
+        .clone()
+        .find(|&capability| requirements.allows(capability))
+        .or(usable.next())
+    {
         Some(capability) => requirements.capability(capability),
-        None => {
-            Err(Error::unsupported(format!("this needs the capability {:?}, which is for shaders", capabilities[0])))
-        }
+        None => Err(Error::unsupported(format!(
+            "this needs the capability {:?}, which is for shaders",
+            capabilities[0]
+        ))),
     }
 }
 
 fn is_for_kernels(capability: Capability) -> bool {
     capability != Capability::Matrix
         && capability != Capability::Shader
-        && Operand::Capability(capability).required_capabilities().into_iter().all(is_for_kernels)
+        && Operand::Capability(capability)
+            .required_capabilities()
+            .into_iter()
+            .all(is_for_kernels)
 }

@@ -30,7 +30,11 @@ impl SourceType {
     pub const OTHER: Self = Self::of(Base::Other);
 
     const fn of(base: Base) -> Self {
-        Self { base, lanes: None, is_pointer: false }
+        Self {
+            base,
+            lanes: None,
+            is_pointer: false,
+        }
     }
 
     /// The type itself, or for a pointer its pointee.
@@ -47,7 +51,11 @@ impl SourceType {
 
 /// The name of a function at global scope, and as many of its parameters as can be read.
 pub fn demangle(symbol: &[u8]) -> Option<(&[u8], SourceTypes)> {
-    let mut parser = Parser { rest: symbol.strip_prefix(b"_Z")?, seen: SmallVec::new(), arguments: SourceTypes::new() };
+    let mut parser = Parser {
+        rest: symbol.strip_prefix(b"_Z")?,
+        seen: SmallVec::new(),
+        arguments: SourceTypes::new(),
+    };
     let name = parser.identifier()?;
     Some((name, parser.parameters().unwrap_or_default()))
 }
@@ -68,15 +76,26 @@ impl<'a> Parser<'a> {
             // A template's name includes its result.
             self.ty(0)?;
         }
-        Some(if self.rest == b"v" { SourceTypes::new() } else { std::iter::from_fn(|| self.ty(0)).collect() })
+        Some(if self.rest == b"v" {
+            SourceTypes::new()
+        } else {
+            std::iter::from_fn(|| self.ty(0)).collect()
+        })
     }
 
     fn eat(&mut self, prefix: &[u8]) -> bool {
-        self.rest.strip_prefix(prefix).map(|rest| self.rest = rest).is_some()
+        self.rest
+            .strip_prefix(prefix)
+            .map(|rest| self.rest = rest)
+            .is_some()
     }
 
     fn number(&mut self, radix: u32) -> Option<usize> {
-        let digits = self.rest.iter().take_while(|&&byte| char::from(byte).is_digit(radix)).count();
+        let digits = self
+            .rest
+            .iter()
+            .take_while(|&&byte| char::from(byte).is_digit(radix))
+            .count();
         usize::from_str_radix(str::from_utf8(self.rest.split_off(..digits)?).ok()?, radix).ok()
     }
 
@@ -87,7 +106,11 @@ impl<'a> Parser<'a> {
 
     /// The number of a back reference: `_` is 0, and `0_` is 1.
     fn reference(&mut self, radix: u32) -> Option<usize> {
-        let index = if self.rest.starts_with(b"_") { 0 } else { self.number(radix)?.checked_add(1)? };
+        let index = if self.rest.starts_with(b"_") {
+            0
+        } else {
+            self.number(radix)?.checked_add(1)?
+        };
         self.eat(b"_").then_some(index)
     }
 
@@ -107,14 +130,21 @@ impl<'a> Parser<'a> {
         } else if self.eat(b"P") || self.eat(b"R") {
             pointer_to(self.ty(depth + 1)?)
         } else if self.eat(b"Dv") {
-            let lanes = self.number(10).filter(|&lanes| (1..=16).contains(&lanes) && self.eat(b"_"))?;
-            SourceType { lanes: Some(lanes as u32), ..self.ty(depth + 1)? }
+            let lanes = self
+                .number(10)
+                .filter(|&lanes| (1..=16).contains(&lanes) && self.eat(b"_"))?;
+            SourceType {
+                lanes: Some(lanes as u32),
+                ..self.ty(depth + 1)?
+            }
         } else if self.eat(b"U7_Atomic") || self.qualifiers() {
             self.ty(depth + 1)?
         } else if self.eat(b"N") {
             return self.nested_name(depth);
         } else {
-            SourceType::of(handles::from_mangled(self.identifier()?).map_or(Base::Other, Base::Handle))
+            SourceType::of(
+                handles::from_mangled(self.identifier()?).map_or(Base::Other, Base::Handle),
+            )
         };
         self.seen.push(ty);
         Some(ty)
@@ -146,9 +176,11 @@ impl<'a> Parser<'a> {
     fn qualifiers(&mut self) -> bool {
         let before = self.rest.len();
         while !self.rest.starts_with(b"U7_Atomic")
-            && (self.eat(b"r") || self.eat(b"V") || self.eat(b"K") || (self.eat(b"U") && self.identifier().is_some()))
-        {
-        }
+            && (self.eat(b"r")
+                || self.eat(b"V")
+                || self.eat(b"K")
+                || (self.eat(b"U") && self.identifier().is_some()))
+        {}
         self.rest.len() < before
     }
 
@@ -180,7 +212,14 @@ impl<'a> Parser<'a> {
 }
 
 fn pointer_to(pointee: SourceType) -> SourceType {
-    SourceType { is_pointer: true, ..if pointee.is_pointer { SourceType::OTHER } else { pointee } }
+    SourceType {
+        is_pointer: true,
+        ..if pointee.is_pointer {
+            SourceType::OTHER
+        } else {
+            pointee
+        }
+    }
 }
 
 #[cfg(test)]
@@ -188,23 +227,40 @@ mod tests {
     use super::*;
 
     fn parameters(symbol: &str) -> Vec<(Base, Option<u32>, bool)> {
-        demangle(symbol.as_bytes()).unwrap().1.iter().map(|ty| (ty.base, ty.lanes, ty.is_pointer)).collect()
+        demangle(symbol.as_bytes())
+            .unwrap()
+            .1
+            .iter()
+            .map(|ty| (ty.base, ty.lanes, ty.is_pointer))
+            .collect()
     }
 
     #[test]
     fn follows_substitutions() {
         let float4 = |is_pointer| (Base::Float(TypeId::F32), Some(4), is_pointer);
-        assert_eq!(parameters("_Z5fractDv4_fPU3AS1S_"), [float4(false), float4(true)]);
+        assert_eq!(
+            parameters("_Z5fractDv4_fPU3AS1S_"),
+            [float4(false), float4(true)]
+        );
         let events = (Base::Handle(Handle::DeviceEvent), None, true);
-        assert_eq!(parameters("_Z14enqueue_marker9ocl_queuejPU3AS4K12ocl_clkeventPU3AS4S0_")[2..], [events, events]);
+        assert_eq!(
+            parameters("_Z14enqueue_marker9ocl_queuejPU3AS4K12ocl_clkeventPU3AS4S0_")[2..],
+            [events, events]
+        );
     }
 
     #[test]
     fn sees_through_atomics_and_templates() {
         let uint = |is_pointer| (Base::Unsigned(TypeId::I32), None, is_pointer);
-        assert_eq!(parameters("_Z16atomic_fetch_minPU3AS4VU7_Atomicjj"), [uint(true), uint(false)]);
+        assert_eq!(
+            parameters("_Z16atomic_fetch_minPU3AS4VU7_Atomicjj"),
+            [uint(true), uint(false)]
+        );
         let scope = (Base::Other, None, false);
-        assert_eq!(parameters("_Z1fIjET_N5__spv5Scope4FlagEPS0_S0_"), [scope, uint(true), uint(false)]);
+        assert_eq!(
+            parameters("_Z1fIjET_N5__spv5Scope4FlagEPS0_S0_"),
+            [scope, uint(true), uint(false)]
+        );
     }
 
     #[test]

@@ -9,8 +9,10 @@ pub fn from_mangled(name: &[u8]) -> Option<Handle> {
         return from_friendly(name);
     }
     let name = name.strip_prefix("ocl_")?;
-    let qualified =
-        ["_ro", "_wo", "_rw"].iter().zip(0..).find_map(|(end, access)| Some((name.strip_suffix(end)?, access)));
+    let qualified = ["_ro", "_wo", "_rw"]
+        .iter()
+        .zip(0..)
+        .find_map(|(end, access)| Some((name.strip_suffix(end)?, access)));
     let (stem, access) = qualified.unwrap_or((name, 0));
     from_stem(stem, access)
 }
@@ -29,11 +31,25 @@ pub fn from_stem(stem: &str, access: u8) -> Option<Handle> {
 
 fn image(stem: &str, access: u8) -> Option<Image> {
     let mut rest = stem.strip_prefix("image")?;
-    let mut has = |word: &str| rest.trim_start_matches('_').strip_prefix(word).map(|tail| rest = tail).is_some();
+    let mut has = |word: &str| {
+        rest.trim_start_matches('_')
+            .strip_prefix(word)
+            .map(|tail| rest = tail)
+            .is_some()
+    };
     let dim = ["1d", "2d", "3d"].into_iter().position(&mut has)? as u8;
     let dim = if has("buffer") { 5 } else { dim };
     let [arrayed, multisampled, depth] = ["array", "msaa", "depth"].map(|word| u8::from(has(word)));
-    let image = Image { sampled_type: TypeId::VOID, dim, depth, arrayed, multisampled, sampled: 0, format: 0, access };
+    let image = Image {
+        sampled_type: TypeId::VOID,
+        dim,
+        depth,
+        arrayed,
+        multisampled,
+        sampled: 0,
+        format: 0,
+        access,
+    };
     rest.is_empty().then_some(image)
 }
 
@@ -54,10 +70,31 @@ fn from_friendly(name: &str) -> Option<Handle> {
 }
 
 fn friendly_image(parameters: &str) -> Option<Image> {
-    let numbers: Option<Vec<u8>> = parameters.strip_prefix("void_")?.split('_').map(|text| text.parse().ok()).collect();
-    let [dim @ (0..=2 | 5), depth @ 0..=1, arrayed @ 0..=1, multisampled @ 0..=1, 0, 0, access @ 0..=2] = numbers?[..]
+    let numbers: Option<Vec<u8>> = parameters
+        .strip_prefix("void_")?
+        .split('_')
+        .map(|text| text.parse().ok())
+        .collect();
+    let [
+        dim @ (0..=2 | 5),
+        depth @ 0..=1,
+        arrayed @ 0..=1,
+        multisampled @ 0..=1,
+        0,
+        0,
+        access @ 0..=2,
+    ] = numbers?[..]
     else {
         return None;
     };
-    Some(Image { sampled_type: TypeId::VOID, dim, depth, arrayed, multisampled, sampled: 0, format: 0, access })
+    Some(Image {
+        sampled_type: TypeId::VOID,
+        dim,
+        depth,
+        arrayed,
+        multisampled,
+        sampled: 0,
+        format: 0,
+        access,
+    })
 }

@@ -17,13 +17,29 @@ const LISTED: [&str; 7] = [
 /// Turns the entries of `!opencl.kernels` into attachments of their kernels.
 pub fn adopt_listed(module: &mut Module) {
     for entry in module.metadata.get("opencl.kernels").unwrap_or_default() {
-        let Some((kernel, nodes)) = entry.operands().split_first() else { continue };
-        let Some(kernel) = kernel.as_constant().and_then(|kernel| module.constants.function(kernel)) else { continue };
+        let Some((kernel, nodes)) = entry.operands().split_first() else {
+            continue;
+        };
+        let Some(kernel) = kernel
+            .as_constant()
+            .and_then(|kernel| module.constants.function(kernel))
+        else {
+            continue;
+        };
         let kernel = &mut module.functions[kernel];
         kernel.is_kernel |= !kernel.is_declaration();
-        for (name, operands) in nodes.iter().filter_map(|node| node.operands().split_first()) {
-            if let Some(name) = LISTED.into_iter().find(|listed| name.as_text() == Some(listed.as_bytes())) {
-                kernel.metadata.0.push((name, Metadata::Node(operands.to_vec())));
+        for (name, operands) in nodes
+            .iter()
+            .filter_map(|node| node.operands().split_first())
+        {
+            if let Some(name) = LISTED
+                .into_iter()
+                .find(|listed| name.as_text() == Some(listed.as_bytes()))
+            {
+                kernel
+                    .metadata
+                    .0
+                    .push((name, Metadata::Node(operands.to_vec())));
             }
         }
     }
@@ -42,16 +58,31 @@ pub fn has_qualifier(function: &Function, index: usize, qualifier: &str) -> bool
 
 /// Tells inference which pointer parameters are handles. One that no builtin takes has no other sign of it.
 pub fn claim_handles(module: &mut Module) {
-    let Module { functions, types, hints, .. } = module;
-    for (id, function) in functions.iter().filter(|(_, function)| !function.metadata.0.is_empty()) {
+    let Module {
+        functions,
+        types,
+        hints,
+        ..
+    } = module;
+    for (id, function) in functions
+        .iter()
+        .filter(|(_, function)| !function.metadata.0.is_empty())
+    {
         for index in 0..function.parameters.len() {
             if let Some(space) = types.space(types[function.signature].parameters[index])
                 && function.parameters[index].storage.is_none()
                 && let Some(handle) = declared_handle(function, index)
             {
                 let body = types.intern(Type::HandleBody(handle));
-                let (subject, ty) = (Subject::Parameter(id, index as u32), types.pointer_to(space, body));
-                hints.claims.push(Claim { subject, ty, source: ClaimSource::Declared });
+                let (subject, ty) = (
+                    Subject::Parameter(id, index as u32),
+                    types.pointer_to(space, body),
+                );
+                hints.claims.push(Claim {
+                    subject,
+                    ty,
+                    source: ClaimSource::Declared,
+                });
             }
         }
     }
@@ -66,7 +97,12 @@ fn declared_handle(function: &Function, index: usize) -> Option<Handle> {
     if has_qualifier(function, index, "pipe") {
         return Some(Handle::Pipe(access));
     }
-    ["kernel_arg_base_type", "kernel_arg_type"].into_iter().find_map(|attachment| {
-        handles::from_stem(argument_text(function, attachment, index)?.strip_suffix("_t")?, access)
-    })
+    ["kernel_arg_base_type", "kernel_arg_type"]
+        .into_iter()
+        .find_map(|attachment| {
+            handles::from_stem(
+                argument_text(function, attachment, index)?.strip_suffix("_t")?,
+                access,
+            )
+        })
 }

@@ -18,13 +18,26 @@ const IMAGE: u32 = MemorySemantics::IMAGE_MEMORY.bits();
 
 /// SPIR-V's order for each `memory_order`. C's `consume`, which is 1, counts as `acquire`.
 pub type Orders = [u32; 6];
-pub const READ_WRITE: Orders = [RELAXED, ACQUIRE, ACQUIRE, RELEASE, ACQUIRE_RELEASE, SEQUENTIAL];
+pub const READ_WRITE: Orders = [
+    RELAXED,
+    ACQUIRE,
+    ACQUIRE,
+    RELEASE,
+    ACQUIRE_RELEASE,
+    SEQUENTIAL,
+];
 /// SPIR-V forbids a read to release, and a write to acquire.
 pub const READ: Orders = [RELAXED, ACQUIRE, ACQUIRE, RELAXED, ACQUIRE, SEQUENTIAL];
 pub const WRITE: Orders = [RELAXED, RELAXED, RELAXED, RELEASE, RELEASE, SEQUENTIAL];
 
 /// SPIR-V's scope for each `memory_scope`.
-const SCOPES: [Scope; 5] = [Scope::Invocation, Scope::Workgroup, Scope::Device, Scope::CrossDevice, Scope::Subgroup];
+const SCOPES: [Scope; 5] = [
+    Scope::Invocation,
+    Scope::Workgroup,
+    Scope::Device,
+    Scope::CrossDevice,
+    Scope::Subgroup,
+];
 
 impl Call<'_, '_, '_> {
     /// The `memory_scope` at this position, if the call has one, in SPIR-V's numbers.
@@ -39,28 +52,41 @@ impl Call<'_, '_, '_> {
 
     fn look_up(&mut self, position: usize, table: &[u32], default: u32) -> Value {
         const FIELD_BITS: i64 = 5;
-        let Some(&index) = self.arguments.get(position) else { return self.int(default) };
+        let Some(&index) = self.arguments.get(position) else {
+            return self.int(default);
+        };
         if let Some(index) = self.constant(index) {
             return self.int(table.get(index as usize).copied().unwrap_or(default));
         }
         // The whole table fits in one word.
-        let packed = self.int(table.iter().rev().fold(0, |packed, entry| packed << FIELD_BITS | entry));
+        let packed = self.int(
+            table
+                .iter()
+                .rev()
+                .fold(0, |packed, entry| packed << FIELD_BITS | entry),
+        );
         let shift = self.b.binary_with(BinaryOp::Mul, index, FIELD_BITS);
         let shifted = self.b.binary(BinaryOp::LShr, packed, shift);
-        self.b.binary_with(BinaryOp::And, shifted, (1 << FIELD_BITS) - 1)
+        self.b
+            .binary_with(BinaryOp::And, shifted, (1 << FIELD_BITS) - 1)
     }
 
     /// The semantics of a fence: an order, and the memory that `cl_mem_fence_flags` name.
     pub fn fence_semantics(&mut self, flags: Value, order: Value) -> Value {
         let memory = if let Some(flags) = self.constant(flags) {
-            let named = [LOCAL, GLOBAL, IMAGE].into_iter().enumerate().filter(|(bit, _)| flags >> bit & 1 != 0);
+            let named = [LOCAL, GLOBAL, IMAGE]
+                .into_iter()
+                .enumerate()
+                .filter(|(bit, _)| flags >> bit & 1 != 0);
             self.int(named.map(|(_, memory)| memory).sum())
         } else {
             // The three flags are adjacent, but SPIR-V has a bit between global and image memory.
             let buffers = self.b.binary_with(BinaryOp::And, flags, 3);
             let images = self.b.binary_with(BinaryOp::And, flags, 4);
             let buffers = self.b.binary_with(BinaryOp::Mul, buffers, LOCAL.into());
-            let images = self.b.binary_with(BinaryOp::Mul, images, (IMAGE / 4).into());
+            let images = self
+                .b
+                .binary_with(BinaryOp::Mul, images, (IMAGE / 4).into());
             self.b.binary(BinaryOp::Or, buffers, images)
         };
         self.union(memory, order)
@@ -88,7 +114,10 @@ impl Call<'_, '_, '_> {
 
     /// SPIR-V's scope and semantics in LLVM's terms. What is not constant becomes the strongest.
     pub fn as_llvm_atomic(&self, scope: Value, semantics: Value) -> Atomic {
-        let scope = match self.constant(scope).and_then(|scope| Scope::from_u32(scope as u32)) {
+        let scope = match self
+            .constant(scope)
+            .and_then(|scope| Scope::from_u32(scope as u32))
+        {
             Some(Scope::Invocation) => SyncScope::WorkItem,
             Some(Scope::Subgroup) => SyncScope::SubGroup,
             Some(Scope::Workgroup) => SyncScope::WorkGroup,
@@ -96,7 +125,10 @@ impl Call<'_, '_, '_> {
             _ => SyncScope::System,
         };
         let any_order = ACQUIRE | RELEASE | ACQUIRE_RELEASE | SEQUENTIAL;
-        let ordering = match self.constant(semantics).map(|semantics| semantics as u32 & any_order) {
+        let ordering = match self
+            .constant(semantics)
+            .map(|semantics| semantics as u32 & any_order)
+        {
             Some(RELAXED) => Ordering::Relaxed,
             Some(ACQUIRE) => Ordering::Acquire,
             Some(RELEASE) => Ordering::Release,

@@ -28,8 +28,8 @@ use rspirv::spirv::Capability;
 
 use crate::error::{Error, Result};
 use crate::ir::{
-    Attributes, Body, Builder, Constant, ConstantId, Function, FunctionId, IdVec, InstId, Module, Op, Rewrite, Site,
-    TypeId,
+    Attributes, Body, Builder, Constant, ConstantId, Function, FunctionId, IdVec, InstId, Module,
+    Op, Rewrite, Site, TypeId,
 };
 use crate::options::Options;
 use crate::spirv::requirements::Requirements;
@@ -53,24 +53,43 @@ enum Meaning {
 }
 
 /// Replaces every call of a builtin. Runs before `normalize`.
-pub fn resolve(module: &mut Module, _options: &Options, requirements: &mut Requirements) -> Result<()> {
+pub fn resolve(
+    module: &mut Module,
+    _options: &Options,
+    requirements: &mut Requirements,
+) -> Result<()> {
     kernels::adopt_listed(module);
     kernels::claim_handles(module);
-    let builtins: IdVec<FunctionId, _> = module.functions.ids().map(|function| identify(module, function)).collect();
+    let builtins: IdVec<FunctionId, _> = module
+        .functions
+        .ids()
+        .map(|function| identify(module, function))
+        .collect();
     let mut shared = Shared::new(requirements);
     for function in module.functions.ids() {
         let body = &module.functions[function].body;
-        if body.insts.ids().any(|id| callee(module, body, id).is_some_and(|callee| builtins[callee].is_some())) {
+        if body
+            .insts
+            .ids()
+            .any(|id| callee(module, body, id).is_some_and(|callee| builtins[callee].is_some()))
+        {
             module.rewrite(function, |b, id| {
-                let Some(callee) = callee(b.module, &b.body, id) else { return Ok(Rewrite::Keep) };
+                let Some(callee) = callee(b.module, &b.body, id) else {
+                    return Ok(Rewrite::Keep);
+                };
                 builtins[callee]
                     .as_ref()
-                    .map_or(Ok(Rewrite::Keep), |builtin| lower(b, &mut shared, id, callee, builtin))
+                    .map_or(Ok(Rewrite::Keep), |builtin| {
+                        lower(b, &mut shared, id, callee, builtin)
+                    })
             })?;
         }
     }
     // Without function pointers, emission refuses every address of a function.
-    if shared.requirements.allows(Capability::FunctionPointersINTEL) {
+    if shared
+        .requirements
+        .allows(Capability::FunctionPointersINTEL)
+    {
         refuse_addresses(module, &builtins)?;
     }
     friendly::resolve_globals(module, &mut shared)?;
@@ -80,15 +99,24 @@ pub fn resolve(module: &mut Module, _options: &Options, requirements: &mut Requi
 /// With its calls gone, any use of a builtin is its address, which would leave it as an import.
 fn refuse_addresses(module: &Module, builtins: &IdVec<FunctionId, Option<Builtin>>) -> Result<()> {
     let constants = &module.constants;
-    let in_code =
-        module.functions.values().flat_map(|Function { body, .. }| body.live().flat_map(|id| body.operands(id)));
-    let in_variables = module.globals.values().flat_map(|global| &global.initializer);
-    let in_constants = (0..constants.len()).flat_map(|index| match &constants[ConstantId::at(index)] {
-        Constant::Composite(parts) => parts,
-        Constant::Cast(_, operand) => std::slice::from_ref(operand),
-        _ => &[],
-    });
-    let mut used = in_code.chain(in_variables).chain(in_constants).filter_map(|&value| constants.function(value));
+    let in_code = module
+        .functions
+        .values()
+        .flat_map(|Function { body, .. }| body.live().flat_map(|id| body.operands(id)));
+    let in_variables = module
+        .globals
+        .values()
+        .flat_map(|global| &global.initializer);
+    let in_constants =
+        (0..constants.len()).flat_map(|index| match &constants[ConstantId::at(index)] {
+            Constant::Composite(parts) => parts,
+            Constant::Cast(_, operand) => std::slice::from_ref(operand),
+            _ => &[],
+        });
+    let mut used = in_code
+        .chain(in_variables)
+        .chain(in_constants)
+        .filter_map(|&value| constants.function(value));
     match used.find(|&function| builtins.get(function).is_some_and(Option::is_some)) {
         Some(builtin) => Err(Error::unsupported("a builtin has no address")
             .with_help("take that of a function that calls it")
@@ -98,11 +126,17 @@ fn refuse_addresses(module: &Module, builtins: &IdVec<FunctionId, Option<Builtin
 }
 
 fn callee(module: &Module, body: &Body, id: InstId) -> Option<FunctionId> {
-    if matches!(body[id].op, Op::Call) { module.constants.function(body.operands(id)[0]) } else { None }
+    if matches!(body[id].op, Op::Call) {
+        module.constants.function(body.operands(id)[0])
+    } else {
+        None
+    }
 }
 
 fn identify(module: &mut Module, function: FunctionId) -> Option<Builtin> {
-    let Module { functions, types, .. } = module;
+    let Module {
+        functions, types, ..
+    } = module;
     let function = &functions[function];
     if !function.is_declaration() {
         return None;
@@ -110,7 +144,11 @@ fn identify(module: &mut Module, function: FunctionId) -> Option<Builtin> {
     let demangled = demangle::demangle(&function.name);
     let is_mangled = demangled.is_some();
     let (name, mut sources) = demangled.unwrap_or((&function.name, SourceTypes::new()));
-    if function.parameters.first().is_some_and(|first| first.attributes.contains(Attributes::STRUCT_RETURN)) {
+    if function
+        .parameters
+        .first()
+        .is_some_and(|first| first.attributes.contains(Attributes::STRUCT_RETURN))
+    {
         sources.insert(0, SourceType::OTHER);
     }
     let meaning = if let Some(name) = name.strip_prefix(friendly::PREFIX) {
@@ -118,7 +156,9 @@ fn identify(module: &mut Module, function: FunctionId) -> Option<Builtin> {
     } else if is_mangled || name.starts_with(b"__") || name == b"printf" {
         // Overloaded builtins are always mangled, so a plain `sin` is the user's own.
         let overload = table::find(name, types, function.signature, &sources).map(Meaning::OpenCl);
-        overload.or_else(|| is_image_function(name, &function.name).then_some(Meaning::UnknownImageFunction))?
+        overload.or_else(|| {
+            is_image_function(name, &function.name).then_some(Meaning::UnknownImageFunction)
+        })?
     } else {
         return None;
     };
@@ -130,26 +170,58 @@ fn is_image_function(name: &[u8], symbol: &[u8]) -> bool {
     let families: [&[u8]; 3] = [b"read_image", b"write_image", b"get_image_"];
     families.iter().any(|family| name.starts_with(family))
         && table::has_name(name)
-        && symbol.windows(b"ocl_image".len()).any(|part| part == b"ocl_image")
+        && symbol
+            .windows(b"ocl_image".len())
+            .any(|part| part == b"ocl_image")
 }
 
-fn lower(b: &mut Builder, shared: &mut Shared, id: InstId, callee: FunctionId, builtin: &Builtin) -> Result<Rewrite> {
+fn lower(
+    b: &mut Builder,
+    shared: &mut Shared,
+    id: InstId,
+    callee: FunctionId,
+    builtin: &Builtin,
+) -> Result<Rewrite> {
     let (declared, flags) = (b.body[id].ty, b.body[id].flags);
     let arguments = &b.body.operands(id)[1..];
     let signature = &b.module.types[b.module.functions[callee].signature];
-    let fixed = if signature.variadic { signature.parameters.len() } else { usize::MAX };
-    let passed = arguments.iter().take(fixed).map(|&argument| b.type_of(argument));
+    let fixed = if signature.variadic {
+        signature.parameters.len()
+    } else {
+        usize::MAX
+    };
+    let passed = arguments
+        .iter()
+        .take(fixed)
+        .map(|&argument| b.type_of(argument));
     if declared != signature.result || !passed.eq(signature.parameters.iter().copied()) {
-        return Err(Error::invalid("the call does not have the types that the builtin is declared with"));
+        return Err(Error::invalid(
+            "the call does not have the types that the builtin is declared with",
+        ));
     }
     let (arguments, sources) = (arguments.into(), &builtin.sources[..]);
-    let mut call = Call { b, shared, callee, arguments, sources, choices: &[], result: declared, flags };
+    let mut call = Call {
+        b,
+        shared,
+        callee,
+        arguments,
+        sources,
+        choices: &[],
+        result: declared,
+        flags,
+    };
     let value = match &builtin.meaning {
         Meaning::OpenCl(overload) => overload.lower(&mut call)?,
         Meaning::Friendly(friendly) => friendly.lower(&mut call)?,
         Meaning::UnknownImageFunction => {
-            return Err(Error::unsupported("this form of the image builtin is not supported"));
+            return Err(Error::unsupported(
+                "this form of the image builtin is not supported",
+            ));
         }
     };
-    Ok(if declared == TypeId::VOID { Rewrite::Remove } else { Rewrite::Replace(call.as_declared(value, declared)) })
+    Ok(if declared == TypeId::VOID {
+        Rewrite::Remove
+    } else {
+        Rewrite::Replace(call.as_declared(value, declared))
+    })
 }

@@ -12,32 +12,105 @@ const MARKER: &str = "<!-- The rest is generated: UPDATE_DOCS=1 cargo test page 
 
 /// Each extension that a translation may use, what for, and what happens when it is not allowed.
 const EXTENSIONS: &[[&str; 3]] = &[
-    ["SPV_EXT_relaxed_printf_string_address_space", "A format outside constant memory", "A copy there, or an error"],
-    ["SPV_EXT_shader_atomic_float_add", "Atomic sums of floats", "A compare-and-swap loop"],
-    ["SPV_EXT_shader_atomic_float16_add", "The same for `half`, with the one above", "A compare-and-swap loop"],
-    ["SPV_EXT_shader_atomic_float_min_max", "Atomic minima and maxima of floats", "A compare-and-swap loop"],
-    ["SPV_KHR_bit_instructions", "Bit fields and reversal", "Shifts and masks"],
-    ["SPV_KHR_expect_assume", "`llvm.assume`, `llvm.expect`", "The hint is dropped"],
-    ["SPV_KHR_float_controls", "Rounding and denormal modes, below 1.4", "An error"],
-    ["SPV_KHR_integer_dot_product", "Dot products of bytes, below 1.6", "Products and sums"],
-    ["SPV_KHR_linkonce_odr", "`linkonce_odr` linkage", "Each module keeps its own copy"],
-    ["SPV_KHR_no_integer_wrap_decoration", "`nsw` and `nuw`, below 1.4", "The hint is dropped"],
+    [
+        "SPV_EXT_relaxed_printf_string_address_space",
+        "A format outside constant memory",
+        "A copy there, or an error",
+    ],
+    [
+        "SPV_EXT_shader_atomic_float_add",
+        "Atomic sums of floats",
+        "A compare-and-swap loop",
+    ],
+    [
+        "SPV_EXT_shader_atomic_float16_add",
+        "The same for `half`, with the one above",
+        "A compare-and-swap loop",
+    ],
+    [
+        "SPV_EXT_shader_atomic_float_min_max",
+        "Atomic minima and maxima of floats",
+        "A compare-and-swap loop",
+    ],
+    [
+        "SPV_KHR_bit_instructions",
+        "Bit fields and reversal",
+        "Shifts and masks",
+    ],
+    [
+        "SPV_KHR_expect_assume",
+        "`llvm.assume`, `llvm.expect`",
+        "The hint is dropped",
+    ],
+    [
+        "SPV_KHR_float_controls",
+        "Rounding and denormal modes, below 1.4",
+        "An error",
+    ],
+    [
+        "SPV_KHR_integer_dot_product",
+        "Dot products of bytes, below 1.6",
+        "Products and sums",
+    ],
+    [
+        "SPV_KHR_linkonce_odr",
+        "`linkonce_odr` linkage",
+        "Each module keeps its own copy",
+    ],
+    [
+        "SPV_KHR_no_integer_wrap_decoration",
+        "`nsw` and `nuw`, below 1.4",
+        "The hint is dropped",
+    ],
     ["SPV_KHR_shader_clock", "`cl_khr_kernel_clock`", "An error"],
-    ["SPV_KHR_subgroup_rotate", "`cl_khr_subgroup_rotate`", "A shuffle"],
-    ["SPV_KHR_uniform_group_instructions", "`cl_khr_work_group_uniform_arithmetic`", "An error"],
-    ["SPV_INTEL_bfloat16_conversion", "`cl_intel_bfloat16_conversions`", "An error"],
-    ["SPV_INTEL_function_pointers", "Addresses of functions, and indirect calls", "An error"],
-    ["SPV_INTEL_subgroup_buffer_prefetch", "`cl_intel_subgroup_buffer_prefetch`", "An error"],
-    ["SPV_INTEL_subgroups", "`cl_intel_subgroups` and its variants", "An error"],
+    [
+        "SPV_KHR_subgroup_rotate",
+        "`cl_khr_subgroup_rotate`",
+        "A shuffle",
+    ],
+    [
+        "SPV_KHR_uniform_group_instructions",
+        "`cl_khr_work_group_uniform_arithmetic`",
+        "An error",
+    ],
+    [
+        "SPV_INTEL_bfloat16_conversion",
+        "`cl_intel_bfloat16_conversions`",
+        "An error",
+    ],
+    [
+        "SPV_INTEL_function_pointers",
+        "Addresses of functions, and indirect calls",
+        "An error",
+    ],
+    [
+        "SPV_INTEL_subgroup_buffer_prefetch",
+        "`cl_intel_subgroup_buffer_prefetch`",
+        "An error",
+    ],
+    [
+        "SPV_INTEL_subgroups",
+        "`cl_intel_subgroups` and its variants",
+        "An error",
+    ],
 ];
 
 fn needs(row: &Row) -> String {
     match row.capability.map(Provider::of) {
-        Some(Provider { extension: Some(name), .. }) => {
-            assert!(EXTENSIONS.iter().any(|[listed, ..]| *listed == name), "{name} is missing from the list");
+        Some(Provider {
+            extension: Some(name),
+            ..
+        }) => {
+            assert!(
+                EXTENSIONS.iter().any(|[listed, ..]| *listed == name),
+                "{name} is missing from the list"
+            );
             format!("With `{name}`: ")
         }
-        Some(Provider { version: Some(version), .. }) if version > Version::V1_0 => format!("From SPIR-V {version}: "),
+        Some(Provider {
+            version: Some(version),
+            ..
+        }) if version > Version::V1_0 => format!("From SPIR-V {version}: "),
         _ => String::new(),
     }
 }
@@ -45,9 +118,20 @@ fn needs(row: &Row) -> String {
 /// A pattern without the braces that hold only one word.
 fn spelling(pattern: &str) -> String {
     let part = |(index, part): (usize, &str)| {
-        if index % 2 == 1 && part.contains(',') { format!("{{{part}}}") } else { part.to_owned() }
+        if index % 2 == 1 && part.contains(',') {
+            format!("{{{part}}}")
+        } else {
+            part.to_owned()
+        }
     };
-    format!("`{}`", pattern.split(['{', '}']).enumerate().map(part).collect::<String>())
+    format!(
+        "`{}`",
+        pattern
+            .split(['{', '}'])
+            .enumerate()
+            .map(part)
+            .collect::<String>()
+    )
 }
 
 /// A sentence that lists names, in lines of at most 120 columns.
@@ -55,7 +139,10 @@ fn paragraph(lead: &str, names: &[String]) -> String {
     let mut lines = vec![lead.trim_end().to_owned()];
     for (index, name) in names.iter().enumerate() {
         let word = format!("{name}{}", if index + 1 < names.len() { ',' } else { '.' });
-        match lines.last_mut().filter(|line| line.len() + word.len() < 120) {
+        match lines
+            .last_mut()
+            .filter(|line| line.len() + word.len() < 120)
+        {
             Some(line) => *line = format!("{line} {word}").trim_start().to_owned(),
             None => lines.push(word),
         }
@@ -73,16 +160,32 @@ fn family(title: &str, rows: &[Row]) -> String {
             None => groups.push((needs, vec![name])),
         }
     }
-    format!("\n### {title}\n{}", groups.iter().map(|(needs, names)| paragraph(needs, names)).collect::<String>())
+    format!(
+        "\n### {title}\n{}",
+        groups
+            .iter()
+            .map(|(needs, names)| paragraph(needs, names))
+            .collect::<String>()
+    )
 }
 
 fn lists() -> String {
-    let mut text = "\n## Extensions\n\n| Extension | For | Without it |\n|---|---|---|\n".to_owned();
-    text.extend(EXTENSIONS.iter().map(|[name, purpose, fallback]| format!("| `{name}` | {purpose} | {fallback} |\n")));
+    let mut text =
+        "\n## Extensions\n\n| Extension | For | Without it |\n|---|---|---|\n".to_owned();
+    text.extend(
+        EXTENSIONS
+            .iter()
+            .map(|[name, purpose, fallback]| format!("| `{name}` | {purpose} | {fallback} |\n")),
+    );
     text += "\n## Built-in variables\n";
-    text += &paragraph("", &VARIABLES.iter().map(|variable| format!("`{:?}`", variable.0)).collect::<Vec<_>>());
-    text +=
-        "\n## OpenCL C functions\n\nBraces hold alternatives. Names that start with `__` are those that clang calls.\n";
+    text += &paragraph(
+        "",
+        &VARIABLES
+            .iter()
+            .map(|variable| format!("`{:?}`", variable.0))
+            .collect::<Vec<_>>(),
+    );
+    text += "\n## OpenCL C functions\n\nBraces hold alternatives. Names that start with `__` are those that clang calls.\n";
     text.extend(FAMILIES.iter().map(|(title, rows)| family(title, rows)));
     text
 }
@@ -95,6 +198,9 @@ fn page_is_current() {
     if env::var_os("UPDATE_DOCS").is_some() {
         fs::write(&path, [prose, MARKER, &lists()].concat()).unwrap();
     } else {
-        assert!(listed == lists(), "docs/builtins.md is out of date; run `UPDATE_DOCS=1 cargo test page`");
+        assert!(
+            listed == lists(),
+            "docs/builtins.md is out of date; run `UPDATE_DOCS=1 cargo test page`"
+        );
     }
 }

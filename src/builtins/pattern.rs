@@ -7,9 +7,16 @@ pub type Choices = SmallVec<[&'static str; 4]>;
 
 /// Whether `name` fits. If so, its choices are added to `choices`.
 pub fn matches(pattern: &'static str, name: &[u8], choices: &mut Choices) -> bool {
-    let common = pattern.bytes().zip(name).take_while(|&(expected, &found)| expected == found && found != b'{').count();
+    let common = pattern
+        .bytes()
+        .zip(name)
+        .take_while(|&(expected, &found)| expected == found && found != b'{')
+        .count();
     let (pattern, name) = (&pattern[common..], &name[common..]);
-    let Some((alternatives, tail)) = pattern.strip_prefix('{').and_then(|group| group.split_once('}')) else {
+    let Some((alternatives, tail)) = pattern
+        .strip_prefix('{')
+        .and_then(|group| group.split_once('}'))
+    else {
         return pattern.is_empty() && name.is_empty();
     };
     for alternative in alternatives.split(',') {

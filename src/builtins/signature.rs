@@ -17,14 +17,24 @@ pub struct Class {
 
 pub const INTEGERS: Class = Class::of(&[TypeId::I8, TypeId::I16, TypeId::I32, TypeId::I64]);
 pub const FLOATS: Class = Class::of(&[TypeId::F16, TypeId::F32, TypeId::F64]);
-pub const NUMBERS: Class =
-    Class::of(&[TypeId::I8, TypeId::I16, TypeId::I32, TypeId::I64, TypeId::F16, TypeId::F32, TypeId::F64]);
+pub const NUMBERS: Class = Class::of(&[
+    TypeId::I8,
+    TypeId::I16,
+    TypeId::I32,
+    TypeId::I64,
+    TypeId::F16,
+    TypeId::F32,
+    TypeId::F64,
+]);
 pub const INTS: Class = Class::of(&[TypeId::I32]);
 pub const SINGLES: Class = Class::of(&[TypeId::F32]);
 
 impl Class {
     pub const fn of(elements: &'static [TypeId]) -> Self {
-        Self { elements, lanes: &[1, 2, 3, 4, 8, 16] }
+        Self {
+            elements,
+            lanes: &[1, 2, 3, 4, 8, 16],
+        }
     }
 
     pub const fn lanes(self, lanes: &'static [u32]) -> Self {
@@ -41,7 +51,9 @@ impl Class {
 
     pub fn contains(self, types: &Types, ty: TypeId) -> bool {
         let lanes = types.lanes(ty);
-        lanes != Some(1) && self.lanes.contains(&lanes.unwrap_or(1)) && self.elements.contains(&types.scalar(ty))
+        lanes != Some(1)
+            && self.lanes.contains(&lanes.unwrap_or(1))
+            && self.elements.contains(&types.scalar(ty))
     }
 }
 
@@ -119,7 +131,12 @@ impl Slot {
     }
 
     /// The generic type, if a declaration that has `ty` in this slot reveals it.
-    pub fn generic(self, types: &mut Types, ty: TypeId, source: Option<SourceType>) -> Option<TypeId> {
+    pub fn generic(
+        self,
+        types: &mut Types,
+        ty: TypeId,
+        source: Option<SourceType>,
+    ) -> Option<TypeId> {
         match self {
             Self::T => Some(ty),
             Self::To(Self::T) => source?.value_type(types),
@@ -128,30 +145,47 @@ impl Slot {
     }
 
     /// Whether a declaration may have `ty` here. Results and plain names have no `source`.
-    pub fn accepts(self, types: &mut Types, generic: TypeId, ty: TypeId, source: Option<SourceType>) -> bool {
+    pub fn accepts(
+        self,
+        types: &mut Types,
+        generic: TypeId,
+        ty: TypeId,
+        source: Option<SourceType>,
+    ) -> bool {
         let is_pointer = types.space(ty).is_some();
         let spelled = source.map(|source| source.base);
         match self {
-            Self::Truth if types.lanes(generic).is_some() => Self::Mask.accepts(types, generic, ty, source),
+            Self::Truth if types.lanes(generic).is_some() => {
+                Self::Mask.accepts(types, generic, ty, source)
+            }
             Self::Truth => ty == TypeId::I32,
             Self::Predicate => ty == TypeId::BOOL || INTEGERS.scalars().contains(types, ty),
             Self::Size => ty == TypeId::I32 || ty == TypeId::I64,
             Self::Any(class) => class.contains(types, ty) && spelled != Some(Base::Other),
-            Self::Alike(class) => class.contains(types, ty) && types.lanes(ty) == types.lanes(generic),
+            Self::Alike(class) => {
+                class.contains(types, ty) && types.lanes(ty) == types.lanes(generic)
+            }
             Self::AnyLength => {
-                types.scalar(ty) == types.scalar(generic) && matches!(types.lanes(ty), Some(2 | 4 | 8 | 16))
+                types.scalar(ty) == types.scalar(generic)
+                    && matches!(types.lanes(ty), Some(2 | 4 | 8 | 16))
             }
             Self::T => ty == generic && spelled != Some(Base::Other),
-            Self::OrLane(slot) => slot.ty(types, generic).is_some_and(|whole| ty == whole || ty == types.scalar(whole)),
+            Self::OrLane(slot) => slot
+                .ty(types, generic)
+                .is_some_and(|whole| ty == whole || ty == types.scalar(whole)),
             Self::To(slot) => {
-                is_pointer && source.is_none_or(|source| source.value_type(types) == slot.ty(types, generic))
+                is_pointer
+                    && source
+                        .is_none_or(|source| source.value_type(types) == slot.ty(types, generic))
             }
             Self::Pointer => is_pointer,
             Self::Picture => {
                 matches!(types[ty], Type::Handle(Handle::Image(_)))
                     || (is_pointer && matches!(spelled, Some(Base::Handle(Handle::Image(_)))))
             }
-            Self::Object(handle) if is_pointer => spelled.is_none_or(|base| base == Base::Handle(handle)),
+            Self::Object(handle) if is_pointer => {
+                spelled.is_none_or(|base| base == Base::Handle(handle))
+            }
             Self::Opaque => is_pointer || matches!(types[ty], Type::Handle(_)),
             Self::Rest => false,
             Self::Void
@@ -168,11 +202,17 @@ impl Slot {
     pub fn prepare(self, call: &mut Call, generic: TypeId, index: usize) -> Value {
         let (b, argument) = (&mut *call.b, call.arguments[index]);
         match (self, call.sources.get(index).map(|source| source.base)) {
-            (Self::Predicate, _) if b.type_of(argument) != TypeId::BOOL => b.icmp_with(IntPredicate::Ne, argument, 0),
+            (Self::Predicate, _) if b.type_of(argument) != TypeId::BOOL => {
+                b.icmp_with(IntPredicate::Ne, argument, 0)
+            }
             (Self::Size, _) => b.resize(argument, b.module.types.size_type(), false),
             (Self::OrLane(_), _) => b.splat(argument, generic),
-            (Self::To(slot), _) => slot.ty(&mut b.module.types, generic).map_or(argument, |ty| b.view(argument, ty)),
-            (Self::Object(handle), _) | (Self::Picture, Some(Base::Handle(handle))) => b.as_handle(argument, handle),
+            (Self::To(slot), _) => slot
+                .ty(&mut b.module.types, generic)
+                .map_or(argument, |ty| b.view(argument, ty)),
+            (Self::Object(handle), _) | (Self::Picture, Some(Base::Handle(handle))) => {
+                b.as_handle(argument, handle)
+            }
             _ => argument,
         }
     }

@@ -28,7 +28,14 @@ pub struct Row {
 }
 
 pub const fn row(name: &'static str, slots: &'static [Slot], lowering: Lowering) -> Row {
-    Row { name, slots, optional: 0, class: NUMBERS, capability: None, lowering }
+    Row {
+        name,
+        slots,
+        optional: 0,
+        class: NUMBERS,
+        capability: None,
+        lowering,
+    }
 }
 
 impl Row {
@@ -41,24 +48,51 @@ impl Row {
     }
 
     pub const fn needs(self, capability: Capability) -> Self {
-        Self { capability: Some(capability), ..self }
+        Self {
+            capability: Some(capability),
+            ..self
+        }
     }
 
     /// The generic type, if the signature is one of this row's. It is void where the row has none.
-    fn fit(&self, types: &mut Types, signature: SignatureId, sources: &[SourceType]) -> Option<TypeId> {
+    fn fit(
+        &self,
+        types: &mut Types,
+        signature: SignatureId,
+        sources: &[SourceType],
+    ) -> Option<TypeId> {
         let signature = &types[signature];
         let is_variadic = matches!(self.slots.last(), Some(Slot::Rest));
-        let left_out = (self.slots.len() - 1 - usize::from(is_variadic)).checked_sub(signature.parameters.len())?;
+        let left_out = (self.slots.len() - 1 - usize::from(is_variadic))
+            .checked_sub(signature.parameters.len())?;
         if left_out > self.optional || signature.variadic != is_variadic {
             return None;
         }
-        let parameters = signature.parameters.iter().enumerate().map(|(index, &ty)| (ty, sources.get(index).copied()));
-        let declared: SmallVec<[_; 8]> = [(signature.result, None)].into_iter().chain(parameters).collect();
+        let parameters = signature
+            .parameters
+            .iter()
+            .enumerate()
+            .map(|(index, &ty)| (ty, sources.get(index).copied()));
+        let declared: SmallVec<[_; 8]> = [(signature.result, None)]
+            .into_iter()
+            .chain(parameters)
+            .collect();
         let mut slots = self.slots.iter().zip(declared);
-        let generic = slots.clone().find_map(|(slot, (ty, source))| slot.generic(types, ty, source));
-        let is_generic = self.slots.iter().any(|slot| matches!(slot, Slot::T | Slot::To(Slot::T)));
-        let generic = if is_generic { generic.filter(|&ty| self.class.contains(types, ty))? } else { TypeId::VOID };
-        slots.all(|(slot, (ty, source))| slot.accepts(types, generic, ty, source)).then_some(generic)
+        let generic = slots
+            .clone()
+            .find_map(|(slot, (ty, source))| slot.generic(types, ty, source));
+        let is_generic = self
+            .slots
+            .iter()
+            .any(|slot| matches!(slot, Slot::T | Slot::To(Slot::T)));
+        let generic = if is_generic {
+            generic.filter(|&ty| self.class.contains(types, ty))?
+        } else {
+            TypeId::VOID
+        };
+        slots
+            .all(|(slot, (ty, source))| slot.accepts(types, generic, ty, source))
+            .then_some(generic)
     }
 }
 
@@ -69,12 +103,21 @@ pub struct Overload {
     generic: TypeId,
 }
 
-pub fn find(name: &[u8], types: &mut Types, signature: SignatureId, sources: &[SourceType]) -> Option<Overload> {
+pub fn find(
+    name: &[u8],
+    types: &mut Types,
+    signature: SignatureId,
+    sources: &[SourceType],
+) -> Option<Overload> {
     let mut choices = Choices::new();
     for row in FAMILIES.iter().flat_map(|&(_, rows)| rows) {
         if pattern::matches(row.name, name, &mut choices) {
             if let Some(generic) = row.fit(types, signature, sources) {
-                return Some(Overload { row, choices, generic });
+                return Some(Overload {
+                    row,
+                    choices,
+                    generic,
+                });
             }
             choices.clear();
         }
@@ -83,17 +126,26 @@ pub fn find(name: &[u8], types: &mut Types, signature: SignatureId, sources: &[S
 }
 
 pub fn has_name(name: &[u8]) -> bool {
-    FAMILIES.iter().flat_map(|&(_, rows)| rows).any(|row| pattern::matches(row.name, name, &mut Choices::new()))
+    FAMILIES
+        .iter()
+        .flat_map(|&(_, rows)| rows)
+        .any(|row| pattern::matches(row.name, name, &mut Choices::new()))
 }
 
 impl Overload {
     pub fn lower<'a>(&'a self, call: &mut Call<'a, '_, '_>) -> Result<Value> {
-        let Self { row, choices, generic } = self;
+        let Self {
+            row,
+            choices,
+            generic,
+        } = self;
         if let Some(capability) = row.capability {
             call.require(capability)?;
         }
         call.choices = choices;
-        call.result = row.slots[0].ty(call.types(), *generic).unwrap_or(call.result);
+        call.result = row.slots[0]
+            .ty(call.types(), *generic)
+            .unwrap_or(call.result);
         for (index, slot) in row.slots[1..].iter().enumerate().take(call.arguments.len()) {
             call.arguments[index] = slot.prepare(call, *generic, index);
         }

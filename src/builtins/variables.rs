@@ -5,7 +5,8 @@ use rspirv::spirv::{self, BuiltIn, Capability};
 use super::call::Shared;
 use crate::error::Result;
 use crate::ir::{
-    Attachments, Builder, Decoration, Flags, Global, IntPredicate, Linkage, Op, Space, TypeId, Types, Value,
+    Attachments, Builder, Decoration, Flags, Global, IntPredicate, Linkage, Op, Space, TypeId,
+    Types, Value,
 };
 
 /// The type of a variable, as the OpenCL environment fixes it.
@@ -49,7 +50,10 @@ pub static VARIABLES: &[Variable] = &[
 
 impl Variable {
     pub fn of(builtin: BuiltIn) -> Option<Self> {
-        VARIABLES.iter().copied().find(|variable| variable.0 == builtin)
+        VARIABLES
+            .iter()
+            .copied()
+            .find(|variable| variable.0 == builtin)
     }
 
     pub fn ty(self, types: &mut Types) -> TypeId {
@@ -65,10 +69,16 @@ impl Variable {
     pub fn load(self, b: &mut Builder, shared: &mut Shared) -> Result<Value> {
         let Self(builtin, form) = self;
         if form == Form::Mask {
-            shared.requirements.capability(Capability::GroupNonUniformBallot)?;
+            shared
+                .requirements
+                .capability(Capability::GroupNonUniformBallot)?;
         }
         let ty = self.ty(&mut b.module.types);
-        let known = shared.variables.iter().find(|(found, _)| *found == builtin).map(|&(_, global)| global);
+        let known = shared
+            .variables
+            .iter()
+            .find(|(found, _)| *found == builtin)
+            .map(|&(_, global)| global);
         let global = known.unwrap_or_else(|| {
             let global = b.module.globals.push(Global {
                 name: format!("__spirv_BuiltIn{builtin:?}").into_bytes().into(),
@@ -79,7 +89,10 @@ impl Variable {
                 read_only: true,
                 align: 0,
                 metadata: Attachments::default(),
-                decorations: vec![Decoration::new(spirv::Decoration::BuiltIn, &[builtin as u32])],
+                decorations: vec![Decoration::new(
+                    spirv::Decoration::BuiltIn,
+                    &[builtin as u32],
+                )],
             });
             shared.variables.push((builtin, global));
             global
@@ -92,7 +105,11 @@ impl Variable {
     pub fn load_lane(self, b: &mut Builder, shared: &mut Shared, index: Value) -> Result<Value> {
         let ty = self.ty(&mut b.module.types);
         let (element, lanes) = (b.module.types.scalar(ty), b.module.types.part_count(ty));
-        let beyond = if let Form::PerDimension(beyond) = self.1 { beyond } else { 0 };
+        let beyond = if let Form::PerDimension(beyond) = self.1 {
+            beyond
+        } else {
+            0
+        };
         let known = b.module.constants.bits(index);
         if known.is_some_and(|index| index >= lanes) {
             return Ok(b.number(element, beyond));

@@ -61,38 +61,73 @@ struct Batch<'a> {
     progress: ProgressBar,
 }
 
-pub fn run(matches: &ArgMatches, translator: &Translator, inputs: &[&Path], folder: &Path) -> Result<(), Failure> {
+pub fn run(
+    matches: &ArgMatches,
+    translator: &Translator,
+    inputs: &[&Path],
+    folder: &Path,
+) -> Result<(), Failure> {
     let jobs = plan(inputs, folder, matches.get_flag("assembly"))?;
-    let cannot_create = |error| Failure::in_file(&folder.to_string_lossy(), format_args!("cannot create: {error}"));
+    let cannot_create = |error| {
+        Failure::in_file(
+            &folder.to_string_lossy(),
+            format_args!("cannot create: {error}"),
+        )
+    };
     fs::create_dir_all(folder).map_err(cannot_create)?;
     let threads = match matches.get_one::<NonZeroUsize>("jobs") {
         _ if llvm2spv::internal::is_single_threaded(&translator.options) => 1,
         Some(jobs) => jobs.get(),
         None => thread::available_parallelism().map_or(1, NonZeroUsize::get),
     };
-    let (states, progress) = (vec![State::Waiting; jobs.len()], ProgressBar::new(jobs.len() as u64));
-    let mut batch = Batch { translator, folder, threads: threads.min(jobs.len()), jobs, states, progress };
+    let (states, progress) = (
+        vec![State::Waiting; jobs.len()],
+        ProgressBar::new(jobs.len() as u64),
+    );
+    let mut batch = Batch {
+        translator,
+        folder,
+        threads: threads.min(jobs.len()),
+        jobs,
+        states,
+        progress,
+    };
     let supervised = batch.supervise();
     batch.progress.finish_and_clear();
-    supervised.map_err(|error| Failure::new(format_args!("cannot run a worker process: {error}")))?;
+    supervised
+        .map_err(|error| Failure::new(format_args!("cannot run a worker process: {error}")))?;
     batch.verdict()
 }
 
-fn plan<'a>(inputs: &[&'a Path], folder: &Path, as_assembly: bool) -> Result<Vec<Job<'a>>, Failure> {
+fn plan<'a>(
+    inputs: &[&'a Path],
+    folder: &Path,
+    as_assembly: bool,
+) -> Result<Vec<Job<'a>>, Failure> {
     let mut sources = HashMap::new();
     let job = |&input: &&'a Path| {
-        let name = input.file_name().filter(|_| !is_standard_stream(input)).ok_or_else(|| {
-            Failure::usage(format_args!(
-                "--out-dir needs a file name for each output, and `{}` has none",
-                input.display()
-            ))
-        })?;
-        let path = folder.join(name).with_extension(if as_assembly { "spvasm" } else { "spv" });
+        let name = input
+            .file_name()
+            .filter(|_| !is_standard_stream(input))
+            .ok_or_else(|| {
+                Failure::usage(format_args!(
+                    "--out-dir needs a file name for each output, and `{}` has none",
+                    input.display()
+                ))
+            })?;
+        let path = folder
+            .join(name)
+            .with_extension(if as_assembly { "spvasm" } else { "spv" });
         if let Some(other) = sources.insert(path.clone(), input) {
             let [other, input, path] = [other, input, &path].map(Path::display);
-            return Err(Failure::usage(format_args!("{other} and {input} would both be written to {path}")));
+            return Err(Failure::usage(format_args!(
+                "{other} and {input} would both be written to {path}"
+            )));
         }
-        Ok(Job { input, output: Output { path, as_assembly } })
+        Ok(Job {
+            input,
+            output: Output { path, as_assembly },
+        })
     };
     inputs.iter().map(job).collect()
 }
@@ -106,7 +141,9 @@ impl Batch<'_> {
                 self.states[*first] = State::InFlight;
             }
             for index in self.jobs_that_are(State::InFlight) {
-                let code = self.progress.suspend(|| self.run_alone(&self.jobs[index]))?;
+                let code = self
+                    .progress
+                    .suspend(|| self.run_alone(&self.jobs[index]))?;
                 self.finish(index, code);
             }
         }
@@ -114,7 +151,9 @@ impl Batch<'_> {
     }
 
     fn jobs_that_are(&self, state: State) -> Vec<usize> {
-        (0..self.jobs.len()).filter(|&index| self.states[index] == state).collect()
+        (0..self.jobs.len())
+            .filter(|&index| self.states[index] == state)
+            .collect()
     }
 
     fn finish(&mut self, index: usize, code: u8) {
@@ -132,14 +171,22 @@ impl Batch<'_> {
             events = None;
             self.work(indices, sender)
         })?;
-        for line in events.into_iter().flat_map(|events| BufReader::new(events).lines()) {
+        for line in events
+            .into_iter()
+            .flat_map(|events| BufReader::new(events).lines())
+        {
             let line = line?;
-            let (index, message) = line.split_once(' ').map_or((&line[..], None), |(index, text)| (index, Some(text)));
+            let (index, message) = line
+                .split_once(' ')
+                .map_or((&line[..], None), |(index, text)| (index, Some(text)));
             let index: usize = index.parse().map_err(io::Error::other)?;
             match message {
                 None => self.states[index] = State::InFlight,
                 Some("") => self.finish(index, 0),
-                Some(message) => self.finish(index, self.progress.suspend(|| Failure::new(message).report())),
+                Some(message) => self.finish(
+                    index,
+                    self.progress.suspend(|| Failure::new(message).report()),
+                ),
             }
         }
         self.reap(worker).map(drop)
@@ -156,13 +203,18 @@ impl Batch<'_> {
                 let index = *next()?;
                 send(format!("{index}\n"))?;
                 let failure = self.translate(&self.jobs[index], self.threads - 1).err();
-                send(format!("{index} {}\n", failure.map(|failure| failure.line()).unwrap_or_default()))?;
+                send(format!(
+                    "{index} {}\n",
+                    failure.map(|failure| failure.line()).unwrap_or_default()
+                ))?;
             }
         };
         thread::scope(|scope| {
             for _ in 1..self.threads {
                 // Fewer threads will do the same work.
-                let _ = thread::Builder::new().stack_size(guard::STACK_BYTES).spawn_scoped(scope, drain);
+                let _ = thread::Builder::new()
+                    .stack_size(guard::STACK_BYTES)
+                    .spawn_scoped(scope, drain);
             }
             drain();
         });
@@ -170,15 +222,25 @@ impl Batch<'_> {
     }
 
     fn run_alone(&self, job: &Job) -> io::Result<u8> {
-        let worker = Child::fork(|| self.translate(job, 0).map_or_else(|failure| failure.report(), |()| 0))?;
+        let worker = Child::fork(|| {
+            self.translate(job, 0)
+                .map_or_else(|failure| failure.report(), |()| 0)
+        })?;
         let status = self.reap(worker)?;
-        let killed = || Failure::in_file(&job.input.to_string_lossy(), format_args!("killed ({status})")).report();
+        let killed = || {
+            Failure::in_file(
+                &job.input.to_string_lossy(),
+                format_args!("killed ({status})"),
+            )
+            .report()
+        };
         Ok(status.code().map_or_else(killed, |code| code as u8))
     }
 
     fn translate(&self, job: &Job, other_jobs: usize) -> Result<(), Failure> {
         let input = self.translator.loader.load(job.input)?;
-        job.output.write(&self.translator.translate(&input, other_jobs, &mut |_| {})?)
+        job.output
+            .write(&self.translator.translate(&input, other_jobs, &mut |_| {})?)
     }
 
     /// Waits for a worker, and removes the files that it was writing if it died.
@@ -187,7 +249,11 @@ impl Batch<'_> {
         let status = worker.wait()?;
         if !status.success() {
             for entry in fs::read_dir(self.folder)?.flatten() {
-                if entry.file_name().as_encoded_bytes().starts_with(prefix.as_bytes()) {
+                if entry
+                    .file_name()
+                    .as_encoded_bytes()
+                    .starts_with(prefix.as_bytes())
+                {
                     fs::remove_file(entry.path())?;
                 }
             }
@@ -202,7 +268,14 @@ impl Batch<'_> {
             State::Exited(code) => Some(code),
             State::Waiting | State::InFlight => Some(BAD_INPUT),
         });
-        let Some(gravest) = failures.clone().max() else { return Ok(()) };
-        Err(Failure::new(format_args!("{} of {} inputs failed", failures.count(), self.jobs.len())).with_code(gravest))
+        let Some(gravest) = failures.clone().max() else {
+            return Ok(());
+        };
+        Err(Failure::new(format_args!(
+            "{} of {} inputs failed",
+            failures.count(),
+            self.jobs.len()
+        ))
+        .with_code(gravest))
     }
 }

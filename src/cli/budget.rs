@@ -30,18 +30,29 @@ impl Budget {
     }
 
     pub fn new(matches: &ArgMatches) -> Self {
-        let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+        let mut limit = libc::rlimit {
+            rlim_cur: 0,
+            rlim_max: 0,
+        };
         // SAFETY: the call only fills in the struct.
         let is_known = unsafe { libc::getrlimit(libc::RLIMIT_DATA, &mut limit) } == 0;
-        Self { inherited_memory: (is_known && !matches.get_flag("no-budget")).then_some(limit) }
+        Self {
+            inherited_memory: (is_known && !matches.get_flag("no-budget")).then_some(limit),
+        }
     }
 
     /// Does `work` on an input of this size, while `other_jobs` share the process.
     pub fn spend<T>(self, input_bytes: usize, other_jobs: usize, work: impl FnOnce() -> T) -> T {
-        let Some(inherited) = self.inherited_memory else { return work() };
+        let Some(inherited) = self.inherited_memory else {
+            return work();
+        };
         let (bytes, others) = (input_bytes as u64, other_jobs as u64);
-        let memory = BASE_MEMORY + MEMORY_PER_BYTE * bytes * (others + 1) + MEMORY_PER_OTHER_JOB * others;
-        let limit = libc::rlimit { rlim_cur: memory.min(inherited.rlim_cur), ..inherited };
+        let memory =
+            BASE_MEMORY + MEMORY_PER_BYTE * bytes * (others + 1) + MEMORY_PER_OTHER_JOB * others;
+        let limit = libc::rlimit {
+            rlim_cur: memory.min(inherited.rlim_cur),
+            ..inherited
+        };
         // SAFETY: the call only reads the struct.
         unsafe { libc::setrlimit(libc::RLIMIT_DATA, &limit) };
         let _alarm = Alarm::after(BASE_SECONDS + bytes / BYTES_PER_SECOND);
@@ -54,7 +65,10 @@ struct Alarm(libc::timer_t);
 
 impl Alarm {
     fn after(seconds: u64) -> Option<Self> {
-        let period = libc::timespec { tv_sec: seconds as _, tv_nsec: 0 };
+        let period = libc::timespec {
+            tv_sec: seconds as _,
+            tv_nsec: 0,
+        };
         let mut timer = null_mut();
         // SAFETY: zeros make a valid `sigevent`, and the timer is set only once it exists.
         unsafe {
@@ -62,10 +76,20 @@ impl Alarm {
             event.sigev_notify = libc::SIGEV_THREAD_ID;
             event.sigev_notify_thread_id = libc::gettid();
             event.sigev_signo = OVERTIME;
-            (libc::timer_create(libc::CLOCK_THREAD_CPUTIME_ID, &mut event, &mut timer) == 0).then(|| {
-                libc::timer_settime(timer, 0, &libc::itimerspec { it_value: period, it_interval: period }, null_mut());
-                Self(timer)
-            })
+            (libc::timer_create(libc::CLOCK_THREAD_CPUTIME_ID, &mut event, &mut timer) == 0).then(
+                || {
+                    libc::timer_settime(
+                        timer,
+                        0,
+                        &libc::itimerspec {
+                            it_value: period,
+                            it_interval: period,
+                        },
+                        null_mut(),
+                    );
+                    Self(timer)
+                },
+            )
         }
     }
 }

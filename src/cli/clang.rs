@@ -38,11 +38,21 @@ pub struct Loader<'a> {
 
 impl<'a> Loader<'a> {
     pub fn new(matches: &'a ArgMatches, paths: &[&Path]) -> Result<Self, Failure> {
-        let flags: Vec<_> = matches.get_many("clang-flags").into_iter().flatten().collect();
+        let flags: Vec<_> = matches
+            .get_many("clang-flags")
+            .into_iter()
+            .flatten()
+            .collect();
         if !flags.is_empty() && !paths.iter().any(|path| is_source(path)) {
-            return Err(Failure::usage("what follows `--` is for clang, but no input ends in .cl or .clcpp"));
+            return Err(Failure::usage(
+                "what follows `--` is for clang, but no input ends in .cl or .clcpp",
+            ));
         }
-        Ok(Self { chosen: matches.get_one("clang"), found: OnceLock::new(), flags })
+        Ok(Self {
+            chosen: matches.get_one("clang"),
+            found: OnceLock::new(),
+            flags,
+        })
     }
 
     pub fn load(&self, path: &Path) -> Result<Input, Failure> {
@@ -81,7 +91,8 @@ impl<'a> Loader<'a> {
 }
 
 fn is_source(path: &Path) -> bool {
-    path.extension().is_some_and(|suffix| suffix == "cl" || suffix == "clcpp")
+    path.extension()
+        .is_some_and(|suffix| suffix == "cl" || suffix == "clcpp")
 }
 
 fn newest_readable() -> u32 {
@@ -91,14 +102,19 @@ fn newest_readable() -> u32 {
 fn newest_clang() -> Option<PathBuf> {
     let unversioned = OnceLock::new();
     (OLDEST..=newest_readable()).rev().find_map(|major| {
-        which::which(format!("clang-{major}"))
-            .ok()
-            .or_else(|| (*unversioned.get_or_init(unversioned_major) == Some(major)).then(|| "clang".into()))
+        which::which(format!("clang-{major}")).ok().or_else(|| {
+            (*unversioned.get_or_init(unversioned_major) == Some(major)).then(|| "clang".into())
+        })
     })
 }
 
 /// The version of the program that is just called `clang`.
 fn unversioned_major() -> Option<u32> {
     let output = Command::new("clang").arg("-dumpversion").output().ok()?;
-    str::from_utf8(&output.stdout).ok()?.split('.').next()?.parse().ok()
+    str::from_utf8(&output.stdout)
+        .ok()?
+        .split('.')
+        .next()?
+        .parse()
+        .ok()
 }

@@ -53,11 +53,17 @@ impl Role {
 
 pub fn arguments() -> impl Iterator<Item = Arg> {
     let reverse = REVERSE.map(|name| long(name).num_args(0..=1).require_equals(true));
-    WITHOUT_EFFECT.map(switch).into_iter().chain(reverse).map(|argument| argument.hide(true))
+    WITHOUT_EFFECT
+        .map(switch)
+        .into_iter()
+        .chain(reverse)
+        .map(|argument| argument.hide(true))
 }
 
 pub fn refuse_reverse(matches: &ArgMatches) -> Result<(), Failure> {
-    let Some(name) = REVERSE.iter().find(|name| matches.contains_id(name)) else { return Ok(()) };
+    let Some(name) = REVERSE.iter().find(|name| matches.contains_id(name)) else {
+        return Ok(());
+    };
     Err(Failure::usage(format_args!(
         "-{name} needs SPIR-V as input, and llvm2spv does not read SPIR-V back into LLVM; use Khronos' llvm-spirv"
     )))
@@ -66,11 +72,19 @@ pub fn refuse_reverse(matches: &ArgMatches) -> Result<(), Failure> {
 /// LLVM's tools take a long option after one dash. This gives each such word its second dash.
 pub fn double_the_dashes(words: &mut [OsString], command: &Command) {
     for word in words.iter_mut().skip(1).take_while(|word| *word != "--") {
-        let Some(option) = word.as_bytes().strip_prefix(b"-") else { continue };
-        let name = option.split(|&byte| byte == b'=').next().unwrap_or_default();
+        let Some(option) = word.as_bytes().strip_prefix(b"-") else {
+            continue;
+        };
+        let name = option
+            .split(|&byte| byte == b'=')
+            .next()
+            .unwrap_or_default();
         let is_long = name.starts_with(b"spirv-")
             || matches!(name, b"help" | b"version")
-            || command.get_arguments().filter_map(Arg::get_long).any(|long| long.as_bytes() == name);
+            || command
+                .get_arguments()
+                .filter_map(Arg::get_long)
+                .any(|long| long.as_bytes() == name);
         if is_long {
             *word = OsString::from_iter(["-".as_ref(), word.as_os_str()]);
         } else if name == b"-o" {

@@ -18,6 +18,11 @@ pub fn arguments(command: Command) -> Command {
 pub fn run(matches: &ArgMatches) -> Result<(), Failure> {
     let shell: Shell = *matches.get_one("shell").expect("it is required");
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut super::command(Role::Llvm2spv), "llvm2spv", &mut script);
+    clap_complete::generate(
+        shell,
+        &mut super::command(Role::Llvm2spv),
+        "llvm2spv",
+        &mut script,
+    );
     output::write(Path::new("-"), &script)
 }

@@ -19,11 +19,17 @@ pub struct Failure {
 
 impl Failure {
     pub fn new(message: impl Display) -> Self {
-        Self { message: message.to_string(), code: BAD_INPUT }
+        Self {
+            message: message.to_string(),
+            code: BAD_INPUT,
+        }
     }
 
     pub fn usage(message: impl Display) -> Self {
-        Self { message: message.to_string(), code: BAD_USAGE }
+        Self {
+            message: message.to_string(),
+            code: BAD_USAGE,
+        }
     }
 
     pub fn in_file(name: &str, cause: impl Display) -> Self {
@@ -56,7 +62,11 @@ impl From<llvm2spv::Error> for Failure {
 pub fn printable(text: &str) -> String {
     let mut line = String::with_capacity(text.len() + 1);
     for character in text.chars() {
-        if character.is_control() { line.extend(character.escape_default()) } else { line.push(character) }
+        if character.is_control() {
+            line.extend(character.escape_default())
+        } else {
+            line.push(character)
+        }
     }
     line
 }

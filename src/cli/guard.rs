@@ -38,7 +38,9 @@ pub fn install() {
     deepen_stack();
     on_fatal_llvm_error(stop);
     // The library may discard a panic, if the verifier then rejects the module. `exit_after` reports the rest.
-    panic::set_hook(Box::new(|panic| *LAST_PANIC.lock().unwrap_or_else(PoisonError::into_inner) = panic.to_string()));
+    panic::set_hook(Box::new(|panic| {
+        *LAST_PANIC.lock().unwrap_or_else(PoisonError::into_inner) = panic.to_string()
+    }));
     for (signal, _) in CRASHES {
         handle(signal, on_crash);
     }
@@ -48,7 +50,10 @@ pub fn install() {
 }
 
 fn deepen_stack() {
-    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+    let mut limit = libc::rlimit {
+        rlim_cur: 0,
+        rlim_max: 0,
+    };
     // SAFETY: the first call only fills in the struct, and the second only reads it.
     unsafe {
         if libc::getrlimit(libc::RLIMIT_STACK, &mut limit) == 0 {
@@ -60,7 +65,10 @@ fn deepen_stack() {
 
 /// Names the input in what the handlers print from now on.
 pub fn blame(name: &str) {
-    CURRENT_INPUT.store(Box::into_raw(Box::new(printable(name) + ": ")), Ordering::Release);
+    CURRENT_INPUT.store(
+        Box::into_raw(Box::new(printable(name) + ": ")),
+        Ordering::Release,
+    );
 }
 
 /// Makes the handlers exit without a word, for a process that cannot tell which input is at fault.
@@ -80,7 +88,10 @@ fn handle(signal: c_int, handler: extern "C" fn(c_int)) {
 }
 
 extern "C" fn on_crash(signal: c_int) {
-    let name = CRASHES.iter().find(|crash| crash.0 == signal).map_or("a signal", |crash| crash.1);
+    let name = CRASHES
+        .iter()
+        .find(|crash| crash.0 == signal)
+        .map_or("a signal", |crash| crash.1);
     stop(name.as_bytes());
 }
 
@@ -95,14 +106,20 @@ extern "C" fn on_oversized_file(_: c_int) {}
 fn stop(cause: &[u8]) -> ! {
     if inside_llvm() {
         let text = b"the input is damaged or too deeply nested: LLVM's reader failed on it (";
-        exit_with(BAD_INPUT, [b"llvm2spv: error: ", current_input(), text, cause, b")"]);
+        exit_with(
+            BAD_INPUT,
+            [b"llvm2spv: error: ", current_input(), text, cause, b")"],
+        );
     }
     stop_for_our_bug(cause)
 }
 
 fn stop_for_our_bug(cause: &[u8]) -> ! {
     let plea = b"; this is a bug in llvm2spv, so please report it with the input";
-    exit_with(OUR_BUG, [b"llvm2spv: internal error: ", current_input(), cause, plea])
+    exit_with(
+        OUR_BUG,
+        [b"llvm2spv: internal error: ", current_input(), cause, plea],
+    )
 }
 
 fn current_input() -> &'static [u8] {
@@ -131,6 +148,11 @@ pub fn exit_after(work: impl FnOnce() -> u8) -> ! {
     match panic::catch_unwind(AssertUnwindSafe(work)) {
         // SAFETY: the call has no precondition.
         Ok(code) => unsafe { libc::_exit(code.into()) },
-        Err(_) => stop_for_our_bug(LAST_PANIC.lock().unwrap_or_else(PoisonError::into_inner).as_bytes()),
+        Err(_) => stop_for_our_bug(
+            LAST_PANIC
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .as_bytes(),
+        ),
     }
 }

@@ -29,7 +29,10 @@ pub fn reserve_for(input_bytes: usize) {
     let start = heap_end().next_multiple_of(PAGE);
     // A block that is larger than what is free makes the heap grow, by the padding too.
     // Room that is never touched is free, but a small input should not pay for clearing a huge page.
-    set(libc::M_TOP_PAD, expected * if expected < HUGE_PAGE { 2 } else { 4 });
+    set(
+        libc::M_TOP_PAD,
+        expected * if expected < HUGE_PAGE { 2 } else { 4 },
+    );
     let mut block = Vec::<u8>::new();
     let _ = block.try_reserve(GROWTH / 2);
     drop(black_box(block));
@@ -38,7 +41,11 @@ pub fn reserve_for(input_bytes: usize) {
     // SAFETY: the range lies in the heap, and neither advice changes its contents. A kernel may decline either.
     unsafe {
         libc::madvise(start as _, grown, libc::MADV_HUGEPAGE);
-        libc::madvise(start as _, expected.min(HUGE_PAGE).min(grown), libc::MADV_POPULATE_WRITE);
+        libc::madvise(
+            start as _,
+            expected.min(HUGE_PAGE).min(grown),
+            libc::MADV_POPULATE_WRITE,
+        );
     }
 }
 

@@ -22,7 +22,8 @@ impl Input {
         } else {
             (path.display().to_string(), read_file(path))
         };
-        let bytes = bytes.map_err(|error| Failure::in_file(&name, format_args!("cannot read: {error}")))?;
+        let bytes =
+            bytes.map_err(|error| Failure::in_file(&name, format_args!("cannot read: {error}")))?;
         Ok(Self { name, bytes })
     }
 }
@@ -46,5 +47,8 @@ fn read_bounded(source: impl Read, known_size: u64) -> io::Result<Vec<u8>> {
             return Ok(bytes);
         }
     }
-    Err(io::Error::other(format!("the input is larger than the limit of {} MiB", limit >> 20)))
+    Err(io::Error::other(format!(
+        "the input is larger than the limit of {} MiB",
+        limit >> 20
+    )))
 }

@@ -10,19 +10,48 @@ use super::input::Input;
 use super::output::{self, Output};
 
 pub fn arguments(command: Command) -> Command {
-    let flag = |name: &'static str, help: &'static str| Arg::new(name).long(name).action(ArgAction::SetTrue).help(help);
-    let inputs =
-        Arg::new("inputs").value_name("INPUT").required(true).num_args(1..).value_parser(value_parser!(PathBuf));
+    let flag = |name: &'static str, help: &'static str| {
+        Arg::new(name)
+            .long(name)
+            .action(ArgAction::SetTrue)
+            .help(help)
+    };
+    let inputs = Arg::new("inputs")
+        .value_name("INPUT")
+        .required(true)
+        .num_args(1..)
+        .value_parser(value_parser!(PathBuf));
     command
         .args_override_self(true)
-        .arg(inputs.action(ArgAction::Append).help("SPIR-V binaries, or - for standard input"))
+        .arg(
+            inputs
+                .action(ArgAction::Append)
+                .help("SPIR-V binaries, or - for standard input"),
+        )
         .args(output::arguments())
-        .arg(flag("create-library", "Keep the exports, so that the output can be linked again"))
-        .arg(flag("allow-partial-linkage", "Keep the imports that no input defines"))
+        .arg(flag(
+            "create-library",
+            "Keep the exports, so that the output can be linked again",
+        ))
+        .arg(flag(
+            "allow-partial-linkage",
+            "Keep the imports that no input defines",
+        ))
         .next_help_heading("Options of spirv-link, accepted and not needed")
-        .arg(Arg::new("target-env").long("target-env").value_name("ENV").help("The inputs decide the version"))
-        .arg(flag("use-highest-version", "The output always has the highest version of the inputs"))
-        .arg(flag("allow-pointer-mismatch", "Pointers that differ in their pointees always get casts"))
+        .arg(
+            Arg::new("target-env")
+                .long("target-env")
+                .value_name("ENV")
+                .help("The inputs decide the version"),
+        )
+        .arg(flag(
+            "use-highest-version",
+            "The output always has the highest version of the inputs",
+        ))
+        .arg(flag(
+            "allow-pointer-mismatch",
+            "Pointers that differ in their pointees always get casts",
+        ))
         .arg(flag("verify-ids", "Ids are always checked"))
         .after_help("Without -o, the output is out.spv.")
 }
@@ -30,7 +59,9 @@ pub fn arguments(command: Command) -> Command {
 pub fn run(matches: &ArgMatches) -> Result<(), Failure> {
     let output = Output::new(matches, Path::new("out.spv"))?;
     let paths = matches.get_many::<PathBuf>("inputs").unwrap_or_default();
-    let inputs = paths.map(|path| Input::read(path)).collect::<Result<Vec<_>, _>>()?;
+    let inputs = paths
+        .map(|path| Input::read(path))
+        .collect::<Result<Vec<_>, _>>()?;
     let mut options = LinkOptions::default();
     options.create_library = matches.get_flag("create-library");
     options.allow_partial_linkage = matches.get_flag("allow-partial-linkage");
@@ -41,7 +72,15 @@ pub fn run(matches: &ArgMatches) -> Result<(), Failure> {
 pub fn link(inputs: &[Input], options: &LinkOptions) -> Result<Vec<u32>, Failure> {
     let modules: Vec<&[u8]> = inputs.iter().map(|input| input.bytes.as_slice()).collect();
     llvm2spv::link(&modules, options).map_err(|error| {
-        let names: Vec<&str> = error.inputs().iter().map(|&index| inputs[index].name.as_str()).collect();
-        if names.is_empty() { error.into() } else { Failure::in_file(&names.join(" and "), error) }
+        let names: Vec<&str> = error
+            .inputs()
+            .iter()
+            .map(|&index| inputs[index].name.as_str())
+            .collect();
+        if names.is_empty() {
+            error.into()
+        } else {
+            Failure::in_file(&names.join(" and "), error)
+        }
     })
 }

@@ -33,7 +33,12 @@ struct Subcommand {
 }
 
 const SUBCOMMANDS: &[Subcommand] = &[
-    Subcommand { name: "link", about: "Link SPIR-V modules into one", arguments: link::arguments, run: link::run },
+    Subcommand {
+        name: "link",
+        about: "Link SPIR-V modules into one",
+        arguments: link::arguments,
+        run: link::run,
+    },
     Subcommand {
         name: "legalize",
         about: "Remove faults that break drivers from a SPIR-V module",
@@ -63,20 +68,30 @@ pub fn main() -> ! {
     let mut command = command(role);
     compatibility::double_the_dashes(&mut words, &command);
     // The parser and its result stay alive to the end: freeing them would be wasted time.
-    let matches = command.try_get_matches_from_mut(words).unwrap_or_else(|error| error.exit());
+    let matches = command
+        .try_get_matches_from_mut(words)
+        .unwrap_or_else(|error| error.exit());
     guard::install();
     guard::exit_after(|| run(&matches).map_or_else(|failure| failure.report(), |()| 0))
 }
 
 fn command(role: Role) -> Command {
     let (major, minor, patch) = llvm2spv::llvm_version();
-    let version: &str = format!("{}\nLLVM version {major}.{minor}.{patch}", env!("CARGO_PKG_VERSION")).leak();
+    let version: &str = format!(
+        "{}\nLLVM version {major}.{minor}.{patch}",
+        env!("CARGO_PKG_VERSION")
+    )
+    .leak();
     let command = translate::arguments(Command::new("llvm2spv").version(version), role);
     if role == Role::LlvmSpirv {
         return command;
     }
     command
-        .subcommands(SUBCOMMANDS.iter().map(|row| Command::new(row.name).about(row.about).defer(row.arguments)))
+        .subcommands(
+            SUBCOMMANDS
+                .iter()
+                .map(|row| Command::new(row.name).about(row.about).defer(row.arguments)),
+        )
         .arg_required_else_help(true)
         .args_conflicts_with_subcommands(true)
         .subcommand_negates_reqs(true)
@@ -87,7 +102,10 @@ fn command(role: Role) -> Command {
 fn run(matches: &ArgMatches) -> Result<(), Failure> {
     match matches.subcommand() {
         Some((name, matches)) => {
-            let row = SUBCOMMANDS.iter().find(|row| row.name == name).expect("the parser admits only these names");
+            let row = SUBCOMMANDS
+                .iter()
+                .find(|row| row.name == name)
+                .expect("the parser admits only these names");
             (row.run)(matches)
         }
         None => translate::run(matches),

@@ -44,9 +44,14 @@ impl Output {
     pub fn new(matches: &ArgMatches, default: &Path) -> Result<Self, Failure> {
         let as_assembly = matches.get_flag("assembly");
         let default = if as_assembly { Path::new("-") } else { default };
-        let path = matches.get_one::<PathBuf>("output").map_or(default, PathBuf::as_path).to_owned();
+        let path = matches
+            .get_one::<PathBuf>("output")
+            .map_or(default, PathBuf::as_path)
+            .to_owned();
         if !as_assembly && is_standard_output(&path) && io::stdout().is_terminal() {
-            return Err(Failure::usage("will not write binary SPIR-V to a terminal; use -o FILE, or -S for assembly"));
+            return Err(Failure::usage(
+                "will not write binary SPIR-V to a terminal; use -o FILE, or -S for assembly",
+            ));
         }
         Ok(Self { path, as_assembly })
     }
@@ -63,11 +68,22 @@ impl Output {
 /// Writes to a file, a device or a pipe, or to standard output for `-`.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
     let to_stdout = is_standard_output(path);
-    match if to_stdout { write_stdout(bytes) } else { write_path(path, bytes) } {
+    match if to_stdout {
+        write_stdout(bytes)
+    } else {
+        write_path(path, bytes)
+    } {
         // A reader that stops early, such as `head`, has what it wanted.
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            let name = if to_stdout { "<stdout>".into() } else { path.to_string_lossy() };
-            Err(Failure::in_file(&name, format_args!("cannot write: {error}")))
+            let name = if to_stdout {
+                "<stdout>".into()
+            } else {
+                path.to_string_lossy()
+            };
+            Err(Failure::in_file(
+                &name,
+                format_args!("cannot write: {error}"),
+            ))
         }
         _ => Ok(()),
     }
@@ -125,9 +141,16 @@ fn replace(path: &Path, permissions: Option<Permissions>, bytes: &[u8]) -> io::R
     let folder = path.parent().unwrap_or(path);
     let mode = permissions.as_ref().map_or(0o666, Permissions::mode);
     // Unlike `tempfile_in`, this keeps the temporary name, which would only puzzle the user, out of errors.
-    let create = |path: &Path| File::options().write(true).create_new(true).mode(mode).open(path);
-    let mut unfinished =
-        tempfile::Builder::new().prefix(&unfinished_prefix(std::process::id())).make_in(folder, create)?;
+    let create = |path: &Path| {
+        File::options()
+            .write(true)
+            .create_new(true)
+            .mode(mode)
+            .open(path)
+    };
+    let mut unfinished = tempfile::Builder::new()
+        .prefix(&unfinished_prefix(std::process::id()))
+        .make_in(folder, create)?;
     if let Some(permissions) = permissions {
         unfinished.as_file().set_permissions(permissions)?;
     }

@@ -21,7 +21,11 @@ const SETTINGS: [(&str, Form, &str); 8] = [
         Form::Value("+NAME,-NAME"),
         "Allow or forbid extensions, in order; NAME may be `all` [default: -all]",
     ),
-    ("spirv-debug-info-version", Form::Value("FORMAT"), "ocl-100 (the default) or nonsemantic-shader-100"),
+    (
+        "spirv-debug-info-version",
+        Form::Value("FORMAT"),
+        "ocl-100 (the default) or nonsemantic-shader-100",
+    ),
     ("strip-debug", Form::Switch, "Leave debug info out"),
     (
         "spirv-fp-contract",
@@ -38,7 +42,11 @@ const SETTINGS: [(&str, Form, &str); 8] = [
         Form::Switch,
         "Record the source types of kernel arguments in OpString",
     ),
-    ("single-threaded", Form::Switch, "Start no threads; the output is the same"),
+    (
+        "single-threaded",
+        Form::Switch,
+        "Start no threads; the output is the same",
+    ),
 ];
 
 pub fn arguments() -> [Arg; SETTINGS.len()] {
@@ -49,13 +57,20 @@ pub fn arguments() -> [Arg; SETTINGS.len()] {
             Form::OptionalValue(value) => switch(name).value_name(value).default_missing_value(""),
         };
         let checked = move |value: &str| Options::new().set(name, value).map(|_| value.to_owned());
-        argument.action(ArgAction::Append).value_parser(checked).help(help)
+        argument
+            .action(ArgAction::Append)
+            .value_parser(checked)
+            .help(help)
     })
 }
 
 pub fn options(matches: &ArgMatches) -> Options {
-    let given = SETTINGS.iter().flat_map(|(name, ..)| values(matches, name).map(move |value| (name, value)));
-    given.fold(Options::new(), |options, (name, value)| options.set(name, value).expect("the parser checked it"))
+    let given = SETTINGS
+        .iter()
+        .flat_map(|(name, ..)| values(matches, name).map(move |value| (name, value)));
+    given.fold(Options::new(), |options, (name, value)| {
+        options.set(name, value).expect("the parser checked it")
+    })
 }
 
 fn values<'a>(matches: &'a ArgMatches, name: &str) -> impl Iterator<Item = &'a String> {
@@ -68,5 +83,9 @@ pub fn long(name: &'static str) -> Arg {
 
 /// A flag that may be given a value, as LLVM's are: `--flag`, `--flag=0`, `--flag=true`.
 pub fn switch(name: &'static str) -> Arg {
-    long(name).value_name("BOOL").num_args(0..=1).require_equals(true).default_missing_value("true")
+    long(name)
+        .value_name("BOOL")
+        .num_args(0..=1)
+        .require_equals(true)
+        .default_missing_value("true")
 }

@@ -12,7 +12,10 @@ pub struct Timings {
 
 impl Timings {
     pub fn start() -> Self {
-        Self { last: Instant::now(), stages: Vec::new() }
+        Self {
+            last: Instant::now(),
+            stages: Vec::new(),
+        }
     }
 
     pub fn end_stage(&mut self, name: &'static str) {
@@ -27,7 +30,10 @@ impl Timings {
     pub fn print(&self) {
         let total: Duration = self.stages.iter().map(|stage| stage.1).sum();
         for (name, time) in self.stages.iter().chain(&[("total", total)]) {
-            let (milliseconds, share) = (time.as_secs_f64() * 1e3, time.div_duration_f64(total) * 100.0);
+            let (milliseconds, share) = (
+                time.as_secs_f64() * 1e3,
+                time.div_duration_f64(total) * 100.0,
+            );
             print_line(&format!("{name:<12}{milliseconds:>10.3} ms{share:>7.1} %"));
         }
     }

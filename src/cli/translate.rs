@@ -42,7 +42,11 @@ pub fn arguments(command: Command, role: Role) -> Command {
         .args(settings::arguments())
         .args(clang::arguments())
         .args(batch::arguments())
-        .arg(settings::long("timings").action(ArgAction::SetTrue).help("Print the time of each stage"))
+        .arg(
+            settings::long("timings")
+                .action(ArgAction::SetTrue)
+                .help("Print the time of each stage"),
+        )
         .arg(Budget::argument())
         .args(compatibility::arguments())
 }
@@ -56,7 +60,12 @@ pub struct Translator<'a> {
 
 impl Translator<'_> {
     /// `other_jobs` counts the other translations that share the process.
-    pub fn translate(&self, input: &Input, other_jobs: usize, observer: Observer) -> Result<Vec<u32>, Failure> {
+    pub fn translate(
+        &self,
+        input: &Input,
+        other_jobs: usize,
+        observer: Observer,
+    ) -> Result<Vec<u32>, Failure> {
         guard::blame(&input.name);
         let translate = || translate_observed(&input.bytes, &self.options, observer);
         self.budget
@@ -78,14 +87,19 @@ impl Translator<'_> {
         timings: &mut Timings,
     ) -> Result<Vec<u32>, Failure> {
         // All of clang's runs come first, so that none inherits the budget.
-        let mut inputs: Vec<Input> = paths.iter().map(|path| self.loader.load(path)).collect::<Result<_, _>>()?;
+        let mut inputs: Vec<Input> = paths
+            .iter()
+            .map(|path| self.loader.load(path))
+            .collect::<Result<_, _>>()?;
         timings.end_stage("load");
         for input in &mut inputs {
             let words = self.translate(input, 0, &mut |stage| timings.end_stage(stage))?;
             input.bytes = bytemuck::cast_slice(&words).to_vec();
         }
         let bytes = inputs.iter().map(|input| input.bytes.len()).sum();
-        let words = self.budget.spend(bytes, 0, || link::link(&inputs, linking))?;
+        let words = self
+            .budget
+            .spend(bytes, 0, || link::link(&inputs, linking))?;
         timings.end_stage("link");
         Ok(words)
     }
@@ -95,9 +109,16 @@ pub fn run(matches: &ArgMatches) -> Result<(), Failure> {
     compatibility::refuse_reverse(matches)?;
     // `llvm-spirv` reads standard input when no file is named.
     let named = matches.get_many::<PathBuf>("inputs");
-    let paths: Vec<&Path> = named.map_or_else(|| vec![Path::new("-")], |paths| paths.map(PathBuf::as_path).collect());
+    let paths: Vec<&Path> = named.map_or_else(
+        || vec![Path::new("-")],
+        |paths| paths.map(PathBuf::as_path).collect(),
+    );
     let loader = Loader::new(matches, &paths)?;
-    let translator = |options| Translator { loader, options, budget: Budget::new(matches) };
+    let translator = |options| Translator {
+        loader,
+        options,
+        budget: Budget::new(matches),
+    };
     let options = settings::options(matches);
     if let Some(folder) = matches.get_one::<PathBuf>("out-dir") {
         return batch::run(matches, &translator(options), &paths, folder);
@@ -121,7 +142,13 @@ pub fn run(matches: &ArgMatches) -> Result<(), Failure> {
 
 fn default_output(matches: &ArgMatches, paths: &[&Path]) -> Result<PathBuf, Failure> {
     if paths.len() > 1 && !matches.contains_id("output") && !matches.get_flag("assembly") {
-        return Err(Failure::usage("several inputs need -o FILE to link them, or --out-dir FOLDER to keep them apart"));
+        return Err(Failure::usage(
+            "several inputs need -o FILE to link them, or --out-dir FOLDER to keep them apart",
+        ));
     }
-    Ok(if is_standard_stream(paths[0]) { paths[0].to_owned() } else { paths[0].with_extension("spv") })
+    Ok(if is_standard_stream(paths[0]) {
+        paths[0].to_owned()
+    } else {
+        paths[0].with_extension("spv")
+    })
 }

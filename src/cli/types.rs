@@ -18,7 +18,11 @@ pub fn arguments(command: Command) -> Command {
                 .value_parser(value_parser!(PathBuf))
                 .help("LLVM bitcode or text, or OpenCL source"),
         )
-        .arg(settings::long("dot").action(ArgAction::SetTrue).help("Print a Graphviz graph"))
+        .arg(
+            settings::long("dot")
+                .action(ArgAction::SetTrue)
+                .help("Print a Graphviz graph"),
+        )
         .arg(output::path_argument())
         .args(settings::arguments())
         .args(clang::arguments())
@@ -34,6 +38,15 @@ pub fn run(matches: &ArgMatches) -> Result<(), Failure> {
     let report = Budget::new(matches)
         .spend(input.bytes.len(), 0, describe)
         .map_err(|error| Failure::in_file(&input.name, error))?;
-    let text = if matches.get_flag("dot") { report.dot() } else { &report.to_string() };
-    output::write(matches.get_one::<PathBuf>("output").map_or(Path::new("-"), PathBuf::as_path), text.as_bytes())
+    let text = if matches.get_flag("dot") {
+        report.dot()
+    } else {
+        &report.to_string()
+    };
+    output::write(
+        matches
+            .get_one::<PathBuf>("output")
+            .map_or(Path::new("-"), PathBuf::as_path),
+        text.as_bytes(),
+    )
 }

@@ -22,7 +22,12 @@ impl References {
     pub fn new(module: &Module) -> Self {
         let function_count = module.functions.len();
         let last_user = vec![None; function_count + module.globals.len()];
-        Self { function_count, edges: Vec::new(), last_user, entry_points: Vec::new() }
+        Self {
+            function_count,
+            edges: Vec::new(),
+            last_user,
+            entry_points: Vec::new(),
+        }
     }
 
     pub fn note(&mut self, user: Site, global: GlobalId) {
@@ -61,14 +66,24 @@ impl References {
         if globals.is_empty() {
             return Vec::new();
         }
-        let kernels: Vec<usize> = self.entry_points.iter().map(|(kernel, _)| kernel.index()).collect();
-        let globals: Vec<usize> = globals.iter().map(|&global| self.global_node(global)).collect();
+        let kernels: Vec<usize> = self
+            .entry_points
+            .iter()
+            .map(|(kernel, _)| kernel.index())
+            .collect();
+        let globals: Vec<usize> = globals
+            .iter()
+            .map(|&global| self.global_node(global))
+            .collect();
         let flip = |(left, right)| (right, left);
         let mut pairs = if kernels.len() <= globals.len() {
             connected(self.last_user.len(), &self.edges, &kernels, &globals)
         } else {
             let edges: Vec<_> = self.edges.iter().copied().map(flip).collect();
-            connected(self.last_user.len(), &edges, &globals, &kernels).into_iter().map(flip).collect()
+            connected(self.last_user.len(), &edges, &globals, &kernels)
+                .into_iter()
+                .map(flip)
+                .collect()
         };
         pairs.sort_unstable();
         pairs
@@ -82,10 +97,17 @@ impl Emitter {
             return self.out.requirements.capability(Capability::Linkage);
         }
         let lists_all = self.out.requirements.needed_version() >= Version::V1_4;
-        let listed = self.globals.iter().filter_map(|(global, state)| match state {
-            State::Done(id) if lists_all || self.module.globals[global].space == Space::Input => Some((global, *id)),
-            _ => None,
-        });
+        let listed = self
+            .globals
+            .iter()
+            .filter_map(|(global, state)| match state {
+                State::Done(id)
+                    if lists_all || self.module.globals[global].space == Space::Input =>
+                {
+                    Some((global, *id))
+                }
+                _ => None,
+            });
         let (globals, ids): (Vec<GlobalId>, Vec<Word>) = listed.unzip();
         let mut reached = self.references.reached(&globals).into_iter().peekable();
         for (position, &(kernel, id)) in self.references.entry_points.iter().enumerate() {
@@ -94,7 +116,10 @@ impl Emitter {
             let (function, sections) = (&self.module.functions[kernel], &mut self.out.sections);
             let at_kernel = |error: Error| error.at(Site::Function(kernel, None));
             let head = [ExecutionModel::Kernel as u32, id];
-            sections.entry_points.push_text(Op::EntryPoint, &head, &function.name, &interface).map_err(at_kernel)?;
+            sections
+                .entry_points
+                .push_text(Op::EntryPoint, &head, &function.name, &interface)
+                .map_err(at_kernel)?;
             for (mode, literals) in &function.execution_modes {
                 sections
                     .execution_modes

@@ -6,8 +6,10 @@ use super::Emitter;
 use crate::ir::{self, BinaryOp, Flags, InstId, Type};
 use crate::spirv::requirements::Version;
 
-const WRAPS: [(Flags, Decoration); 2] =
-    [(Flags::NO_SIGNED_WRAP, Decoration::NoSignedWrap), (Flags::NO_UNSIGNED_WRAP, Decoration::NoUnsignedWrap)];
+const WRAPS: [(Flags, Decoration); 2] = [
+    (Flags::NO_SIGNED_WRAP, Decoration::NoSignedWrap),
+    (Flags::NO_UNSIGNED_WRAP, Decoration::NoUnsignedWrap),
+];
 
 const FAST_MATH: [(Flags, FPFastMathMode); 4] = [
     (Flags::NO_NANS, FPFastMathMode::NOT_NAN),
@@ -24,7 +26,9 @@ impl Emitter {
         let gives_floats = matches!(types[types.scalar(self.body[id].ty)], Type::Float(_));
         match self.body[id].op {
             ir::Op::Binary(Add | Sub | Mul | Shl) => self.wrap_flags(id),
-            ir::Op::Binary(FAdd | FSub | FMul | FDiv | FRem) => self.fast_math_flags(id, Version::V1_0),
+            ir::Op::Binary(FAdd | FSub | FMul | FDiv | FRem) => {
+                self.fast_math_flags(id, Version::V1_0)
+            }
             ir::Op::FNeg | ir::Op::FCmp(_) => self.fast_math_flags(id, Version::V1_6),
             ir::Op::OpenCl(_) if gives_floats => self.fast_math_flags(id, Version::V1_6),
             _ => {}
@@ -33,26 +37,39 @@ impl Emitter {
 
     fn wrap_flags(&mut self, id: InstId) {
         let requirements = &mut self.out.requirements;
-        for (_, decoration) in WRAPS.into_iter().filter(|&(flag, _)| self.body[id].flags.contains(flag)) {
+        for (_, decoration) in WRAPS
+            .into_iter()
+            .filter(|&(flag, _)| self.body[id].flags.contains(flag))
+        {
             if requirements.try_version(Version::V1_4)
                 || requirements.try_extension("SPV_KHR_no_integer_wrap_decoration")
             {
-                self.out.sections.annotations.push(Op::Decorate, &[self.locals.values[id].id, decoration as u32]);
+                self.out.sections.annotations.push(
+                    Op::Decorate,
+                    &[self.locals.values[id].id, decoration as u32],
+                );
             }
         }
     }
 
     fn fast_math_flags(&mut self, id: InstId, since: Version) {
         let flags = self.body[id].flags;
-        let mut mode: FPFastMathMode =
-            FAST_MATH.iter().filter(|(flag, _)| flags.contains(*flag)).map(|&(_, mode)| mode).collect();
+        let mut mode: FPFastMathMode = FAST_MATH
+            .iter()
+            .filter(|(flag, _)| flags.contains(*flag))
+            .map(|&(_, mode)| mode)
+            .collect();
         if mode.iter().count() == FAST_MATH.len()
             && flags.contains(Flags::CONTRACT | Flags::APPROXIMATE | Flags::REASSOCIATE)
         {
             mode = FPFastMathMode::FAST;
         }
         if !mode.is_empty() && self.out.requirements.try_version(since) {
-            let operands = [self.locals.values[id].id, Decoration::FPFastMathMode as u32, mode.bits()];
+            let operands = [
+                self.locals.values[id].id,
+                Decoration::FPFastMathMode as u32,
+                mode.bits(),
+            ];
             self.out.sections.annotations.push(Op::Decorate, &operands);
         }
     }
@@ -61,6 +78,9 @@ impl Emitter {
 pub fn memory_access(flags: Flags) -> u32 {
     let mut access = MemoryAccess::ALIGNED;
     access.set(MemoryAccess::VOLATILE, flags.contains(Flags::VOLATILE));
-    access.set(MemoryAccess::NONTEMPORAL, flags.contains(Flags::NONTEMPORAL));
+    access.set(
+        MemoryAccess::NONTEMPORAL,
+        flags.contains(Flags::NONTEMPORAL),
+    );
     access.bits()
 }

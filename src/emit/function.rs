@@ -11,7 +11,8 @@ use super::paths::Want;
 use super::pointers::{Derivation, Pointer};
 use crate::error::Result;
 use crate::ir::{
-    self, Attributes, BlockId, Body, FunctionId, IdVec, InstId, Site, Space, Type, TypeId, Value, ValueKind,
+    self, Attributes, BlockId, Body, FunctionId, IdVec, InstId, Site, Space, Type, TypeId, Value,
+    ValueKind,
 };
 
 #[derive(Clone, Copy, Default)]
@@ -50,8 +51,15 @@ impl Emitter {
     #[inline]
     pub(super) fn value(&mut self, value: Value) -> Result<Word> {
         match value.kind() {
-            ValueKind::Inst(id) if !self.module.types.holds_pointers(self.body[id].ty) => Ok(self.locals.values[id].id),
-            ValueKind::Constant(id) if !self.module.types.holds_pointers(self.module.constants.type_of(id)) => {
+            ValueKind::Inst(id) if !self.module.types.holds_pointers(self.body[id].ty) => {
+                Ok(self.locals.values[id].id)
+            }
+            ValueKind::Constant(id)
+                if !self
+                    .module
+                    .types
+                    .holds_pointers(self.module.constants.type_of(id)) =>
+            {
                 self.local_constant(id, self.module.constants.type_of(id))
             }
             ValueKind::Inst(_) | ValueKind::Constant(_) => Ok(self.typed_value(value)?.0),
@@ -65,7 +73,10 @@ impl Emitter {
         let start = self.out.sections.code.words.len();
         self.header(function, id)?;
         let sections = &mut self.out.sections;
-        sections.prototypes.words.extend(sections.code.words.drain(start..));
+        sections
+            .prototypes
+            .words
+            .extend(sections.code.words.drain(start..));
         sections.prototypes.push(Op::FunctionEnd, &[]);
         Ok(())
     }
@@ -85,22 +96,47 @@ impl Emitter {
 
     /// Returns the ids of the parameters.
     fn header(&mut self, function: FunctionId, id: Word) -> Result<Vec<Word>> {
-        let ir::Function { signature, attributes, .. } = self.module.functions[function];
+        let ir::Function {
+            signature,
+            attributes,
+            ..
+        } = self.module.functions[function];
         let ty = self.module.types.intern(Type::Function(signature));
         let mut control = FunctionControl::NONE;
-        control.set(FunctionControl::INLINE, attributes.contains(Attributes::ALWAYS_INLINE));
-        control.set(FunctionControl::DONT_INLINE, attributes.contains(Attributes::NO_INLINE));
-        let operands = [self.value_type(self.module.types[signature].result)?, id, control.bits(), self.type_id(ty)?];
+        control.set(
+            FunctionControl::INLINE,
+            attributes.contains(Attributes::ALWAYS_INLINE),
+        );
+        control.set(
+            FunctionControl::DONT_INLINE,
+            attributes.contains(Attributes::NO_INLINE),
+        );
+        let operands = [
+            self.value_type(self.module.types[signature].result)?,
+            id,
+            control.bits(),
+            self.type_id(ty)?,
+        ];
         self.out.sections.code.push(Op::Function, &operands);
-        self.out.decorate(id, &self.module.functions[function].decorations)?;
+        self.out
+            .decorate(id, &self.module.functions[function].decorations)?;
         let count = self.module.types[signature].parameters.len();
         let parameter = |index| {
-            let operands = [self.value_type(self.module.types[signature].parameters[index])?, self.out.fresh_id()];
-            self.out.sections.code.push(Op::FunctionParameter, &operands);
+            let operands = [
+                self.value_type(self.module.types[signature].parameters[index])?,
+                self.out.fresh_id(),
+            ];
+            self.out
+                .sections
+                .code
+                .push(Op::FunctionParameter, &operands);
             let parameter: &ir::Parameter = &self.module.functions[function].parameters[index];
             self.out.name(operands[1], &parameter.name)?;
             // The decorations are a pointer's, which inference may have found to be a handle.
-            if !matches!(self.module.types[self.module.types[signature].parameters[index]], Type::Handle(_)) {
+            if !matches!(
+                self.module.types[self.module.types[signature].parameters[index]],
+                Type::Handle(_)
+            ) {
                 self.out.decorate(operands[1], &parameter.decorations)?;
             }
             Ok(operands[1])
@@ -137,10 +173,14 @@ impl Emitter {
         }
         for (inst, decoration) in &self.body.decorations {
             if self.locals.values[*inst].id != 0 {
-                self.out.decorate(self.locals.values[*inst].id, std::slice::from_ref(decoration))?;
+                self.out.decorate(
+                    self.locals.values[*inst].id,
+                    std::slice::from_ref(decoration),
+                )?;
             }
         }
-        self.locals.merge_insertions(&mut self.out.sections.code.words);
+        self.locals
+            .merge_insertions(&mut self.out.sections.code.words);
         self.out.sections.code.push(Op::FunctionEnd, &[]);
         self.out.check_bound()
     }
@@ -152,21 +192,28 @@ impl Emitter {
     fn block(&mut self, function: FunctionId, position: usize) -> Result<()> {
         let block = self.body.order[position];
         let insts = std::mem::take(&mut self.body.blocks[block]);
-        self.out.sections.code.push(Op::Label, &[self.locals.blocks[block]]);
+        self.out
+            .sections
+            .code
+            .push(Op::Label, &[self.locals.blocks[block]]);
         let start = self.position();
         self.begin_debug_block();
         // Nothing may come between a block's label and its phis or variables.
-        let opens_block = |&&id: &&InstId| matches!(self.body[id].op, ir::Op::Phi | ir::Op::Alloca { .. });
+        let opens_block =
+            |&&id: &&InstId| matches!(self.body[id].op, ir::Op::Phi | ir::Op::Alloca { .. });
         let (opening, rest) = insts.split_at(insts.iter().take_while(opens_block).count());
         for &id in opening {
             self.located_instruction(function, id)?;
         }
         let end = self.position();
-        opening.iter().for_each(|&id| self.locals.values[id].position = end);
+        opening
+            .iter()
+            .for_each(|&id| self.locals.values[id].position = end);
         if position == 0 {
             self.locals.variables = start..end;
         }
-        rest.iter().try_for_each(|&id| self.located_instruction(function, id))
+        rest.iter()
+            .try_for_each(|&id| self.located_instruction(function, id))
     }
 
     #[inline]
@@ -182,25 +229,41 @@ impl Emitter {
 
     /// Parameters and constants can be used from the end of the variables on.
     fn position_after(&self, value: Value) -> u32 {
-        value.as_inst().map_or(0, |id| self.locals.values[id].position).max(self.locals.variables.end)
+        value
+            .as_inst()
+            .map_or(0, |id| self.locals.values[id].position)
+            .max(self.locals.variables.end)
     }
 
     /// Inserts an instruction after the definition of `at`, and returns its id.
-    pub(super) fn insert(&mut self, at: Value, op: Op, ty: TypeId, operands: &[Word]) -> Result<Word> {
+    pub(super) fn insert(
+        &mut self,
+        at: Value,
+        op: Op,
+        ty: TypeId,
+        operands: &[Word],
+    ) -> Result<Word> {
         let head = [self.type_id(ty)?, self.out.fresh_id()];
-        self.locals.insert(self.position_after(at), op, &head, operands)?;
+        self.locals
+            .insert(self.position_after(at), op, &head, operands)?;
         Ok(head[1])
     }
 
     pub(super) fn insert_store(&mut self, at: Value, pointer: Word, value: Word) -> Result<()> {
-        self.locals.insert(self.position_after(at), Op::Store, &[pointer, value], &[])
+        self.locals
+            .insert(self.position_after(at), Op::Store, &[pointer, value], &[])
     }
 
     /// A new variable of the function.
     pub(super) fn temporary(&mut self, ty: TypeId) -> Result<Word> {
         let pointer = self.module.types.pointer_to(Space::Private, ty);
-        let operands = [self.type_id(pointer)?, self.out.fresh_id(), StorageClass::Function as u32];
-        self.locals.insert(self.locals.variables.start, Op::Variable, &operands, &[])?;
+        let operands = [
+            self.type_id(pointer)?,
+            self.out.fresh_id(),
+            StorageClass::Function as u32,
+        ];
+        self.locals
+            .insert(self.locals.variables.start, Op::Variable, &operands, &[])?;
         Ok(operands[1])
     }
 }
@@ -215,16 +278,27 @@ impl Locals {
     fn insert(&mut self, position: u32, op: Op, head: &[Word], operands: &[Word]) -> Result<()> {
         let start = self.inserted.words.len();
         self.inserted.push_list(op, head, operands)?;
-        self.insertions.push((position, start..self.inserted.words.len()));
+        self.insertions
+            .push((position, start..self.inserted.words.len()));
         Ok(())
     }
 
     /// Insertions at one place keep their order, in which each follows what it uses. Variables go first.
     fn merge_insertions(&mut self, code: &mut Vec<Word>) {
         let inserted = &self.inserted.words;
-        self.insertions
-            .sort_by_key(|(position, range)| (*position, inserted[range.start] as u16 != Op::Variable as u16));
-        let Some(start) = self.insertions.first().map(|&(position, _)| position as usize) else { return };
+        self.insertions.sort_by_key(|(position, range)| {
+            (
+                *position,
+                inserted[range.start] as u16 != Op::Variable as u16,
+            )
+        });
+        let Some(start) = self
+            .insertions
+            .first()
+            .map(|&(position, _)| position as usize)
+        else {
+            return;
+        };
         self.scratch.clear();
         self.scratch.extend(code.drain(start..));
         let mut copied = 0;

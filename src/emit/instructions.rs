@@ -21,7 +21,9 @@ impl Emitter {
             Binary(op) => self.plain(id, binary_opcode(op, self.is_logical(id))),
             FNeg => self.plain(id, Op::FNegate),
             ICmp(predicate) => self.plain(id, int_comparison(predicate, self.is_logical(id))),
-            FCmp(predicate) => self.plain(id, float_comparison(predicate).ok_or_else(not_normalized)?),
+            FCmp(predicate) => {
+                self.plain(id, float_comparison(predicate).ok_or_else(not_normalized)?)
+            }
             Offset { .. } | View { .. } | Cast(CastOp::Space) => self.derive(id),
             Cast(CastOp::CheckedSpace) => self.checked_cast(id),
             Cast(op) => self.cast(id, op),
@@ -44,7 +46,8 @@ impl Emitter {
             Core(op) => self.core(id, op),
             OpenCl(op) => {
                 self.check_spaces(id)?;
-                let mut words = Words::from_slice(&[self.out.instruction_set("OpenCL.std")?, op as u32]);
+                let mut words =
+                    Words::from_slice(&[self.out.instruction_set("OpenCL.std")?, op as u32]);
                 self.push_operands(id, &mut words)?;
                 self.define(id, Op::ExtInst, &words)
             }
@@ -54,9 +57,13 @@ impl Emitter {
             Switch => self.switch(id),
             Return => self.return_from(id),
             Unreachable => self.core(id, Op::Unreachable),
-            Parameter | Freeze | AtomicLoad(_) | AtomicStore(_) | AtomicRmw(..) | CmpXchg { .. } | Fence(_) => {
-                Err(not_normalized())
-            }
+            Parameter
+            | Freeze
+            | AtomicLoad(_)
+            | AtomicStore(_)
+            | AtomicRmw(..)
+            | CmpXchg { .. }
+            | Fence(_) => Err(not_normalized()),
         }
     }
 
@@ -88,7 +95,9 @@ impl Emitter {
     fn core(&mut self, id: InstId, op: Op) -> Result<()> {
         self.check_spaces(id)?;
         // SPIR-V forbids a size of zero, which a rewrite may have made of a computed one.
-        if op == Op::CopyMemorySized && self.module.constants.bits(self.body.operands(id)[2]) == Some(0) {
+        if op == Op::CopyMemorySized
+            && self.module.constants.bits(self.body.operands(id)[2]) == Some(0)
+        {
             return Ok(());
         }
         let mut words = Words::new();
@@ -113,7 +122,10 @@ impl Emitter {
     }
 
     fn is_logical(&self, id: InstId) -> bool {
-        self.module.types.scalar(self.type_of(self.body.operands(id)[0])) == TypeId::BOOL
+        self.module
+            .types
+            .scalar(self.type_of(self.body.operands(id)[0]))
+            == TypeId::BOOL
     }
 
     fn cast(&mut self, id: InstId, op: CastOp) -> Result<()> {
@@ -133,55 +145,94 @@ impl Emitter {
     }
 
     fn checked_cast(&mut self, id: InstId) -> Result<()> {
-        let Type::Pointer { space, pointee: Some(pointee) } = self.module.types[self.body[id].ty] else {
+        let Type::Pointer {
+            space,
+            pointee: Some(pointee),
+        } = self.module.types[self.body[id].ty]
+        else {
             return Err(not_normalized());
         };
         let source = self.pointer(self.body.operands(id)[0], Want::Exactly(pointee))?;
-        self.define(id, Op::GenericCastToPtrExplicit, &[source.id, storage_class(space) as u32])
+        self.define(
+            id,
+            Op::GenericCastToPtrExplicit,
+            &[source.id, storage_class(space) as u32],
+        )
     }
 
     fn select(&mut self, id: InstId) -> Result<()> {
-        let (&[condition, if_true, if_false], ty) = (self.body.operands(id), self.body[id].ty) else {
+        let (&[condition, if_true, if_false], ty) = (self.body.operands(id), self.body[id].ty)
+        else {
             return Err(not_normalized());
         };
-        let words = [self.value(condition)?, self.value_as(if_true, ty)?, self.value_as(if_false, ty)?];
+        let words = [
+            self.value(condition)?,
+            self.value_as(if_true, ty)?,
+            self.value_as(if_false, ty)?,
+        ];
         self.define(id, Op::Select, &words)
     }
 
     /// The incoming values are filled in when the whole function has been emitted.
     fn phi(&mut self, id: InstId) -> Result<()> {
-        let label = |operand: &Value| operand.as_block().map_or(0, |block| self.locals.blocks[block]);
+        let label = |operand: &Value| {
+            operand
+                .as_block()
+                .map_or(0, |block| self.locals.blocks[block])
+        };
         let words: Words = self.body.operands(id).iter().map(label).collect();
         self.define(id, Op::Phi, &words)?;
-        self.locals.phis.push((id, self.out.sections.code.words.len() - words.len()));
+        self.locals
+            .phis
+            .push((id, self.out.sections.code.words.len() - words.len()));
         Ok(())
     }
 
     /// The index is the last operand. With a constant one, SPIR-V has the others in reverse.
     fn lane_access(&mut self, id: InstId, by_constant: Op, by_variable: Op) -> Result<()> {
         let mut operands: SmallVec<[Value; 3]> = self.body.operands(id).into();
-        let Some(lane) = operands.pop().and_then(|index| self.module.constants.bits(index)) else {
+        let Some(lane) = operands
+            .pop()
+            .and_then(|index| self.module.constants.bits(index))
+        else {
             return self.plain(id, by_variable);
         };
-        let mut words = operands.into_iter().rev().map(|operand| self.value(operand)).collect::<Result<Words>>()?;
+        let mut words = operands
+            .into_iter()
+            .rev()
+            .map(|operand| self.value(operand))
+            .collect::<Result<Words>>()?;
         words.push(lane as u32);
         self.define(id, by_constant, &words)
     }
 
     fn part_type(&self, whole: TypeId, indices: &[Value]) -> Result<TypeId> {
-        let part = |ty, index: &Value| Some(self.module.types.part(ty, index.as_literal()?.into())?.ty);
-        indices.iter().try_fold(whole, part).ok_or_else(not_normalized)
+        let part =
+            |ty, index: &Value| Some(self.module.types.part(ty, index.as_literal()?.into())?.ty);
+        indices
+            .iter()
+            .try_fold(whole, part)
+            .ok_or_else(not_normalized)
     }
 
     fn extract_value(&mut self, id: InstId) -> Result<()> {
         let (whole, ty) = self.typed_value(self.body.operands(id)[0])?;
         self.body[id].ty = self.part_type(ty, &self.body.operands(id)[1..])?;
-        let indices = self.body.operands(id)[1..].iter().filter_map(|index| index.as_literal());
-        self.define(id, Op::CompositeExtract, &[whole].into_iter().chain(indices).collect::<Words>())
+        let indices = self.body.operands(id)[1..]
+            .iter()
+            .filter_map(|index| index.as_literal());
+        self.define(
+            id,
+            Op::CompositeExtract,
+            &[whole].into_iter().chain(indices).collect::<Words>(),
+        )
     }
 
     fn insert_value(&mut self, id: InstId) -> Result<()> {
-        let (operands, ty) = (ir::Operands::from_slice(self.body.operands(id)), self.body[id].ty);
+        let (operands, ty) = (
+            ir::Operands::from_slice(self.body.operands(id)),
+            self.body[id].ty,
+        );
         let part = self.value_as(operands[1], self.part_type(ty, &operands[2..])?)?;
         let mut words = Words::from_slice(&[part, self.value_as(operands[0], ty)?]);
         words.extend(operands[2..].iter().filter_map(|index| index.as_literal()));
@@ -198,37 +249,66 @@ impl Emitter {
     }
 
     fn variable(&mut self, id: InstId, align: u32) -> Result<()> {
-        let Type::Pointer { space: Space::Private, pointee: Some(storage) } = self.module.types[self.body[id].ty]
+        let Type::Pointer {
+            space: Space::Private,
+            pointee: Some(storage),
+        } = self.module.types[self.body[id].ty]
         else {
-            return Err(Error::unsupported("a function's variables must be in the private or generic address space"));
+            return Err(Error::unsupported(
+                "a function's variables must be in the private or generic address space",
+            ));
         };
         self.define(id, Op::Variable, &[StorageClass::Function as u32])?;
         if u64::from(align) > self.module.types.align(storage) {
-            self.out
-                .sections
-                .annotations
-                .push(Op::Decorate, &[self.locals.values[id].id, Decoration::Alignment as u32, align]);
+            self.out.sections.annotations.push(
+                Op::Decorate,
+                &[
+                    self.locals.values[id].id,
+                    Decoration::Alignment as u32,
+                    align,
+                ],
+            );
         }
         Ok(())
     }
 
     /// A pointer in memory may have another pointee than its value was given. Then the memory's holds.
     fn want_for(&self, ty: TypeId) -> Want {
-        if self.module.types.space(ty).is_some() { Want::Like(ty) } else { Want::Exactly(ty) }
+        if self.module.types.space(ty).is_some() {
+            Want::Like(ty)
+        } else {
+            Want::Exactly(ty)
+        }
     }
 
     fn load(&mut self, id: InstId, access: Access) -> Result<()> {
         let pointer = self.pointer(self.body.operands(id)[0], self.want_for(self.body[id].ty))?;
         self.body[id].ty = pointer.pointee;
-        self.define(id, Op::Load, &[pointer.id, memory_access(self.body[id].flags), access.align.max(1)])
+        self.define(
+            id,
+            Op::Load,
+            &[
+                pointer.id,
+                memory_access(self.body[id].flags),
+                access.align.max(1),
+            ],
+        )
     }
 
     fn store(&mut self, id: InstId, access: Access) -> Result<()> {
-        let &[address, value] = self.body.operands(id) else { return Err(not_normalized()) };
+        let &[address, value] = self.body.operands(id) else {
+            return Err(not_normalized());
+        };
         self.check_spaces(id)?;
         let ty = self.type_of(value);
-        let pointer =
-            self.pointer(address, if value.as_constant().is_some() { Want::Like(ty) } else { self.want_for(ty) })?;
+        let pointer = self.pointer(
+            address,
+            if value.as_constant().is_some() {
+                Want::Like(ty)
+            } else {
+                self.want_for(ty)
+            },
+        )?;
         let words = [
             pointer.id,
             self.value_as(value, pointer.pointee)?,
@@ -247,7 +327,11 @@ impl Emitter {
         let signature = self.module.functions[callee].signature;
         let mut words = Words::from_slice(&[self.function_id(callee)]);
         for index in 0..self.module.types[signature].parameters.len() {
-            let argument = *self.body.operands(id).get(index + 1).ok_or_else(not_normalized)?;
+            let argument = *self
+                .body
+                .operands(id)
+                .get(index + 1)
+                .ok_or_else(not_normalized)?;
             words.push(self.value_as(argument, self.module.types[signature].parameters[index])?);
         }
         self.define(id, Op::FunctionCall, &words)
@@ -256,9 +340,15 @@ impl Emitter {
     fn indirect_call(&mut self, id: InstId) -> Result<()> {
         self.require_function_pointers()?;
         let operands = ir::Operands::from_slice(self.body.operands(id));
-        let arguments = operands[1..].iter().map(|&argument| self.typed_value(argument));
+        let arguments = operands[1..]
+            .iter()
+            .map(|&argument| self.typed_value(argument));
         let (mut words, parameters): (Vec<Word>, Vec<TypeId>) = arguments.collect::<Result<_>>()?;
-        let signature = self.module.types.function(Signature { result: self.body[id].ty, parameters, variadic: false });
+        let signature = self.module.types.function(Signature {
+            result: self.body[id].ty,
+            parameters,
+            variadic: false,
+        });
         let pointee = self.module.types.intern(Type::Function(signature));
         self.type_id(pointee)?;
         words.insert(0, self.pointer(operands[0], Want::Exactly(pointee))?.id);
@@ -270,7 +360,11 @@ impl Emitter {
         let is_wide = self.module.types.bits(self.type_of(operands[0])) > 32;
         let mut words = vec![self.value(operands[0])?, self.value(operands[1])?];
         for case in operands[2..].chunks(2) {
-            let bits = self.module.constants.bits(case[0]).ok_or_else(not_normalized)?;
+            let bits = self
+                .module
+                .constants
+                .bits(case[0])
+                .ok_or_else(not_normalized)?;
             words.push(bits as u32);
             words.extend(is_wide.then_some((bits >> 32) as u32));
             words.push(self.value(case[1])?);
@@ -279,10 +373,14 @@ impl Emitter {
     }
 
     fn return_from(&mut self, id: InstId) -> Result<()> {
-        let (ir::Site::Function(function, _), &[value]) = (self.site, self.body.operands(id)) else {
+        let (ir::Site::Function(function, _), &[value]) = (self.site, self.body.operands(id))
+        else {
             return self.core(id, Op::Return);
         };
-        let value = self.value_as(value, self.module.types[self.module.functions[function].signature].result)?;
+        let value = self.value_as(
+            value,
+            self.module.types[self.module.functions[function].signature].result,
+        )?;
         self.out.sections.code.push(Op::ReturnValue, &[value]);
         Ok(())
     }

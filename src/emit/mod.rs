@@ -92,7 +92,12 @@ pub fn module(module: Module, options: &Options, requirements: Requirements) -> 
         module,
     };
     // Untouched memory costs nothing, and growing would copy.
-    let instructions: usize = emitter.module.functions.values().map(|function| function.body.insts.len()).sum();
+    let instructions: usize = emitter
+        .module
+        .functions
+        .values()
+        .map(|function| function.body.insts.len())
+        .sum();
     emitter.out.sections.code.words.reserve(7 * instructions);
     emitter.out.requirements.capability(Capability::Addresses)?;
     emitter.out.requirements.capability(Capability::Kernel)?;
@@ -100,8 +105,19 @@ pub fn module(module: Module, options: &Options, requirements: Requirements) -> 
     emitter.symbols().map_err(|error| error.at(emitter.site))?;
     emitter.finish_debug_info();
     emitter.entry_points()?;
-    let Emitter { module, out, type_map, casts, .. } = emitter;
-    Ok(Emitted { words: out.finish(&module)?, module, declared_types: type_map.into_declared(), casts })
+    let Emitter {
+        module,
+        out,
+        type_map,
+        casts,
+        ..
+    } = emitter;
+    Ok(Emitted {
+        words: out.finish(&module)?,
+        module,
+        declared_types: type_map.into_declared(),
+        casts,
+    })
 }
 
 impl Emitter {

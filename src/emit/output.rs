@@ -21,7 +21,8 @@ impl Section {
     /// Appends an instruction whose length has a small bound.
     #[inline]
     pub fn push(&mut self, op: Op, operands: &[Word]) {
-        self.words.push((operands.len() as u32 + 1) << 16 | op as u32);
+        self.words
+            .push((operands.len() as u32 + 1) << 16 | op as u32);
         self.words.extend_from_slice(operands);
     }
 
@@ -37,10 +38,15 @@ impl Section {
     /// Appends an instruction that has a string among its operands.
     pub fn push_text(&mut self, op: Op, head: &[Word], text: &[u8], tail: &[Word]) -> Result<()> {
         if text.len() > limits::NAME_BYTES {
-            return Err(Error::limit(format!("a name is longer than {} bytes", limits::NAME_BYTES)));
+            return Err(Error::limit(format!(
+                "a name is longer than {} bytes",
+                limits::NAME_BYTES
+            )));
         }
         if text.contains(&0) {
-            return Err(Error::unsupported("a name holds a NUL byte, which ends a string in SPIR-V"));
+            return Err(Error::unsupported(
+                "a name holds a NUL byte, which ends a string in SPIR-V",
+            ));
         }
         let start = self.begin(op, head);
         push_string(&mut self.words, text);
@@ -59,7 +65,9 @@ impl Section {
     fn end(&mut self, start: usize) -> Result<()> {
         let (len, limit) = (self.words.len() - start, limits::INSTRUCTION_WORDS);
         if len > limit {
-            return Err(Error::limit(format!("an instruction would have {len} words, and SPIR-V allows {limit}")));
+            return Err(Error::limit(format!(
+                "an instruction would have {len} words, and SPIR-V allows {limit}"
+            )));
         }
         self.words[start] |= (len as u32) << 16;
         Ok(())
@@ -93,7 +101,13 @@ pub struct Output {
 impl Output {
     pub fn new(requirements: Requirements) -> Self {
         let (scalars, instruction_sets) = Default::default();
-        Self { sections: Sections::default(), requirements, bound: 1, scalars, instruction_sets }
+        Self {
+            sections: Sections::default(),
+            requirements,
+            bound: 1,
+            scalars,
+            instruction_sets,
+        }
     }
 
     pub fn fresh_id(&mut self) -> Word {
@@ -103,7 +117,10 @@ impl Output {
 
     pub fn check_bound(&self) -> Result<()> {
         if self.bound > limits::ID_BOUND {
-            return Err(Error::limit(format!("the module needs more than SPIR-V's {} ids", limits::ID_BOUND)));
+            return Err(Error::limit(format!(
+                "the module needs more than SPIR-V's {} ids",
+                limits::ID_BOUND
+            )));
         }
         Ok(())
     }
@@ -112,7 +129,9 @@ impl Output {
     pub fn scalar(&mut self, ty: Word, width: u32, bits: u64) -> Word {
         *self.scalars.entry((ty, bits)).or_insert_with(|| {
             let words = [ty, self.bound, bits as u32, (bits >> 32) as u32];
-            self.sections.declarations.push(Op::Constant, &words[..if width > 32 { 4 } else { 3 }]);
+            self.sections
+                .declarations
+                .push(Op::Constant, &words[..if width > 32 { 4 } else { 3 }]);
             self.bound += 1;
             words[1]
         })
@@ -120,12 +139,18 @@ impl Output {
 
     /// The id of an extended instruction set.
     pub fn instruction_set(&mut self, name: &'static str) -> Result<Word> {
-        if let Some(&(_, id)) = self.instruction_sets.iter().find(|(known, _)| *known == name) {
+        if let Some(&(_, id)) = self
+            .instruction_sets
+            .iter()
+            .find(|(known, _)| *known == name)
+        {
             return Ok(id);
         }
         let id = self.fresh_id();
         self.instruction_sets.push((name, id));
-        self.sections.imports.push_text(Op::ExtInstImport, &[id], name.as_bytes(), &[])?;
+        self.sections
+            .imports
+            .push_text(Op::ExtInstImport, &[id], name.as_bytes(), &[])?;
         Ok(id)
     }
 
@@ -139,34 +164,49 @@ impl Output {
 
     pub fn decorate(&mut self, id: Word, decorations: &[Decoration]) -> Result<()> {
         let annotations = &mut self.sections.annotations;
-        decorations
-            .iter()
-            .try_for_each(|each| annotations.push_list(Op::Decorate, &[id, each.kind as u32], &each.literals))
+        decorations.iter().try_for_each(|each| {
+            annotations.push_list(Op::Decorate, &[id, each.kind as u32], &each.literals)
+        })
     }
 
     /// Joins the sections behind a header.
     pub fn finish(mut self, module: &Module) -> Result<Vec<Word>> {
         for text in &module.strings {
             let id = self.fresh_id();
-            self.sections.strings.push_text(Op::String, &[id], text, &[])?;
+            self.sections
+                .strings
+                .push_text(Op::String, &[id], text, &[])?;
         }
         if let Some((language, version)) = module.source {
-            self.sections.strings.push(Op::Source, &[language as u32, version]);
+            self.sections
+                .strings
+                .push(Op::Source, &[language as u32, version]);
         }
         self.check_bound()?;
-        let header =
-            Header { version: self.requirements.needed_version().word(), generator: GENERATOR, bound: self.bound };
-        let mut head = Section { words: header.words().into() };
+        let header = Header {
+            version: self.requirements.needed_version().word(),
+            generator: GENERATOR,
+            bound: self.bound,
+        };
+        let mut head = Section {
+            words: header.words().into(),
+        };
         for &capability in self.requirements.needed_capabilities() {
             head.push(Op::Capability, &[capability as u32]);
         }
         for extension in self.requirements.needed_extensions() {
             head.push_text(Op::Extension, &[], extension.as_bytes(), &[])?;
         }
-        let addressing =
-            if module.types.pointer_bits() == 32 { AddressingModel::Physical32 } else { AddressingModel::Physical64 };
+        let addressing = if module.types.pointer_bits() == 32 {
+            AddressingModel::Physical32
+        } else {
+            AddressingModel::Physical64
+        };
         let mut all = self.sections;
-        all.imports.push(Op::MemoryModel, &[addressing as u32, MemoryModel::OpenCL as u32]);
+        all.imports.push(
+            Op::MemoryModel,
+            &[addressing as u32, MemoryModel::OpenCL as u32],
+        );
         let before_code = [
             head,
             all.imports,
@@ -180,7 +220,9 @@ impl Output {
             all.prototypes,
         ];
         // The code is most of a module, so the rest moves in front of it and not the other way round.
-        all.code.words.splice(..0, before_code.map(|section| section.words).concat());
+        all.code
+            .words
+            .splice(..0, before_code.map(|section| section.words).concat());
         Ok(all.code.words)
     }
 }

@@ -18,7 +18,9 @@ impl Want {
     pub fn accepts(self, types: &Types, ty: TypeId) -> bool {
         match self {
             Self::Any => true,
-            Self::Like(wanted) => ty == wanted || (types.holds_pointers(wanted) && is_like(types, ty, wanted)),
+            Self::Like(wanted) => {
+                ty == wanted || (types.holds_pointers(wanted) && is_like(types, ty, wanted))
+            }
             Self::Exactly(wanted) => ty == wanted,
         }
     }
@@ -37,13 +39,19 @@ fn is_like(types: &Types, ty: TypeId, pattern: TypeId) -> bool {
         _ if ty == pattern => true,
         (Type::Pointer { space, .. }, Type::Pointer { space: wanted, .. }) => space == wanted,
         (Type::Handle(_), Type::Pointer { .. }) => true,
-        (Type::Array { element, len, .. }, Type::Array { element: wanted, len: wanted_len, .. }) => {
-            len == wanted_len && is_like(types, element, wanted)
-        }
+        (
+            Type::Array { element, len, .. },
+            Type::Array {
+                element: wanted,
+                len: wanted_len,
+                ..
+            },
+        ) => len == wanted_len && is_like(types, element, wanted),
         (Type::Struct(id), Type::Struct(wanted)) => {
             let (found, wanted) = (&types[id], &types[wanted]);
             let mut members = found.members.iter().zip(&wanted.members);
-            (&found.name, found.packed, found.members.len()) == (&None, wanted.packed, wanted.members.len())
+            (&found.name, found.packed, found.members.len())
+                == (&None, wanted.packed, wanted.members.len())
                 && wanted.name.is_none()
                 && members.all(|(found, wanted)| is_like(types, found.ty, wanted.ty))
         }
@@ -64,7 +72,12 @@ pub struct Distance {
 
 impl Distance {
     pub fn of(bytes: i64) -> Self {
-        Self { bytes, indices: SmallVec::new(), flags: Flags::all(), has_negative_step: bytes < 0 }
+        Self {
+            bytes,
+            indices: SmallVec::new(),
+            flags: Flags::all(),
+            has_negative_step: bytes < 0,
+        }
     }
 
     /// Adds an offset that comes before those added so far.
@@ -87,13 +100,19 @@ impl Distance {
     /// Whether it is a whole number of objects of this size.
     pub fn is_whole(&self, size: u64) -> bool {
         self.bytes.unsigned_abs().is_multiple_of(size)
-            && self.indices.iter().all(|&(index, _)| counting(index, size).is_some())
+            && self
+                .indices
+                .iter()
+                .all(|&(index, _)| counting(index, size).is_some())
     }
 }
 
 /// The form of an index that counts whole objects of this size, if it has one.
 fn counting(index: Index, size: u64) -> Option<Scaled> {
-    [Some(index.plain), index.factored].into_iter().flatten().find(|scaled| scaled.stride.is_multiple_of(size))
+    [Some(index.plain), index.factored]
+        .into_iter()
+        .flatten()
+        .find(|scaled| scaled.stride.is_multiple_of(size))
 }
 
 /// One index of a chain: a constant, plus some of the variable indices of a distance.
@@ -117,8 +136,11 @@ impl Step {
 
     /// Each variable index with its factor.
     pub fn terms(self, distance: &Distance) -> SmallVec<[(Value, u64); 2]> {
-        let forms = positions(self.indices).filter_map(|position| counting(distance.indices[position].0, self.size));
-        forms.map(|scaled| (scaled.index, scaled.stride / self.size)).collect()
+        let forms = positions(self.indices)
+            .filter_map(|position| counting(distance.indices[position].0, self.size));
+        forms
+            .map(|scaled| (scaled.index, scaled.stride / self.size))
+            .collect()
     }
 }
 
@@ -157,13 +179,22 @@ impl Walk<'_> {
     fn step(&mut self, constant: i64, size: u64) -> Step {
         let before = self.offset;
         self.offset = before.wrapping_sub(constant.wrapping_mul(size as i64));
-        let mut step = Step { constant, size, indices: 0 };
+        let mut step = Step {
+            constant,
+            size,
+            indices: 0,
+        };
         for position in positions(self.open) {
             let (index, after) = self.distance.indices[position];
-            let Some(scaled) = counting(index, size) else { continue };
-            let after_next = position.checked_sub(1).map_or(0, |next| self.distance.indices[next].1);
-            self.keeps_order &=
-                self.open >> position == 1 && before >= after && (after_next..=after).contains(&self.offset);
+            let Some(scaled) = counting(index, size) else {
+                continue;
+            };
+            let after_next = position
+                .checked_sub(1)
+                .map_or(0, |next| self.distance.indices[next].1);
+            self.keeps_order &= self.open >> position == 1
+                && before >= after
+                && (after_next..=after).contains(&self.offset);
             self.may_wrap |= scaled.may_wrap;
             self.open ^= 1 << position;
             step.indices |= 1 << position;
@@ -173,37 +204,66 @@ impl Walk<'_> {
 
     fn can_end_at(&self, size: u64) -> bool {
         self.offset == 0
-            && positions(self.open).all(|position| counting(self.distance.indices[position].0, size).is_some())
+            && positions(self.open)
+                .all(|position| counting(self.distance.indices[position].0, size).is_some())
     }
 }
 
 /// The chain from a pointer to `from` to the outermost object that `want` accepts at `distance`.
 pub fn find(types: &Types, from: TypeId, distance: &Distance, want: Want) -> Option<Path> {
     let open = (1 << distance.indices.len()) - 1;
-    let mut walk = Walk { distance, open, offset: distance.bytes, keeps_order: true, may_wrap: false };
+    let mut walk = Walk {
+        distance,
+        open,
+        offset: distance.bytes,
+        keeps_order: true,
+        may_wrap: false,
+    };
     let size = types.size(from);
     // In `array[i - 1]` the constant belongs to the index, and not to a neighbour of the array.
     let indexes_inside = matches!(types[from], Type::Array { .. })
-        && distance.indices.iter().any(|&(index, _)| counting(index, size).is_none());
-    let elements = if indexes_inside { 0 } else { distance.bytes.checked_div_euclid(size as i64).unwrap_or(0) };
+        && distance
+            .indices
+            .iter()
+            .any(|&(index, _)| counting(index, size).is_none());
+    let elements = if indexes_inside {
+        0
+    } else {
+        distance.bytes.checked_div_euclid(size as i64).unwrap_or(0)
+    };
     let mut steps = SmallVec::new();
     steps.push(walk.step(elements, size));
-    let overshoots = distance.has_negative_step && (walk.offset != 0 || !distance.indices.is_empty());
+    let overshoots =
+        distance.has_negative_step && (walk.offset != 0 || !distance.indices.is_empty());
 
     let mut pointee = from;
     while !(want.accepts(types, pointee) && walk.can_end_at(types.size(pointee))) {
-        if let Type::Array { element, stride: stride @ 1.., .. } = types[pointee] {
+        if let Type::Array {
+            element,
+            stride: stride @ 1..,
+            ..
+        } = types[pointee]
+        {
             steps.push(walk.step(walk.offset.div_euclid(stride as i64), stride));
             pointee = element;
         } else {
             let (index, member) = types.part_at(pointee, walk.offset as u64)?;
-            steps.push(Step { constant: index as i64, ..Step::default() });
+            steps.push(Step {
+                constant: index as i64,
+                ..Step::default()
+            });
             walk.offset -= member.offset as i64;
             pointee = member.ty;
         }
     }
     let rest = walk.step(0, types.size(pointee));
-    let is_monotonic = distance.flags.contains(Flags::NO_UNSIGNED_WRAP) || (walk.keeps_order && !overshoots);
+    let is_monotonic =
+        distance.flags.contains(Flags::NO_UNSIGNED_WRAP) || (walk.keeps_order && !overshoots);
     let in_bounds = distance.flags.contains(Flags::IN_BOUNDS) && is_monotonic && !walk.may_wrap;
-    Some(Path { steps, rest, pointee, in_bounds })
+    Some(Path {
+        steps,
+        rest,
+        pointee,
+        in_bounds,
+    })
 }

@@ -15,14 +15,17 @@ impl Emitter {
     pub(super) fn symbols(&mut self) -> Result<()> {
         for id in self.module.globals.ids() {
             let global = &self.module.globals[id];
-            if global.initializer.is_some() && matches!(global.linkage, Linkage::External | Linkage::WeakOdr) {
+            if global.initializer.is_some()
+                && matches!(global.linkage, Linkage::External | Linkage::WeakOdr)
+            {
                 self.site = Site::Global(id);
                 self.global_id(id)?;
             }
         }
         let functions = &self.module.functions;
-        let (declarations, definitions): (Vec<_>, Vec<_>) =
-            functions.ids().partition(|&id| functions[id].is_declaration());
+        let (declarations, definitions): (Vec<_>, Vec<_>) = functions
+            .ids()
+            .partition(|&id| functions[id].is_declaration());
         for &function in &definitions {
             self.define_function(function)?;
         }
@@ -30,7 +33,11 @@ impl Emitter {
             if let Some(id) = self.function_ids[function] {
                 self.site = Site::Function(function, None);
                 self.declare_function(function, id)?;
-                self.announce(id, self.module.functions[function].name.clone(), Some(LinkageType::Import))?;
+                self.announce(
+                    id,
+                    self.module.functions[function].name.clone(),
+                    Some(LinkageType::Import),
+                )?;
             }
         }
         for function in definitions {
@@ -45,21 +52,41 @@ impl Emitter {
     }
 
     pub(super) fn require_function_pointers(&mut self) -> Result<()> {
-        self.out.requirements.capability(Capability::FunctionPointersINTEL).map_err(|error| {
-            let cause = "core SPIR-V has no function pointers or indirect calls";
-            crate::Error::unsupported(cause).with_help(error.help().unwrap_or_default())
-        })
+        self.out
+            .requirements
+            .capability(Capability::FunctionPointersINTEL)
+            .map_err(|error| {
+                let cause = "core SPIR-V has no function pointers or indirect calls";
+                crate::Error::unsupported(cause).with_help(error.help().unwrap_or_default())
+            })
     }
 
-    pub(super) fn function_pointer(&mut self, function: FunctionId, space: Space) -> Result<Pointer> {
+    pub(super) fn function_pointer(
+        &mut self,
+        function: FunctionId,
+        space: Space,
+    ) -> Result<Pointer> {
         self.require_function_pointers()?;
         self.references.note_call(self.site, function);
-        let pointee = self.module.types.intern(Type::Function(self.module.functions[function].signature));
+        let pointee = self
+            .module
+            .types
+            .intern(Type::Function(self.module.functions[function].signature));
         self.type_id(pointee)?;
         let ty = self.module.types.pointer_to(space, pointee);
-        let operands = [self.type_id(ty)?, self.out.fresh_id(), self.function_id(function)];
-        self.out.sections.declarations.push(Op::ConstantFunctionPointerINTEL, &operands);
-        Ok(Pointer { id: operands[1], pointee })
+        let operands = [
+            self.type_id(ty)?,
+            self.out.fresh_id(),
+            self.function_id(function),
+        ];
+        self.out
+            .sections
+            .declarations
+            .push(Op::ConstantFunctionPointerINTEL, &operands);
+        Ok(Pointer {
+            id: operands[1],
+            pointee,
+        })
     }
 
     fn announce_definition(&mut self, function: FunctionId) -> Result<()> {
@@ -67,8 +94,15 @@ impl Emitter {
         let name = definition.name.clone();
         if !definition.is_kernel {
             let linkage = self.export(definition.linkage, false);
-            let is_reserved = *name == *b"printf" || RESERVED_PREFIXES.iter().any(|prefix| name.starts_with(prefix));
-            return if is_reserved && linkage.is_none() { Ok(()) } else { self.announce(id, name, linkage) };
+            let is_reserved = *name == *b"printf"
+                || RESERVED_PREFIXES
+                    .iter()
+                    .any(|prefix| name.starts_with(prefix));
+            return if is_reserved && linkage.is_none() {
+                Ok(())
+            } else {
+                self.announce(id, name, linkage)
+            };
         }
         // An entry point may be neither exported nor called.
         let mut entry = id;
@@ -84,13 +118,25 @@ impl Emitter {
     /// buffer for the parameter's pointee, so its alignment is no new promise.
     fn align_local_buffers(&mut self, kernel: FunctionId) {
         let (function, types) = (&self.module.functions[kernel], &self.module.types);
-        let typed = function.parameters.iter().zip(&types[function.signature].parameters);
+        let typed = function
+            .parameters
+            .iter()
+            .zip(&types[function.signature].parameters);
         for ((parameter, &ty), &id) in typed.zip(&self.kernel_parameters[&kernel]) {
-            if let Type::Pointer { space: Space::Local, pointee: Some(pointee) } = types[ty]
-                && parameter.decorations.iter().all(|stated| stated.kind != Decoration::Alignment)
+            if let Type::Pointer {
+                space: Space::Local,
+                pointee: Some(pointee),
+            } = types[ty]
+                && parameter
+                    .decorations
+                    .iter()
+                    .all(|stated| stated.kind != Decoration::Alignment)
             {
                 let align = types.align(pointee) as u32;
-                self.out.sections.annotations.push(Op::Decorate, &[id, Decoration::Alignment as u32, align]);
+                self.out
+                    .sections
+                    .annotations
+                    .push(Op::Decorate, &[id, Decoration::Alignment as u32, align]);
             }
         }
     }
@@ -109,7 +155,9 @@ impl Emitter {
     fn export(&mut self, linkage: Linkage, has_state: bool) -> Option<LinkageType> {
         match linkage {
             Linkage::Internal | Linkage::Discardable => None,
-            Linkage::OnceOdr | Linkage::WeakOdr if self.out.requirements.try_extension("SPV_KHR_linkonce_odr") => {
+            Linkage::OnceOdr | Linkage::WeakOdr
+                if self.out.requirements.try_extension("SPV_KHR_linkonce_odr") =>
+            {
                 Some(LinkageType::LinkOnceODR)
             }
             Linkage::OnceOdr if !has_state => None,
@@ -122,7 +170,12 @@ impl Emitter {
         if let Some(linkage) = linkage {
             self.out.requirements.capability(Capability::Linkage)?;
             let head = [id, Decoration::LinkageAttributes as u32];
-            self.out.sections.annotations.push_text(Op::Decorate, &head, &name, &[linkage as u32])?;
+            self.out.sections.annotations.push_text(
+                Op::Decorate,
+                &head,
+                &name,
+                &[linkage as u32],
+            )?;
         }
         if !self.names.contains(&name) {
             self.out.name(id, &name)?;

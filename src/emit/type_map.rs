@@ -50,10 +50,20 @@ impl TypeMap {
         self.declared
     }
 
-    fn declare_with_parts(&mut self, types: &mut Types, out: &mut Output, root: TypeId) -> Result<Word> {
+    fn declare_with_parts(
+        &mut self,
+        types: &mut Types,
+        out: &mut Output,
+        root: TypeId,
+    ) -> Result<Word> {
         // A function type must not name a pointer that is only promised.
         if let Type::Function(signature) = types[root] {
-            for part in types[signature].parameters.clone().into_iter().chain([types[signature].result]) {
+            for part in types[signature]
+                .parameters
+                .clone()
+                .into_iter()
+                .chain([types[signature].result])
+            {
                 self.id(types, out, part)?;
             }
         }
@@ -71,7 +81,9 @@ impl TypeMap {
                         self.slots[ty] = Slot::InProgress;
                         stack.push(Frame { ty, next_part: 0 });
                     }
-                    (Slot::InProgress, _) => postponed.push(self.break_cycle(types, out, &mut stack)),
+                    (Slot::InProgress, _) => {
+                        postponed.push(self.break_cycle(types, out, &mut stack))
+                    }
                     (Slot::Forwarded(_) | Slot::Done(_), Some(top)) => top.next_part += 1,
                     (Slot::Forwarded(_) | Slot::Done(_), None) => {}
                 },
@@ -93,12 +105,20 @@ impl TypeMap {
     /// Returns its struct, which must still be declared.
     fn break_cycle(&mut self, types: &Types, out: &mut Output, stack: &mut Vec<Frame>) -> TypeId {
         loop {
-            let ty = stack.pop().expect("every cycle has a pointer to a struct").ty;
-            if let Type::Pointer { space, pointee: Some(target) } = types[ty]
+            let ty = stack
+                .pop()
+                .expect("every cycle has a pointer to a struct")
+                .ty;
+            if let Type::Pointer {
+                space,
+                pointee: Some(target),
+            } = types[ty]
                 && types.as_struct(target).is_some()
             {
                 let id = out.fresh_id();
-                out.sections.declarations.push(Op::TypeForwardPointer, &[id, storage_class(space) as u32]);
+                out.sections
+                    .declarations
+                    .push(Op::TypeForwardPointer, &[id, storage_class(space) as u32]);
                 self.slots[ty] = Slot::Forwarded(id);
                 self.waiting.entry(target).or_default().push(ty);
                 return target;
@@ -116,8 +136,10 @@ impl TypeMap {
 
     /// Writes the declaration of a type whose parts all have ids.
     fn declare(&mut self, types: &mut Types, out: &mut Output, ty: TypeId, id: Word) -> Result<()> {
-        let mut parts: Vec<Word> =
-            (0..).map_while(|index| part(types, ty, index)).map(|part| self.word(part)).collect();
+        let mut parts: Vec<Word> = (0..)
+            .map_while(|index| part(types, ty, index))
+            .map(|part| self.word(part))
+            .collect();
         for &capability in capabilities(types[ty])? {
             out.requirements.capability(capability)?;
         }
@@ -139,7 +161,9 @@ impl TypeMap {
                 let name = types[definition].name.as_deref().unwrap_or_default();
                 out.name(id, name)?;
                 if types[definition].packed {
-                    out.sections.annotations.push(Op::Decorate, &[id, Decoration::CPacked as u32]);
+                    out.sections
+                        .annotations
+                        .push(Op::Decorate, &[id, Decoration::CPacked as u32]);
                 }
                 if types[definition].incomplete {
                     let name = name.split(|&byte| byte == 0).next().unwrap_or_default();
@@ -151,11 +175,20 @@ impl TypeMap {
                 }
             }
             Type::Function(_) => {
-                check_count(parts.len() - 1, limits::PARAMETERS, "a function", "parameters")?;
+                check_count(
+                    parts.len() - 1,
+                    limits::PARAMETERS,
+                    "a function",
+                    "parameters",
+                )?;
                 Op::TypeFunction
             }
             Type::Handle(handle) => handle_declaration(handle, &mut parts),
-            Type::HandleBody(_) => return Err(Error::unsupported("a handle is used as if it pointed to memory")),
+            Type::HandleBody(_) => {
+                return Err(Error::unsupported(
+                    "a handle is used as if it pointed to memory",
+                ));
+            }
         };
         out.sections.declarations.push_list(op, &[id], &parts)?;
         self.slots[ty] = Slot::Done(id);
@@ -171,7 +204,9 @@ fn with(parts: &mut Vec<Word>, literals: &[u32], op: Op) -> Op {
 
 fn check_count(count: usize, limit: usize, what: &str, unit: &str) -> Result<()> {
     if count > limit {
-        return Err(Error::limit(format!("{what} has {count} {unit}, and SPIR-V allows {limit}")));
+        return Err(Error::limit(format!(
+            "{what} has {count} {unit}, and SPIR-V allows {limit}"
+        )));
     }
     Ok(())
 }
@@ -186,13 +221,19 @@ fn part(types: &mut Types, ty: TypeId, index: usize) -> Option<TypeId> {
         (Type::Function(id), 0) => Some(types[id].result),
         (Type::Function(id), _) => types[id].parameters.get(index - 1).copied(),
         (Type::Handle(Handle::Image(image)), 0) => Some(image.sampled_type),
-        (Type::Handle(Handle::SampledImage(image)), 0) => Some(types.intern(Type::Handle(Handle::Image(image)))),
+        (Type::Handle(Handle::SampledImage(image)), 0) => {
+            Some(types.intern(Type::Handle(Handle::Image(image))))
+        }
         _ => None,
     }
 }
 
 fn length_type(len: u64) -> TypeId {
-    if i32::try_from(len).is_ok() { TypeId::I32 } else { TypeId::I64 }
+    if i32::try_from(len).is_ok() {
+        TypeId::I32
+    } else {
+        TypeId::I64
+    }
 }
 
 pub fn storage_class(space: Space) -> StorageClass {
@@ -209,9 +250,20 @@ pub fn storage_class(space: Space) -> StorageClass {
 
 fn handle_declaration(handle: Handle, parts: &mut Vec<Word>) -> Op {
     match handle {
-        Handle::Image(Image { dim, depth, arrayed, multisampled, sampled, format, access, .. }) => {
-            with(parts, &[dim, depth, arrayed, multisampled, sampled, format, access].map(u32::from), Op::TypeImage)
-        }
+        Handle::Image(Image {
+            dim,
+            depth,
+            arrayed,
+            multisampled,
+            sampled,
+            format,
+            access,
+            ..
+        }) => with(
+            parts,
+            &[dim, depth, arrayed, multisampled, sampled, format, access].map(u32::from),
+            Op::TypeImage,
+        ),
         Handle::SampledImage(_) => Op::TypeSampledImage,
         Handle::Sampler => Op::TypeSampler,
         Handle::Event => Op::TypeEvent,
@@ -236,8 +288,13 @@ fn capabilities(ty: Type) -> Result<&'static [Capability]> {
         Type::Int(_) | Type::Vector { .. } | Type::Array { len: 0, .. } => {
             return Err(Error::unsupported("SPIR-V has no type of this size"));
         }
-        Type::Pointer { space: Space::Generic, .. } => &[GenericPointer],
-        Type::Pointer { space: Space::Code, .. } => &[FunctionPointersINTEL],
+        Type::Pointer {
+            space: Space::Generic,
+            ..
+        } => &[GenericPointer],
+        Type::Pointer {
+            space: Space::Code, ..
+        } => &[FunctionPointersINTEL],
         Type::Handle(Handle::Image(image)) => match (image.dim, image.access == 2) {
             (0, false) => &[ImageBasic, Sampled1D],
             (0, true) => &[ImageBasic, Sampled1D, ImageReadWrite],

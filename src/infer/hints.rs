@@ -12,8 +12,17 @@ use crate::limits;
 
 /// Offers the pointees of typed-pointer input and of debug info.
 pub fn offer_claims(module: &mut Module, found: &Findings, solver: &mut Solver) {
-    let Module { types, hints, debug, .. } = module;
-    let mut claims = Claims { types, solver, erased: HashMap::new() };
+    let Module {
+        types,
+        hints,
+        debug,
+        ..
+    } = module;
+    let mut claims = Claims {
+        types,
+        solver,
+        erased: HashMap::new(),
+    };
     for claim in &hints.claims {
         let (rank, evidence) = match claim.source {
             ClaimSource::Declared => (Rank::Declared, Evidence::Declared),
@@ -24,19 +33,32 @@ pub fn offer_claims(module: &mut Module, found: &Findings, solver: &mut Solver) 
         }
     }
     for &(record, place) in &found.records {
-        if let Some(pointee) = debug.records[record].operand_type.and_then(|ty| claims.types.pointee(ty)) {
+        if let Some(pointee) = debug.records[record]
+            .operand_type
+            .and_then(|ty| claims.types.pointee(ty))
+        {
             claims.record(place, pointee);
         }
     }
 }
 
-pub fn subject_term(types: &Types, found: &Findings, solver: &mut Solver, subject: Subject) -> Option<Term> {
+pub fn subject_term(
+    types: &Types,
+    found: &Findings,
+    solver: &mut Solver,
+    subject: Subject,
+) -> Option<Term> {
     match subject {
-        Subject::Parameter(function, index) => found.functions[function].parameters.get(index as usize).copied(),
+        Subject::Parameter(function, index) => found.functions[function]
+            .parameters
+            .get(index as usize)
+            .copied(),
         Subject::Result(function) => Some(found.functions[function].result),
         Subject::Global(global) => Some(found.globals[global].1),
         Subject::Member(owner, offset) => {
-            let (index, _) = types.part_at(owner, offset).filter(|(_, member)| member.offset == offset)?;
+            let (index, _) = types
+                .part_at(owner, offset)
+                .filter(|(_, member)| member.offset == offset)?;
             let owner = solver.terms.fresh(types, owner);
             solver.terms.part(types, owner, index)
         }
@@ -56,23 +78,48 @@ impl Claims<'_> {
             return;
         }
         match (self.types[term.ty], self.types[claimed]) {
-            (Type::Pointer { .. }, Type::Pointer { pointee: Some(pointee), .. }) => {
-                let Some(target) = self.pointee_term(pointee) else { return };
+            (
+                Type::Pointer { .. },
+                Type::Pointer {
+                    pointee: Some(pointee),
+                    ..
+                },
+            ) => {
+                let Some(target) = self.pointee_term(pointee) else {
+                    return;
+                };
                 // A parameter that is passed in memory has its storage already.
-                let target = self.solver.choice(term.slots).map_or(target, |fixed| fixed.term);
-                let rank = if matches!(self.types[target.ty], Type::HandleBody(_)) { Rank::Handle } else { strength.0 };
-                self.solver.offer(self.types, term.slots, Choice { term: target, evidence: strength.1 }, rank);
+                let target = self
+                    .solver
+                    .choice(term.slots)
+                    .map_or(target, |fixed| fixed.term);
+                let rank = if matches!(self.types[target.ty], Type::HandleBody(_)) {
+                    Rank::Handle
+                } else {
+                    strength.0
+                };
+                self.solver.offer(
+                    self.types,
+                    term.slots,
+                    Choice {
+                        term: target,
+                        evidence: strength.1,
+                    },
+                    rank,
+                );
                 self.impose(target, pointee, strength, depth + 1);
             }
             (Type::Array { .. }, Type::Array { element, .. }) => {
                 let part = self.solver.terms.part(self.types, term, 0);
-                part.into_iter().for_each(|part| self.impose(part, element, strength, depth + 1));
+                part.into_iter()
+                    .for_each(|part| self.impose(part, element, strength, depth + 1));
             }
             (Type::Struct(_), Type::Struct(id)) => {
                 for index in 0..self.types[id].members.len() {
                     let member = self.types[id].members[index].ty;
                     let part = self.solver.terms.part(self.types, term, index as u64);
-                    part.into_iter().for_each(|part| self.impose(part, member, strength, depth + 1));
+                    part.into_iter()
+                        .for_each(|part| self.impose(part, member, strength, depth + 1));
                 }
             }
             _ => {}
@@ -81,12 +128,26 @@ impl Claims<'_> {
 
     /// A source variable holds or lives at `place`. After inlining several may, at different types.
     fn record(&mut self, place: Place, pointee: TypeId) {
-        let Some(mut term) = self.pointee_term(pointee) else { return };
+        let Some(mut term) = self.pointee_term(pointee) else {
+            return;
+        };
         match self.solver.choice(place.root) {
             Some(fixed) => {
-                term = self.solver.terms.contents(self.types, fixed.term, place).find(term.ty).unwrap_or(term)
+                term = self
+                    .solver
+                    .terms
+                    .contents(self.types, fixed.term, place)
+                    .find(term.ty)
+                    .unwrap_or(term)
             }
-            None => self.solver.suggest(self.types, place, Choice { term, evidence: Evidence::DebugInfo }),
+            None => self.solver.suggest(
+                self.types,
+                place,
+                Choice {
+                    term,
+                    evidence: Evidence::DebugInfo,
+                },
+            ),
         }
         self.impose(term, pointee, (Rank::DebugInfo, Evidence::DebugInfo), 0);
     }
@@ -99,10 +160,19 @@ impl Claims<'_> {
 }
 
 /// Offers the types that `kernel_arg_base_type` and TBAA name.
-pub fn offer_source_types(module: &Module, found: &Findings, drafts: &Drafts, structs: &Structs, solver: &mut Solver) {
+pub fn offer_source_types(
+    module: &Module,
+    found: &Findings,
+    drafts: &Drafts,
+    structs: &Structs,
+    solver: &mut Solver,
+) {
     let types = &module.types;
     let choice = |solver: &mut Solver, source: SourceType, evidence| {
-        Some(Choice { term: solver.terms.fresh(types, source.resolve(structs)?), evidence })
+        Some(Choice {
+            term: solver.terms.fresh(types, source.resolve(structs)?),
+            evidence,
+        })
     };
     for &(var, pointee) in &drafts.kernel_pointees {
         if let Some(choice) = choice(solver, pointee, Evidence::KernelSignature) {
@@ -111,14 +181,20 @@ pub fn offer_source_types(module: &Module, found: &Findings, drafts: &Drafts, st
     }
     let suggest = |solver: &mut Solver, place: Place, source: Option<SourceType>| {
         let is_open = solver.choice(place.root).is_none();
-        if let Some(choice) = source.filter(|_| is_open).and_then(|source| choice(solver, source, Evidence::Tbaa)) {
+        if let Some(choice) = source
+            .filter(|_| is_open)
+            .and_then(|source| choice(solver, source, Evidence::Tbaa))
+        {
             solver.suggest(types, place, choice);
         }
     };
     let pointer_var = |term: Term| -> Option<Var> { types.space(term.ty).map(|_| term.slots) };
     for access in &found.tagged {
         let tag = module.hints.tags[access.tag];
-        let start = Place { offset: access.place.offset.wrapping_sub(tag.offset as i64), ..access.place };
+        let start = Place {
+            offset: access.place.offset.wrapping_sub(tag.offset as i64),
+            ..access.place
+        };
         suggest(solver, start, drafts.nodes[tag.base].structure);
         if let Some(var) = pointer_var(access.value) {
             suggest(solver, Place::at(var), drafts.nodes[tag.scalar].pointee);
@@ -126,9 +202,15 @@ pub fn offer_source_types(module: &Module, found: &Findings, drafts: &Drafts, st
     }
     // Members that no code touches are known from their owner's node alone.
     for (id, node) in module.hints.tbaa_types.iter() {
-        let Some(owner) = drafts.nodes[id].structure.and_then(|owner| owner.resolve(structs)) else { continue };
+        let Some(owner) = drafts.nodes[id]
+            .structure
+            .and_then(|owner| owner.resolve(structs))
+        else {
+            continue;
+        };
         for &(offset, field) in &node.fields {
-            if let Some(var) = subject_term(types, found, solver, Subject::Member(owner, offset)).and_then(pointer_var)
+            if let Some(var) = subject_term(types, found, solver, Subject::Member(owner, offset))
+                .and_then(pointer_var)
             {
                 suggest(solver, Place::at(var), drafts.nodes[field].pointee);
             }

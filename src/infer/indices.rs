@@ -14,8 +14,16 @@ type Choices = SmallVec<[Value; MOST_CHOICES]>;
 /// The bound that a mask or remainder puts on an index, or 0 if it has none.
 pub fn largest_value(module: &Module, body: &Body, index: Value) -> u64 {
     let is_extension = |&id: &InstId| matches!(body[id].op, Op::Cast(CastOp::ZExt | CastOp::SExt));
-    let narrow = index.as_inst().filter(is_extension).map_or(index, |id| body.operands(id)[0]);
-    let bound = |id: InstId| match (body[id].op, module.constants.signed(&module.types, *body.operands(id).get(1)?)?) {
+    let narrow = index
+        .as_inst()
+        .filter(is_extension)
+        .map_or(index, |id| body.operands(id)[0]);
+    let bound = |id: InstId| match (
+        body[id].op,
+        module
+            .constants
+            .signed(&module.types, *body.operands(id).get(1)?)?,
+    ) {
         (Op::Binary(BinaryOp::And), mask @ 0..) => Some(mask as u64),
         (Op::Binary(BinaryOp::URem | BinaryOp::SRem), divisor @ 1..) => Some(divisor as u64 - 1),
         _ => None,
@@ -27,12 +35,21 @@ pub fn largest_value(module: &Module, body: &Body, index: Value) -> u64 {
 pub fn split_choices(module: &mut Module) -> Result<()> {
     for function in module.functions.ids() {
         let body = &module.functions[function].body;
-        if !body.insts.ids().any(|id| byte_choices(module, body, id).is_some()) {
+        if !body
+            .insts
+            .ids()
+            .any(|id| byte_choices(module, body, id).is_some())
+        {
             continue;
         }
         module.rewrite(function, |b, id| {
-            let Some(choices) = byte_choices(b.module, &b.body, id) else { return Ok(Rewrite::Keep) };
-            let (inst, [base, index]) = (b.body[id], [0, 1].map(|position| b.body.operands(id)[position]));
+            let Some(choices) = byte_choices(b.module, &b.body, id) else {
+                return Ok(Rewrite::Keep);
+            };
+            let (inst, [base, index]) = (
+                b.body[id],
+                [0, 1].map(|position| b.body.operands(id)[position]),
+            );
             let mut chosen = b.push_flagged(inst.op, inst.ty, &[base, choices[0]], inst.flags);
             for &bytes in &choices[1..] {
                 let other = b.push_flagged(inst.op, inst.ty, &[base, bytes], inst.flags);
@@ -48,12 +65,22 @@ pub fn split_choices(module: &mut Module) -> Result<()> {
 /// The constants that the index of a byte offset can be, if selects and phis choose it from a few.
 #[inline(always)]
 fn byte_choices(module: &Module, body: &Body, offset: InstId) -> Option<Choices> {
-    let Op::Offset { stride: 1, source: None } = body[offset].op else { return None };
+    let Op::Offset {
+        stride: 1,
+        source: None,
+    } = body[offset].op
+    else {
+        return None;
+    };
     let index = body.operands(offset)[1];
     let mut pending = Choices::from_slice(&[index.as_inst()?.into()]);
     let mut choices = Choices::new();
     for _ in 0..MOST_STEPS {
-        let Some(value) = pending.pop() else { return (2..=MOST_CHOICES).contains(&choices.len()).then_some(choices) };
+        let Some(value) = pending.pop() else {
+            return (2..=MOST_CHOICES)
+                .contains(&choices.len())
+                .then_some(choices);
+        };
         match value.as_inst().map(|id| (body[id].op, body.operands(id))) {
             Some((Op::Select, operands)) => pending.extend_from_slice(&operands[1..]),
             Some((Op::Phi, operands)) if operands.len() < 2 * MOST_STEPS => {

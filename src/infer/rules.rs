@@ -8,8 +8,8 @@ use super::solver::{Choice, Rank, Solver, Use};
 use super::terms::{Place, Term, Var};
 use crate::ir::debug::RecordId;
 use crate::ir::{
-    Access, Body, CastOp, Constant, ConstantId, Displacement, Flags, FunctionId, GlobalId, Id, IdVec, InstId, Module,
-    Op, Scaled, TagId, Type, TypeId, Types, Value, ValueKind,
+    Access, Body, CastOp, Constant, ConstantId, Displacement, Flags, FunctionId, GlobalId, Id,
+    IdVec, InstId, Module, Op, Scaled, TagId, Type, TypeId, Types, Value, ValueKind,
 };
 
 /// The terms of a function's parameters and result.
@@ -53,7 +53,11 @@ pub fn gather(module: &Module) -> (Solver, Findings) {
             rules.copy(initializer, rules.found.globals[id].1);
         }
     }
-    for (id, function) in module.functions.iter().filter(|(_, function)| !function.is_declaration()) {
+    for (id, function) in module
+        .functions
+        .iter()
+        .filter(|(_, function)| !function.is_declaration())
+    {
         rules.function(id, &function.body);
     }
     (rules.solver, rules.found)
@@ -90,7 +94,11 @@ impl Rules<'_> {
         }
         for function in self.module.functions.values() {
             let signature = &self.types[function.signature];
-            let parameters: Vec<Term> = signature.parameters.iter().map(|&ty| self.fresh(ty)).collect();
+            let parameters: Vec<Term> = signature
+                .parameters
+                .iter()
+                .map(|&ty| self.fresh(ty))
+                .collect();
             for (term, parameter) in parameters.iter().zip(&function.parameters) {
                 match (self.types.space(term.ty), parameter.storage) {
                     (Some(_), Some(storage)) => _ = self.fix(term.slots, storage),
@@ -117,7 +125,10 @@ impl Rules<'_> {
             }
         }
         for (phi, term) in phis {
-            body.operands(phi).iter().step_by(2).for_each(|&incoming| self.copy(incoming, term));
+            body.operands(phi)
+                .iter()
+                .step_by(2)
+                .for_each(|&incoming| self.copy(incoming, term));
         }
     }
 
@@ -132,25 +143,51 @@ impl Rules<'_> {
     fn instruction(&mut self, function: FunctionId, body: &Body, id: InstId) -> Option<Term> {
         let (inst, operands) = (&body[id], body.operands(id));
         match inst.op {
-            Op::Load(access) => return self.load(id, self.place(operands[0]), inst.ty, access, inst.flags),
+            Op::Load(access) => {
+                return self.load(id, self.place(operands[0]), inst.ty, access, inst.flags);
+            }
             Op::Store(access) => {
                 let ty = body.type_of(&self.module.constants, operands[1]);
-                self.store(self.place(operands[0])?, operands[1], ty, access, inst.flags);
+                self.store(
+                    self.place(operands[0])?,
+                    operands[1],
+                    ty,
+                    access,
+                    inst.flags,
+                );
             }
             Op::Offset { source, .. } => self.places[id] = self.offset(body, id, source),
             Op::Cast(CastOp::Space) => self.places[id] = self.place(operands[0]),
             Op::View { pointee } => {
                 let (place, term) = (self.place(operands[0])?, self.fresh(pointee));
                 self.places[id] = Some(place);
-                self.access(place, Use::Read(term), Choice { term, evidence: Evidence::Builtin }, inst.flags);
+                self.access(
+                    place,
+                    Use::Read(term),
+                    Choice {
+                        term,
+                        evidence: Evidence::Builtin,
+                    },
+                    inst.flags,
+                );
             }
             Op::ToHandle => {
                 let term = self.fresh(self.types.handle_body(inst.ty)?);
-                self.solver.suggest(self.types, self.place(operands[0])?, Choice { term, evidence: Evidence::Builtin });
+                self.solver.suggest(
+                    self.types,
+                    self.place(operands[0])?,
+                    Choice {
+                        term,
+                        evidence: Evidence::Builtin,
+                    },
+                );
             }
             Op::Call => return self.call(operands, inst.ty),
             Op::Return => self.copy(*operands.first()?, self.found.functions[function].result),
-            Op::Debug(record) => self.found.records.push((record, self.place(*operands.first()?)?)),
+            Op::Debug(record) => self
+                .found
+                .records
+                .push((record, self.place(*operands.first()?)?)),
             _ if self.types.holds_pointers(inst.ty) => return Some(self.pointer_value(body, id)),
             _ => {}
         }
@@ -164,14 +201,19 @@ impl Rules<'_> {
         match inst.op {
             Op::Alloca { storage, .. } => _ = self.fix(result.slots, storage),
             Op::FromHandle => {
-                if let Some(ty) = self.types.handle_body(body.type_of(&self.module.constants, operands[0])) {
+                if let Some(ty) = self
+                    .types
+                    .handle_body(body.type_of(&self.module.constants, operands[0]))
+                {
                     self.fix(result.slots, ty);
                 }
             }
             Op::Core(_) | Op::OpenCl(_) if self.types.space(inst.ty).is_some() => {
                 _ = self.fix(result.slots, TypeId::I8)
             }
-            Op::Select => operands[1..].iter().for_each(|&value| self.copy(value, result)),
+            Op::Select => operands[1..]
+                .iter()
+                .for_each(|&value| self.copy(value, result)),
             Op::Cast(CastOp::CheckedSpace) => self.copy(operands[0], result),
             Op::Construct => {
                 for (index, &value) in (0..).zip(operands) {
@@ -185,7 +227,10 @@ impl Rules<'_> {
                 self.copy(operands[1], part);
             }
             Op::ExtractValue => {
-                let whole = self.term_of(operands[0], body.type_of(&self.module.constants, operands[0]));
+                let whole = self.term_of(
+                    operands[0],
+                    body.type_of(&self.module.constants, operands[0]),
+                );
                 return self.part(whole, &operands[1..]);
             }
             _ => {}
@@ -195,7 +240,12 @@ impl Rules<'_> {
 
     fn part(&mut self, whole: Term, indices: &[Value]) -> Term {
         let indices = indices.iter().filter_map(|index| index.as_literal());
-        indices.fold(whole, |term, index| self.solver.terms.part(self.types, term, index.into()).unwrap_or(term))
+        indices.fold(whole, |term, index| {
+            self.solver
+                .terms
+                .part(self.types, term, index.into())
+                .unwrap_or(term)
+        })
     }
 
     /// New variables that take a copy of `value`.
@@ -212,9 +262,10 @@ impl Rules<'_> {
             ValueKind::Constant(id) => match self.module.constants[id] {
                 Constant::Global(global) => Some(Place::at(self.found.globals[global].0)),
                 Constant::Cast(CastOp::Space, base) => self.place(base),
-                Constant::Offset { base, bytes } => {
-                    self.place(base).map(|place| Place { offset: place.offset.wrapping_add(bytes), ..place })
-                }
+                Constant::Offset { base, bytes } => self.place(base).map(|place| Place {
+                    offset: place.offset.wrapping_add(bytes),
+                    ..place
+                }),
                 _ => None,
             },
             ValueKind::Block(_) | ValueKind::Literal(_) => None,
@@ -226,11 +277,26 @@ impl Rules<'_> {
         if !self.types.holds_pointers(target.ty) {
             return;
         }
-        match (self.types.space(target.ty), self.place(value), value.as_constant()) {
-            (Some(_), Some(place), _) => self.solver.add(self.types, place, Use::Copy(target.slots)),
-            (None, Some(place), _) => self.solver.equate(self.types, Term { slots: place.root, ..target }, target),
+        match (
+            self.types.space(target.ty),
+            self.place(value),
+            value.as_constant(),
+        ) {
+            (Some(_), Some(place), _) => {
+                self.solver.add(self.types, place, Use::Copy(target.slots))
+            }
+            (None, Some(place), _) => self.solver.equate(
+                self.types,
+                Term {
+                    slots: place.root,
+                    ..target
+                },
+                target,
+            ),
             (None, None, Some(id)) if self.visited_constants.insert((id, target.slots)) => {
-                let Constant::Composite(parts) = &self.module.constants[id] else { return };
+                let Constant::Composite(parts) = &self.module.constants[id] else {
+                    return;
+                };
                 for (index, &value) in (0..).zip(parts) {
                     let part = self.part(target, &[Value::literal(index)]);
                     self.copy(value, part);
@@ -245,36 +311,67 @@ impl Rules<'_> {
             return self.types.holds_pointers(ty).then(|| self.fresh(ty));
         };
         for (index, &argument) in operands[1..].iter().enumerate() {
-            self.copy(argument, *self.found.functions[callee].parameters.get(index)?);
+            self.copy(
+                argument,
+                *self.found.functions[callee].parameters.get(index)?,
+            );
         }
         Some(self.found.functions[callee].result)
     }
 
     fn offset(&mut self, body: &Body, id: InstId, source: Option<TypeId>) -> Option<Place> {
         // The type is registered even for a null base, since `emit` may cast to it.
-        source.into_iter().for_each(|ty| _ = self.solver.terms.slot_count(self.types, ty));
+        source
+            .into_iter()
+            .for_each(|ty| _ = self.solver.terms.slot_count(self.types, ty));
         let base = self.place(body.operands(id)[0])?;
         let displacement = body.displacement(self.module, id);
         if let Some(mut ty) = source {
             // A constant index into an array says nothing that its element does not.
-            while let (Type::Array { element, .. }, Displacement::Bytes(_)) = (self.types[ty], displacement) {
+            while let (Type::Array { element, .. }, Displacement::Bytes(_)) =
+                (self.types[ty], displacement)
+            {
                 ty = element;
             }
             let term = self.fresh(ty);
-            if self.solver.choice(base.root).is_none() && ty != TypeId::I8 && self.types.size(ty) > 0 {
-                self.solver.suggest(self.types, base, Choice { term, evidence: Evidence::Indexing });
+            if self.solver.choice(base.root).is_none()
+                && ty != TypeId::I8
+                && self.types.size(ty) > 0
+            {
+                self.solver.suggest(
+                    self.types,
+                    base,
+                    Choice {
+                        term,
+                        evidence: Evidence::Indexing,
+                    },
+                );
                 if self.types.is_aggregate(ty) && self.is_news(base, ty) {
                     self.solver.add(self.types, base, Use::Indexed(ty));
                 }
             }
         }
         Some(match displacement {
-            Displacement::Bytes(bytes) => Place { offset: base.offset.wrapping_add(bytes), ..base },
+            Displacement::Bytes(bytes) => Place {
+                offset: base.offset.wrapping_add(bytes),
+                ..base
+            },
             Displacement::Indexed(index) => {
                 let Scaled { index, stride, .. } = index.factored.unwrap_or(index.plain);
-                let reach = largest_value(self.module, body, index).saturating_mul(stride).try_into().unwrap_or(0);
-                let stride = if base.stride == 0 { stride } else { stride.min(base.stride) };
-                Place { stride, reach: base.reach.saturating_add(reach), ..base }
+                let reach = largest_value(self.module, body, index)
+                    .saturating_mul(stride)
+                    .try_into()
+                    .unwrap_or(0);
+                let stride = if base.stride == 0 {
+                    stride
+                } else {
+                    stride.min(base.stride)
+                };
+                Place {
+                    stride,
+                    reach: base.reach.saturating_add(reach),
+                    ..base
+                }
             }
         })
     }
@@ -282,14 +379,28 @@ impl Rules<'_> {
     /// The object of this type at a place in fixed storage, whose variables are known already.
     fn in_storage(&mut self, place: Place, ty: TypeId) -> Option<Term> {
         let storage = self.solver.choice(place.root)?;
-        if !self.types.holds_pointers(ty) || (storage.term.ty == ty && place.offset == 0 && place.stride == 0) {
+        if !self.types.holds_pointers(ty)
+            || (storage.term.ty == ty && place.offset == 0 && place.stride == 0)
+        {
             return Some(Term { ty, ..storage.term });
         }
-        self.solver.terms.contents(self.types, storage.term, place).find(ty)
+        self.solver
+            .terms
+            .contents(self.types, storage.term, place)
+            .find(ty)
     }
 
-    fn load(&mut self, id: InstId, place: Option<Place>, ty: TypeId, access: Access, flags: Flags) -> Option<Term> {
-        let Some(place) = place else { return Some(self.fresh(ty)) };
+    fn load(
+        &mut self,
+        id: InstId,
+        place: Option<Place>,
+        ty: TypeId,
+        access: Access,
+        flags: Flags,
+    ) -> Option<Term> {
+        let Some(place) = place else {
+            return Some(self.fresh(ty));
+        };
         let stored = self.in_storage(place, ty);
         let term = stored.unwrap_or_else(|| self.accessed_term(place, ty, Use::Read, flags));
         self.note_tag(access, place, term);
@@ -302,15 +413,31 @@ impl Rules<'_> {
     }
 
     fn store(&mut self, place: Place, value: Value, ty: TypeId, access: Access, flags: Flags) {
-        let term = self.in_storage(place, ty).unwrap_or_else(|| self.accessed_term(place, ty, Use::Write, flags));
+        let term = self
+            .in_storage(place, ty)
+            .unwrap_or_else(|| self.accessed_term(place, ty, Use::Write, flags));
         self.copy(value, term);
         self.note_tag(access, place, term);
     }
 
     /// New variables for a value that is loaded or stored outside fixed storage.
-    fn accessed_term(&mut self, place: Place, ty: TypeId, usage: fn(Term) -> Use, flags: Flags) -> Term {
+    fn accessed_term(
+        &mut self,
+        place: Place,
+        ty: TypeId,
+        usage: fn(Term) -> Use,
+        flags: Flags,
+    ) -> Term {
         let term = self.fresh(ty);
-        self.access(place, usage(term), Choice { term, evidence: Evidence::Access }, flags);
+        self.access(
+            place,
+            usage(term),
+            Choice {
+                term,
+                evidence: Evidence::Access,
+            },
+            flags,
+        );
         term
     }
 
@@ -323,7 +450,8 @@ impl Rules<'_> {
         }
         self.solver.add(self.types, place, usage);
         if flags.contains(Flags::INVENTED) {
-            self.solver.offer(self.types, place.root, choice, Rank::Invented);
+            self.solver
+                .offer(self.types, place.root, choice, Rank::Invented);
         } else {
             self.solver.suggest(self.types, place, choice);
         }
@@ -331,7 +459,8 @@ impl Rules<'_> {
 
     /// Whether this type has not been seen at this place lately. Most accesses repeat an earlier one.
     fn is_news(&mut self, place: Place, ty: TypeId) -> bool {
-        let slot = (place.root.index() * 17).wrapping_add(place.offset as usize / 4) % self.recent.len();
+        let slot =
+            (place.root.index() * 17).wrapping_add(place.offset as usize / 4) % self.recent.len();
         self.recent[slot].replace((place, ty)) != Some((place, ty))
     }
 

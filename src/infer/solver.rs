@@ -121,7 +121,10 @@ pub struct Solver {
 impl Solver {
     /// A variable that points to storage of a fixed type.
     pub fn fix(&mut self, var: Var, term: Term) {
-        self.variables.entry(var).choice = Some(Choice { term, evidence: Evidence::Storage });
+        self.variables.entry(var).choice = Some(Choice {
+            term,
+            evidence: Evidence::Storage,
+        });
     }
 
     /// Callers may pass a parameter anything that starts with what it needs.
@@ -133,12 +136,17 @@ impl Solver {
     pub fn equate(&mut self, types: &Types, left: Term, right: Term) {
         if left.ty == right.ty && left.slots != right.slots {
             let count = self.terms.slot_count(types, left.ty);
-            self.links.extend((0..count).map(|index| (left.slot(index), right.slot(index))));
+            self.links
+                .extend((0..count).map(|index| (left.slot(index), right.slot(index))));
         }
     }
 
     pub fn add(&mut self, types: &Types, place: Place, usage: Use) {
-        let fact = self.facts.push(Fact { place, usage, next: [None; 2] });
+        let fact = self.facts.push(Fact {
+            place,
+            usage,
+            next: [None; 2],
+        });
         self.append(place.root, Side::Uses, Some((fact, fact)));
         if let Use::Copy(target) = usage {
             self.append(target, Side::Sources, Some((fact, fact)));
@@ -161,13 +169,27 @@ impl Solver {
 
     pub fn offer(&mut self, types: &Types, var: Var, choice: Choice, rank: Rank) {
         let var = self.find(var);
-        let Variable { choice: decided, last_offer: earlier, .. } = self.variables[var];
-        let history = successors(earlier.map(|id| self.offers[id]), |offer| offer.earlier.map(|id| self.offers[id]));
+        let Variable {
+            choice: decided,
+            last_offer: earlier,
+            ..
+        } = self.variables[var];
+        let history = successors(earlier.map(|id| self.offers[id]), |offer| {
+            offer.earlier.map(|id| self.offers[id])
+        });
         let is_same = |offer: Offer| offer.rank == rank && offer.choice.term.ty == choice.term.ty;
         if decided.is_none() && !history.take(MOST_TRIALS.into()).any(is_same) {
-            let id = self.offers.push(Offer { var, choice, rank, earlier });
+            let id = self.offers.push(Offer {
+                var,
+                choice,
+                rank,
+                earlier,
+            });
             self.variables[var].last_offer = Some(id);
-            self.queue.entry((rank, Reverse(types.size(choice.term.ty)))).or_default().push_back(id);
+            self.queue
+                .entry((rank, Reverse(types.size(choice.term.ty))))
+                .or_default()
+                .push_back(id);
         }
     }
 
@@ -211,12 +233,16 @@ impl Solver {
             while let Some((left, right)) = self.links.pop() {
                 self.unify(types, left, right);
             }
-            let Some(mut strongest) = self.queue.first_entry() else { return };
+            let Some(mut strongest) = self.queue.first_entry() else {
+                return;
+            };
             let Some(id) = strongest.get_mut().pop_front() else {
                 strongest.remove();
                 continue;
             };
-            let Offer { var, choice, rank, .. } = self.offers[id];
+            let Offer {
+                var, choice, rank, ..
+            } = self.offers[id];
             let var = self.find(var);
             if self.variables[var].choice.is_none() && self.accepts(types, var, choice, rank) {
                 self.decide(types, var, choice);
@@ -233,11 +259,19 @@ impl Solver {
                 Use::Indexed(ty) => Some(ty),
                 _ => self.needed_type(usage),
             };
-            let (Some(root), Some(ty)) = (self.choice(place.root), ty) else { continue };
+            let (Some(root), Some(ty)) = (self.choice(place.root), ty) else {
+                continue;
+            };
             let contents = self.terms.contents(types, root.term, place);
             if let (Some((owner, offset)), None) = (contents.gap, contents.find(ty)) {
                 let is_ranged = place.stride != 0 || matches!(usage, Use::Copy(_));
-                accesses.push(GapAccess { owner, offset, ty, is_ranged, reach: place.reach });
+                accesses.push(GapAccess {
+                    owner,
+                    offset,
+                    ty,
+                    is_ranged,
+                    reach: place.reach,
+                });
             }
         }
         accesses
@@ -247,7 +281,9 @@ impl Solver {
         if rank <= Rank::Signature || matches!(rank, Rank::Misfit(_)) {
             return true;
         }
-        if self.variables[var].trials == MOST_TRIALS || (rank == Rank::Agreed && self.variables[var].is_parameter) {
+        if self.variables[var].trials == MOST_TRIALS
+            || (rank == Rank::Agreed && self.variables[var].is_parameter)
+        {
             return false;
         }
         self.variables[var].trials += 1;
@@ -260,7 +296,12 @@ impl Solver {
             _ if uses + sources == 0 => return true,
             _ => {}
         }
-        self.offer(types, var, choice, Rank::Misfit((uses + sources).try_into().unwrap_or(u8::MAX)));
+        self.offer(
+            types,
+            var,
+            choice,
+            Rank::Misfit((uses + sources).try_into().unwrap_or(u8::MAX)),
+        );
         false
     }
 
@@ -286,7 +327,12 @@ impl Solver {
         for fact in self.facts_of(var, Side::Uses) {
             let Fact { place, usage, .. } = self.facts[fact];
             let is_loop = matches!(usage, Use::Copy(target) if self.find(target) == var);
-            let Some(ty) = is_loop.then_some(term.ty).or_else(|| self.needed_type(usage)) else { continue };
+            let Some(ty) = is_loop
+                .then_some(term.ty)
+                .or_else(|| self.needed_type(usage))
+            else {
+                continue;
+            };
             if unreached.len() < unreached.inline_size()
                 && !unreached.contains(&ty)
                 && !self.reaches(types, term, place, ty)
@@ -303,7 +349,9 @@ impl Solver {
         for fact in self.facts_of(var, Side::Sources) {
             let place = self.facts[fact].place;
             match self.choice(place.root) {
-                Some(source) => casts += usize::from(!self.reaches(types, source.term, place, term.ty)),
+                Some(source) => {
+                    casts += usize::from(!self.reaches(types, source.term, place, term.ty))
+                }
                 None => {
                     let source = self.find(place.root);
                     has_open_source |= self.variables[source].is_parameter;
@@ -315,7 +363,11 @@ impl Solver {
 
     fn decide(&mut self, types: &Types, var: Var, choice: Choice) {
         self.variables[var].choice = Some(choice);
-        for fact in self.facts_of(var, Side::Uses).into_iter().chain(self.facts_of(var, Side::Sources)) {
+        for fact in self
+            .facts_of(var, Side::Uses)
+            .into_iter()
+            .chain(self.facts_of(var, Side::Sources))
+        {
             self.apply(types, fact);
         }
     }
@@ -325,19 +377,28 @@ impl Solver {
         let Fact { place, usage, .. } = self.facts[fact];
         match (self.choice(place.root), usage) {
             (Some(root), Use::Read(term) | Use::Write(term)) if types.holds_pointers(term.ty) => {
-                let Some(stored) = self.terms.contents(types, root.term, place).find(term.ty) else { return };
+                let Some(stored) = self.terms.contents(types, root.term, place).find(term.ty)
+                else {
+                    return;
+                };
                 match (types[term.ty], usage) {
                     _ if stored.slots == term.slots => {}
                     (Type::Pointer { .. }, Use::Read(_)) => {
                         self.add(types, Place::at(stored.slots), Use::Copy(term.slots))
                     }
-                    (Type::Pointer { .. }, _) => self.add(types, Place::at(term.slots), Use::Copy(stored.slots)),
+                    (Type::Pointer { .. }, _) => {
+                        self.add(types, Place::at(term.slots), Use::Copy(stored.slots))
+                    }
                     _ => self.equate(types, stored, term),
                 }
             }
             (root, Use::Copy(target)) => match (root, self.choice(target)) {
                 (Some(root), Some(target)) if types.holds_pointers(target.term.ty) => {
-                    if let Some(passed) = self.terms.contents(types, root.term, place).find(target.term.ty) {
+                    if let Some(passed) = self
+                        .terms
+                        .contents(types, root.term, place)
+                        .find(target.term.ty)
+                    {
                         self.equate(types, passed, target.term);
                     }
                 }

@@ -37,7 +37,12 @@ pub struct Place {
 
 impl Place {
     pub fn at(root: Var) -> Self {
-        Self { root, offset: 0, stride: 0, reach: 0 }
+        Self {
+            root,
+            offset: 0,
+            stride: 0,
+            reach: 0,
+        }
     }
 
     /// Whether the place is a whole number of objects of this size from its root.
@@ -86,7 +91,10 @@ impl Terms {
     /// A term with new variables.
     pub fn fresh(&mut self, types: &Types, ty: TypeId) -> Term {
         let count = self.slot_count(types, ty);
-        Term { ty, slots: self.variables(count) }
+        Term {
+            ty,
+            slots: self.variables(count),
+        }
     }
 
     pub fn variables(&mut self, count: u32) -> Var {
@@ -95,7 +103,11 @@ impl Terms {
     }
 
     pub fn slot_count(&mut self, types: &Types, ty: TypeId) -> u32 {
-        if types.holds_pointers(ty) || types.is_aggregate(ty) { self.layout(types, ty).slot_count } else { 0 }
+        if types.holds_pointers(ty) || types.is_aggregate(ty) {
+            self.layout(types, ty).slot_count
+        } else {
+            0
+        }
     }
 
     /// Whether `ty` is a struct whose variables are the same wherever it occurs.
@@ -105,7 +117,10 @@ impl Terms {
 
     /// The aggregates that some term has held so far, which are those that the module uses.
     pub fn known_types(&self) -> impl Iterator<Item = TypeId> {
-        self.layouts.iter().filter(|(_, layout)| layout.is_some()).map(|(ty, _)| ty)
+        self.layouts
+            .iter()
+            .filter(|(_, layout)| layout.is_some())
+            .map(|(ty, _)| ty)
     }
 
     fn layout(&mut self, types: &Types, ty: TypeId) -> &Layout {
@@ -117,8 +132,14 @@ impl Terms {
 
     fn lay_out(&mut self, types: &Types, ty: TypeId) -> Layout {
         match types[ty] {
-            Type::Pointer { .. } => Layout { slot_count: 1, ..Layout::default() },
-            Type::Array { element, .. } => Layout { slot_count: self.slot_count(types, element), ..Layout::default() },
+            Type::Pointer { .. } => Layout {
+                slot_count: 1,
+                ..Layout::default()
+            },
+            Type::Array { element, .. } => Layout {
+                slot_count: self.slot_count(types, element),
+                ..Layout::default()
+            },
             Type::Struct(id) => {
                 let mut total = 0;
                 let mut start_of = |ty| {
@@ -126,9 +147,18 @@ impl Terms {
                     total += self.slot_count(types, ty);
                     start
                 };
-                let starts = types[id].members.iter().map(|member| start_of(member.ty)).collect();
-                let shared = (types[id].name.is_some() || total > MOST_SLOTS).then(|| self.variables(total));
-                Layout { slot_count: if shared.is_some() { 0 } else { total }, starts, shared }
+                let starts = types[id]
+                    .members
+                    .iter()
+                    .map(|member| start_of(member.ty))
+                    .collect();
+                let shared =
+                    (types[id].name.is_some() || total > MOST_SLOTS).then(|| self.variables(total));
+                Layout {
+                    slot_count: if shared.is_some() { 0 } else { total },
+                    starts,
+                    shared,
+                }
             }
             _ => Layout::default(),
         }
@@ -141,14 +171,21 @@ impl Terms {
             return Some(Term { ty, ..whole });
         }
         let layout = self.layout(types, whole.ty);
-        let members = Term { ty, slots: layout.shared.unwrap_or(whole.slots) };
-        Some(Term { ty, slots: members.slot(layout.starts[index as usize]) })
+        let members = Term {
+            ty,
+            slots: layout.shared.unwrap_or(whole.slots),
+        };
+        Some(Term {
+            ty,
+            slots: members.slot(layout.starts[index as usize]),
+        })
     }
 
     /// What an access chain can reach at `place`, if its root points to `pointee`.
     pub fn contents(&mut self, types: &Types, pointee: Term, place: Place) -> Contents {
         let mut contents = Contents::default();
-        let is_open = |terms: &Self, ty| !terms.open_structs.is_empty() && terms.open_structs.contains(&ty);
+        let is_open =
+            |terms: &Self, ty| !terms.open_structs.is_empty() && terms.open_structs.contains(&ty);
         let size = types.size(pointee.ty);
         let mut offset = match size {
             _ if (place.offset as u64) < size => place.offset as u64,
@@ -162,7 +199,8 @@ impl Terms {
                 contents.terms.push(term);
             }
             let Some((index, member)) = types.part_at(term.ty, offset) else {
-                contents.gap = (is_open(self, term.ty) && offset as i64 >= 0).then_some((term.ty, offset));
+                contents.gap =
+                    (is_open(self, term.ty) && offset as i64 >= 0).then_some((term.ty, offset));
                 return contents;
             };
             is_indexed |= matches!(types[term.ty], Type::Array { stride, .. } if place.stride.is_multiple_of(stride));

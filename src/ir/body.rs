@@ -4,7 +4,8 @@ use std::ops::{Index, IndexMut, Range};
 
 use super::debug::Location;
 use super::{
-    BlockId, Constants, Decoration, Flags, Id, IdVec, InstId, Metadata, Op, TypeId, Value, ValueKind, define_id,
+    BlockId, Constants, Decoration, Flags, Id, IdVec, InstId, Metadata, Op, TypeId, Value,
+    ValueKind, define_id,
 };
 
 define_id!(
@@ -78,9 +79,22 @@ impl IndexMut<InstId> for Body {
 impl Body {
     /// Makes an instruction that is in no block yet.
     #[inline]
-    pub fn add(&mut self, op: Op, ty: TypeId, operands: &[Value], origin: Option<Origin>) -> InstId {
+    pub fn add(
+        &mut self,
+        op: Op,
+        ty: TypeId,
+        operands: &[Value],
+        origin: Option<Origin>,
+    ) -> InstId {
         let (first_operand, operand_count) = self.store(operands);
-        self.insts.push(Inst { op, ty, origin, flags: Flags::empty(), first_operand, operand_count })
+        self.insts.push(Inst {
+            op,
+            ty,
+            origin,
+            flags: Flags::empty(),
+            first_operand,
+            operand_count,
+        })
     }
 
     /// Moves the code into tables of its exact size, and keeps the large ones for reuse.
@@ -129,7 +143,9 @@ impl Body {
         }
         let first = self.operands.len() as u32;
         // Lists are short, for which a call of `memcpy` is slower.
-        operands.iter().for_each(|&operand| self.operands.push(operand));
+        operands
+            .iter()
+            .for_each(|&operand| self.operands.push(operand));
         (first, count)
     }
 
@@ -149,12 +165,17 @@ impl Body {
 
     /// The live instructions, block by block.
     pub fn live(&self) -> impl Iterator<Item = InstId> {
-        self.order.iter().flat_map(|&block| &self.blocks[block]).copied()
+        self.order
+            .iter()
+            .flat_map(|&block| &self.blocks[block])
+            .copied()
     }
 
     /// The targets of a block's terminator, with repeats.
     pub fn successors(&self, block: BlockId) -> impl DoubleEndedIterator<Item = BlockId> {
-        let operands = self.blocks[block].last().map_or(&[][..], |&last| self.operands(last));
+        let operands = self.blocks[block]
+            .last()
+            .map_or(&[][..], |&last| self.operands(last));
         operands.iter().filter_map(|operand| operand.as_block())
     }
 

@@ -3,8 +3,9 @@
 use smallvec::SmallVec;
 
 use super::{
-    Access, BinaryOp, BlockId, Body, CastOp, Constant, Flags, FloatPredicate, Function, FunctionId, Handle, IdVec,
-    InstId, IntPredicate, Module, Name, Op, Origin, Signature, Site, Type, TypeId, Value,
+    Access, BinaryOp, BlockId, Body, CastOp, Constant, Flags, FloatPredicate, Function, FunctionId,
+    Handle, IdVec, InstId, IntPredicate, Module, Name, Op, Origin, Signature, Site, Type, TypeId,
+    Value,
 };
 use crate::error::{Error, Result};
 use crate::limits;
@@ -38,7 +39,13 @@ impl Module {
         mut visit: impl FnMut(&mut Builder, InstId) -> Result<Rewrite>,
     ) -> Result<()> {
         let body = std::mem::take(&mut self.functions[function].body);
-        let mut builder = Builder { module: self, body, function, block: BlockId::at(0), origin: None };
+        let mut builder = Builder {
+            module: self,
+            body,
+            function,
+            block: BlockId::at(0),
+            origin: None,
+        };
         let mut replacements = IdVec::<InstId, Option<Value>>::default();
         let mut old = Vec::new();
         let outcome = (0..builder.body.order.len()).try_for_each(|position| {
@@ -50,7 +57,8 @@ impl Module {
                 if !replacements.is_empty() {
                     replace(builder.body.operands_mut(id), &replacements);
                 }
-                let rewrite = visit(&mut builder, id).and_then(|rewrite| builder.check_growth().map(|()| rewrite));
+                let rewrite = visit(&mut builder, id)
+                    .and_then(|rewrite| builder.check_growth().map(|()| rewrite));
                 match rewrite.map_err(|error| error.at(builder.site()))? {
                     Rewrite::Keep => builder.body.blocks[builder.block].push(id),
                     Rewrite::Replace(value) => *replacements.entry(id) = Some(value),
@@ -75,12 +83,27 @@ impl Module {
         parameters: &[TypeId],
         build: impl FnOnce(&mut Builder, &[Value]) -> Result<()>,
     ) -> Result<FunctionId> {
-        let signature = self.types.function(Signature { result, parameters: parameters.to_vec(), variadic: false });
-        let function = self.functions.push(Function::new(name, signature, &self.types));
+        let signature = self.types.function(Signature {
+            result,
+            parameters: parameters.to_vec(),
+            variadic: false,
+        });
+        let function = self
+            .functions
+            .push(Function::new(name, signature, &self.types));
         let mut body = Body::default();
-        let values: Operands = parameters.iter().map(|&ty| body.add(Op::Parameter, ty, &[], None).into()).collect();
+        let values: Operands = parameters
+            .iter()
+            .map(|&ty| body.add(Op::Parameter, ty, &[], None).into())
+            .collect();
         let block = body.add_block();
-        let mut builder = Builder { module: self, body, function, block, origin: None };
+        let mut builder = Builder {
+            module: self,
+            body,
+            function,
+            block,
+            origin: None,
+        };
         build(&mut builder, &values)?;
         self.functions[function].body = builder.body;
         Ok(function)
@@ -104,7 +127,9 @@ impl Builder<'_> {
     pub fn check_growth(&self) -> Result<()> {
         if self.module.added_instructions > limits::ADDED_INSTRUCTIONS {
             let limit = limits::ADDED_INSTRUCTIONS;
-            return Err(Error::limit(format!("the module expands by more than {limit} instructions")));
+            return Err(Error::limit(format!(
+                "the module expands by more than {limit} instructions"
+            )));
         }
         Ok(())
     }
@@ -150,7 +175,10 @@ impl Builder<'_> {
     }
 
     pub fn icmp(&mut self, predicate: IntPredicate, left: Value, right: Value) -> Value {
-        let ty = self.module.types.shaped_like(self.type_of(left), TypeId::BOOL);
+        let ty = self
+            .module
+            .types
+            .shaped_like(self.type_of(left), TypeId::BOOL);
         self.push(Op::ICmp(predicate), ty, &[left, right])
     }
 
@@ -161,17 +189,28 @@ impl Builder<'_> {
     }
 
     pub fn fcmp(&mut self, predicate: FloatPredicate, left: Value, right: Value) -> Value {
-        let ty = self.module.types.shaped_like(self.type_of(left), TypeId::BOOL);
+        let ty = self
+            .module
+            .types
+            .shaped_like(self.type_of(left), TypeId::BOOL);
         self.push(Op::FCmp(predicate), ty, &[left, right])
     }
 
     pub fn select(&mut self, condition: Value, if_true: Value, if_false: Value) -> Value {
-        self.push(Op::Select, self.type_of(if_true), &[condition, if_true, if_false])
+        self.push(
+            Op::Select,
+            self.type_of(if_true),
+            &[condition, if_true, if_false],
+        )
     }
 
     /// A cast, unless the value has the type already.
     pub fn cast(&mut self, op: CastOp, value: Value, ty: TypeId) -> Value {
-        if self.type_of(value) == ty { value } else { self.push(Op::Cast(op), ty, &[value]) }
+        if self.type_of(value) == ty {
+            value
+        } else {
+            self.push(Op::Cast(op), ty, &[value])
+        }
     }
 
     /// Truncates or extends an integer, or each lane of a vector of them.
@@ -183,14 +222,26 @@ impl Builder<'_> {
 
     /// A lane, element or member of a vector or aggregate.
     pub fn extract(&mut self, whole: Value, index: u32) -> Value {
-        if let Some(part) = self.module.constants.part(&self.module.types, whole, index.into()) {
+        if let Some(part) = self
+            .module
+            .constants
+            .part(&self.module.types, whole, index.into())
+        {
             return part;
         }
-        if let Some(id) = whole.as_inst().filter(|&id| self.body[id].op == Op::Construct) {
+        if let Some(id) = whole
+            .as_inst()
+            .filter(|&id| self.body[id].op == Op::Construct)
+        {
             return self.body.operands(id)[index as usize];
         }
         let whole_type = self.type_of(whole);
-        let ty = self.module.types.part(whole_type, index.into()).expect("the value has this part").ty;
+        let ty = self
+            .module
+            .types
+            .part(whole_type, index.into())
+            .expect("the value has this part")
+            .ty;
         if self.module.types.is_aggregate(whole_type) {
             self.push(Op::ExtractValue, ty, &[whole, Value::literal(index)])
         } else {
@@ -201,9 +252,13 @@ impl Builder<'_> {
 
     /// A vector or aggregate of these parts.
     pub fn construct(&mut self, ty: TypeId, parts: &[Value]) -> Value {
-        let is_plain = |&part: &Value| matches!(self.module.constants.get(part), Some(Constant::Bits(_)));
+        let is_plain =
+            |&part: &Value| matches!(self.module.constants.get(part), Some(Constant::Bits(_)));
         if parts.iter().all(is_plain) {
-            return self.module.constants.intern(ty, Constant::Composite(parts.into()));
+            return self
+                .module
+                .constants
+                .intern(ty, Constant::Composite(parts.into()));
         }
         self.push(Op::Construct, ty, parts)
     }
@@ -211,7 +266,10 @@ impl Builder<'_> {
     /// A scalar in as many lanes as `shape` has. A value that is a vector already stays.
     pub fn splat(&mut self, value: Value, shape: TypeId) -> Value {
         let element = self.type_of(value);
-        match (self.module.types.lanes(shape), self.module.types.lanes(element)) {
+        match (
+            self.module.types.lanes(shape),
+            self.module.types.lanes(element),
+        ) {
             (Some(len), None) => {
                 let ty = self.module.types.vector(element, len);
                 self.construct(ty, &Operands::from_elem(value, len as usize))
@@ -226,7 +284,14 @@ impl Builder<'_> {
             return pointer;
         }
         let bytes = self.number(self.module.types.size_type(), bytes as i64);
-        self.push(Op::Offset { stride: 1, source: None }, self.type_of(pointer), &[pointer, bytes])
+        self.push(
+            Op::Offset {
+                stride: 1,
+                source: None,
+            },
+            self.type_of(pointer),
+            &[pointer, bytes],
+        )
     }
 
     pub fn load(&mut self, ty: TypeId, pointer: Value, align: u32, flags: Flags) -> Value {
@@ -234,7 +299,12 @@ impl Builder<'_> {
     }
 
     pub fn store(&mut self, pointer: Value, value: Value, align: u32, flags: Flags) {
-        self.push_flagged(Op::Store(Access { align, tag: None }), TypeId::VOID, &[pointer, value], flags);
+        self.push_flagged(
+            Op::Store(Access { align, tag: None }),
+            TypeId::VOID,
+            &[pointer, value],
+            flags,
+        );
     }
 
     /// See [`Op::View`].

@@ -2,7 +2,9 @@
 
 use std::ops::Index;
 
-use super::{BinaryOp, CastOp, FunctionId, GlobalId, Interner, Type, TypeId, Types, Value, define_id};
+use super::{
+    BinaryOp, CastOp, FunctionId, GlobalId, Interner, Type, TypeId, Types, Value, define_id,
+};
 
 define_id!(ConstantId);
 
@@ -130,7 +132,10 @@ impl Constants {
     pub fn part(&mut self, types: &Types, value: Value, index: u64) -> Option<Value> {
         let id = value.as_constant()?;
         let whole = self.type_of(id);
-        let ty = types.part(whole, index).filter(|_| index < types.part_count(whole))?.ty;
+        let ty = types
+            .part(whole, index)
+            .filter(|_| index < types.part_count(whole))?
+            .ty;
         match &self[id] {
             Constant::Undef => Some(self.intern(ty, Constant::Undef)),
             Constant::Null => Some(self.zero(types, ty)),
@@ -147,5 +152,8 @@ impl Constants {
 
 /// The value of one element of [`Constant::Data`].
 pub fn little_endian(bytes: &[u8]) -> u64 {
-    bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte))
+    bytes
+        .iter()
+        .rev()
+        .fold(0, |bits, &byte| bits << 8 | u64::from(byte))
 }

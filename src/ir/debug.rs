@@ -113,7 +113,13 @@ impl Kind {
         use Kind::*;
         !matches!(
             self,
-            Unknown | Unit { .. } | Namespace | Function { .. } | Block { .. } | Local { .. } | Global { .. }
+            Unknown
+                | Unit { .. }
+                | Namespace
+                | Function { .. }
+                | Block { .. }
+                | Local { .. }
+                | Global { .. }
         )
     }
 }
@@ -262,17 +268,23 @@ impl DebugInfo {
 
     /// The first typedef of each type, which is the name of an untagged struct or enum.
     pub fn aliases(&self) -> HashMap<EntityId, &[u8]> {
-        let typedefs = self.entities.values().rev().filter_map(|entity| match entity.kind {
-            Kind::Typedef { base } => Some((base?, &*entity.name)),
-            _ => None,
-        });
+        let typedefs = self
+            .entities
+            .values()
+            .rev()
+            .filter_map(|entity| match entity.kind {
+                Kind::Typedef { base } => Some((base?, &*entity.name)),
+                _ => None,
+            });
         typedefs.collect()
     }
 
     /// What a chain of typedefs ends in.
     pub fn behind_typedefs(&self, mut ty: Option<EntityId>) -> Option<EntityId> {
         for _ in 0..limits::NESTING {
-            let Kind::Typedef { base } = self.entities[ty?].kind else { return ty };
+            let Kind::Typedef { base } = self.entities[ty?].kind else {
+                return ty;
+            };
             ty = base;
         }
         None

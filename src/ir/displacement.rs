@@ -27,24 +27,36 @@ pub struct Scaled {
 impl Body {
     #[inline]
     pub fn displacement(&self, module: &Module, offset: InstId) -> Displacement {
-        let (Op::Offset { stride, .. }, &[_, index]) = (self[offset].op, self.operands(offset)) else {
+        let (Op::Offset { stride, .. }, &[_, index]) = (self[offset].op, self.operands(offset))
+        else {
             unreachable!("only an offset has a displacement");
         };
         // Addresses wrap at the width of a pointer.
         let unused = 64 - module.types.pointer_bits();
         match module.constants.signed(&module.types, index) {
-            Some(count) => Displacement::Bytes(count.wrapping_mul(stride as i64) << unused >> unused),
+            Some(count) => {
+                Displacement::Bytes(count.wrapping_mul(stride as i64) << unused >> unused)
+            }
             None if stride == 0 => Displacement::Bytes(0),
             None => {
-                let plain = Scaled { index, stride, may_wrap: false };
-                Displacement::Indexed(Index { plain, factored: self.factor(module, plain) })
+                let plain = Scaled {
+                    index,
+                    stride,
+                    may_wrap: false,
+                };
+                Displacement::Indexed(Index {
+                    plain,
+                    factored: self.factor(module, plain),
+                })
             }
         }
     }
 
     fn factor(&self, module: &Module, plain: Scaled) -> Option<Scaled> {
         let product = plain.index.as_inst()?;
-        let (inst, &[index, constant]) = (&self[product], self.operands(product)) else { return None };
+        let (inst, &[index, constant]) = (&self[product], self.operands(product)) else {
+            return None;
+        };
         let factor = match (inst.op, module.constants.signed(&module.types, constant)?) {
             (Op::Binary(BinaryOp::Mul), factor @ 1..=0xFFFF) => factor as u64,
             (Op::Binary(BinaryOp::Shl), shift @ 0..=15) => 1 << shift,
@@ -53,6 +65,10 @@ impl Body {
         // A narrower product wraps before it is extended, and an address does not.
         let may_wrap = !inst.flags.contains(Flags::NO_SIGNED_WRAP);
         let stride = plain.stride.checked_mul(factor)?;
-        (!may_wrap || inst.ty == module.types.size_type()).then_some(Scaled { index, stride, may_wrap })
+        (!may_wrap || inst.ty == module.types.size_type()).then_some(Scaled {
+            index,
+            stride,
+            may_wrap,
+        })
     }
 }

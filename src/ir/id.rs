@@ -109,7 +109,10 @@ impl<I: Id, T> IdVec<I, T> {
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (I, &T)> {
-        self.0.iter().enumerate().map(|(index, value)| (I::from_index(index), value))
+        self.0
+            .iter()
+            .enumerate()
+            .map(|(index, value)| (I::from_index(index), value))
     }
 
     pub fn values(&self) -> std::slice::Iter<'_, T> {
@@ -158,7 +161,11 @@ pub struct Interner<I, T> {
 
 impl<I, T> Default for Interner<I, T> {
     fn default() -> Self {
-        Self { values: IdVec::default(), lookup: HashTable::new(), hasher: DefaultHashBuilder::default() }
+        Self {
+            values: IdVec::default(),
+            lookup: HashTable::new(),
+            hasher: DefaultHashBuilder::default(),
+        }
     }
 }
 
@@ -185,7 +192,9 @@ impl<I: Id, T: Hash + Eq> Interner<I, T> {
 
     pub fn find(&self, value: &T) -> Option<I> {
         let hash = self.hasher.hash_one(value) as u32;
-        self.lookup.find(widen(hash), |&(id, _)| self.values[id] == *value).map(|&(id, _)| id)
+        self.lookup
+            .find(widen(hash), |&(id, _)| self.values[id] == *value)
+            .map(|&(id, _)| id)
     }
 
     pub fn len(&self) -> usize {

@@ -38,24 +38,44 @@ impl Value {
             0 => ValueKind::Inst(InstId::at(index as usize)),
             1 => ValueKind::Constant(ConstantId::at(index as usize)),
             2 => ValueKind::Block(BlockId::at(index as usize)),
-            _ => ValueKind::Literal(if index == Self::INDEX_MASK { u32::MAX } else { index }),
+            _ => ValueKind::Literal(if index == Self::INDEX_MASK {
+                u32::MAX
+            } else {
+                index
+            }),
         }
     }
 
     pub fn as_inst(self) -> Option<InstId> {
-        if let ValueKind::Inst(id) = self.kind() { Some(id) } else { None }
+        if let ValueKind::Inst(id) = self.kind() {
+            Some(id)
+        } else {
+            None
+        }
     }
 
     pub fn as_constant(self) -> Option<ConstantId> {
-        if let ValueKind::Constant(id) = self.kind() { Some(id) } else { None }
+        if let ValueKind::Constant(id) = self.kind() {
+            Some(id)
+        } else {
+            None
+        }
     }
 
     pub fn as_block(self) -> Option<BlockId> {
-        if let ValueKind::Block(id) = self.kind() { Some(id) } else { None }
+        if let ValueKind::Block(id) = self.kind() {
+            Some(id)
+        } else {
+            None
+        }
     }
 
     pub fn as_literal(self) -> Option<u32> {
-        if let ValueKind::Literal(number) = self.kind() { Some(number) } else { None }
+        if let ValueKind::Literal(number) = self.kind() {
+            Some(number)
+        } else {
+            None
+        }
     }
 }
 

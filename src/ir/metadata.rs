@@ -14,15 +14,27 @@ pub enum Metadata {
 impl Metadata {
     /// The operands of a node; none for anything else.
     pub fn operands(&self) -> &[Metadata] {
-        if let Self::Node(operands) = self { operands } else { &[] }
+        if let Self::Node(operands) = self {
+            operands
+        } else {
+            &[]
+        }
     }
 
     pub fn as_text(&self) -> Option<&[u8]> {
-        if let Self::Text(text) = self { Some(text) } else { None }
+        if let Self::Text(text) = self {
+            Some(text)
+        } else {
+            None
+        }
     }
 
     pub fn as_constant(&self) -> Option<Value> {
-        if let Self::Constant(value) = self { Some(*value) } else { None }
+        if let Self::Constant(value) = self {
+            Some(*value)
+        } else {
+            None
+        }
     }
 }
 
@@ -33,6 +45,9 @@ pub struct Attachments(pub Vec<(&'static str, Metadata)>);
 impl Attachments {
     /// The operands of the node with this name.
     pub fn get(&self, name: &str) -> Option<&[Metadata]> {
-        self.0.iter().find(|(found, _)| *found == name).map(|(_, node)| node.operands())
+        self.0
+            .iter()
+            .find(|(found, _)| *found == name)
+            .map(|(_, node)| node.operands())
     }
 }

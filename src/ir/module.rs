@@ -5,7 +5,8 @@ use smallvec::SmallVec;
 
 use super::debug::DebugInfo;
 use super::{
-    Attachments, Body, Constant, Constants, Hints, IdVec, Origin, SignatureId, Space, TypeId, Types, Value, define_id,
+    Attachments, Body, Constant, Constants, Hints, IdVec, Origin, SignatureId, Space, TypeId,
+    Types, Value, define_id,
 };
 
 define_id!(FunctionId);
@@ -44,7 +45,10 @@ pub struct Decoration {
 
 impl Decoration {
     pub fn new(kind: spirv::Decoration, literals: &[u32]) -> Self {
-        Self { kind, literals: literals.into() }
+        Self {
+            kind,
+            literals: literals.into(),
+        }
     }
 }
 

@@ -198,7 +198,11 @@ impl Types {
         };
         // In the order of the constants of `TypeId`.
         types.intern(Type::Void);
-        for ty in [1, 8, 16, 32, 64].map(Type::Int).into_iter().chain([16, 32, 64].map(Type::Float)) {
+        for ty in [1, 8, 16, 32, 64]
+            .map(Type::Int)
+            .into_iter()
+            .chain([16, 32, 64].map(Type::Float))
+        {
             types.intern(ty);
         }
         types
@@ -206,7 +210,11 @@ impl Types {
 
     /// Structs come from [`Self::add_struct`] alone.
     pub fn intern(&mut self, ty: Type) -> TypeId {
-        if let Type::Pointer { space, pointee: Some(pointee) } = ty {
+        if let Type::Pointer {
+            space,
+            pointee: Some(pointee),
+        } = ty
+        {
             return self.pointer_to(space, pointee);
         }
         let id = self.types.intern(ty);
@@ -232,14 +240,20 @@ impl Types {
 
     /// A pointer with no pointee, as values have.
     pub fn pointer(&mut self, space: Space) -> TypeId {
-        self.intern(Type::Pointer { space, pointee: None })
+        self.intern(Type::Pointer {
+            space,
+            pointee: None,
+        })
     }
 
     pub fn pointer_to(&mut self, space: Space, pointee: TypeId) -> TypeId {
         if let Some(known) = self.pointers.entry(pointee)[space as usize] {
             return known;
         }
-        let pointer = self.add_unlisted(Type::Pointer { space, pointee: Some(pointee) });
+        let pointer = self.add_unlisted(Type::Pointer {
+            space,
+            pointee: Some(pointee),
+        });
         *self.pointers[pointee][space as usize].insert(pointer)
     }
 
@@ -257,7 +271,11 @@ impl Types {
 
     /// An array with no gaps between its elements.
     pub fn array(&mut self, element: TypeId, len: u64) -> TypeId {
-        self.intern(Type::Array { element, len, stride: self.size(element) })
+        self.intern(Type::Array {
+            element,
+            len,
+            stride: self.size(element),
+        })
     }
 
     pub fn function(&mut self, signature: Signature) -> SignatureId {
@@ -292,15 +310,33 @@ impl Types {
             return mapped;
         }
         let mapped = match self[ty] {
-            Type::Pointer { space, pointee } => self.intern(Type::Pointer { space, pointee: map(pointee) }),
-            Type::Array { element, len, stride } => {
+            Type::Pointer { space, pointee } => self.intern(Type::Pointer {
+                space,
+                pointee: map(pointee),
+            }),
+            Type::Array {
+                element,
+                len,
+                stride,
+            } => {
                 let element = self.map_pointees(element, known, map);
-                self.intern(Type::Array { element, len, stride })
+                self.intern(Type::Array {
+                    element,
+                    len,
+                    stride,
+                })
             }
             Type::Struct(id) if self[id].name.is_none() => {
                 let mut definition = self[id].clone();
-                definition.members.iter_mut().for_each(|member| member.ty = self.map_pointees(member.ty, known, map));
-                if definition == self[id] { ty } else { self.add_struct(definition) }
+                definition
+                    .members
+                    .iter_mut()
+                    .for_each(|member| member.ty = self.map_pointees(member.ty, known, map));
+                if definition == self[id] {
+                    ty
+                } else {
+                    self.add_struct(definition)
+                }
             }
             _ => ty,
         };
@@ -323,23 +359,39 @@ impl Types {
             end = offset + self.size(ty);
             align = align.max(self.align(ty));
         }
-        self.add_struct(Struct { members, size: end.next_multiple_of(align), ..Struct::default() })
+        self.add_struct(Struct {
+            members,
+            size: end.next_multiple_of(align),
+            ..Struct::default()
+        })
     }
 
     /// Makes OpenCL's rules give `definition` its stated offsets and size, by adding byte arrays
     /// as padding and, if that is not enough, by packing it. Members must not overlap.
     pub fn pad(&mut self, definition: &mut Struct) {
-        let align = definition.members.iter().map(|member| self.align(member.ty)).max().unwrap_or(1);
+        let align = definition
+            .members
+            .iter()
+            .map(|member| self.align(member.ty))
+            .max()
+            .unwrap_or(1);
         definition.packed |= !definition.size.is_multiple_of(align)
-            || definition.members.iter().any(|member| !member.offset.is_multiple_of(self.align(member.ty)));
+            || definition
+                .members
+                .iter()
+                .any(|member| !member.offset.is_multiple_of(self.align(member.ty)));
         let packed = definition.packed;
         let mut members = Vec::with_capacity(definition.members.len());
         let mut end = 0u64;
         let stops = definition.members.iter().map(Some).chain([None]);
         for stop in stops {
-            let (offset, align) = stop.map_or((definition.size, align), |m| (m.offset, self.align(m.ty)));
+            let (offset, align) =
+                stop.map_or((definition.size, align), |m| (m.offset, self.align(m.ty)));
             if offset > end.next_multiple_of(if packed { 1 } else { align }) {
-                members.push(Member { ty: self.array(TypeId::I8, offset - end), offset: end });
+                members.push(Member {
+                    ty: self.array(TypeId::I8, offset - end),
+                    offset: end,
+                });
             }
             members.extend(stop);
             end = offset + stop.map_or(0, |member| self.size(member.ty));
@@ -348,24 +400,49 @@ impl Types {
     }
 
     fn layout_of(&self, ty: Type) -> Layout {
-        let scalar = |size: u64| Layout { size, align: size.max(1), holds_pointers: false };
+        let scalar = |size: u64| Layout {
+            size,
+            align: size.max(1),
+            holds_pointers: false,
+        };
         let pointer_bytes = u64::from(self.pointer_bits / 8);
         match ty {
             Type::Void | Type::Function(_) | Type::HandleBody(_) => scalar(0),
-            Type::Int(bits) if bits > 64 => Layout { align: 8, ..scalar(u64::from(bits.div_ceil(64)) * 8) },
-            Type::Int(bits) | Type::Float(bits) => scalar(u64::from(bits.div_ceil(8).next_power_of_two())),
-            Type::Pointer { .. } => Layout { holds_pointers: true, ..scalar(pointer_bytes) },
+            Type::Int(bits) if bits > 64 => Layout {
+                align: 8,
+                ..scalar(u64::from(bits.div_ceil(64)) * 8)
+            },
+            Type::Int(bits) | Type::Float(bits) => {
+                scalar(u64::from(bits.div_ceil(8).next_power_of_two()))
+            }
+            Type::Pointer { .. } => Layout {
+                holds_pointers: true,
+                ..scalar(pointer_bytes)
+            },
             Type::Handle(_) => scalar(pointer_bytes),
             Type::Vector { element, len } => {
                 // LLVM packs lanes bit against bit.
                 let bytes = (u64::from(self.bits(element)) * u64::from(len)).div_ceil(8);
-                Layout { holds_pointers: self.holds_pointers(element), ..scalar(bytes.next_power_of_two()) }
+                Layout {
+                    holds_pointers: self.holds_pointers(element),
+                    ..scalar(bytes.next_power_of_two())
+                }
             }
-            Type::Array { element, len, stride } => {
-                Layout { size: len.saturating_mul(stride), ..self.layouts[element] }
-            }
+            Type::Array {
+                element,
+                len,
+                stride,
+            } => Layout {
+                size: len.saturating_mul(stride),
+                ..self.layouts[element]
+            },
             Type::Struct(id) => {
-                let Struct { members, size, packed, .. } = &self.structs[id];
+                let Struct {
+                    members,
+                    size,
+                    packed,
+                    ..
+                } = &self.structs[id];
                 let widest = members.iter().map(|member| self.align(member.ty)).max();
                 Layout {
                     size: *size,
@@ -389,7 +466,11 @@ impl Types {
 
     /// What `handle` points to where the input spells it as a pointer.
     pub fn handle_body(&self, handle: TypeId) -> Option<TypeId> {
-        if let Type::Handle(handle) = self[handle] { self.types.find(&Type::HandleBody(handle)) } else { None }
+        if let Type::Handle(handle) = self[handle] {
+            self.types.find(&Type::HandleBody(handle))
+        } else {
+            None
+        }
     }
 
     pub fn pointer_bits(&self) -> u32 {
@@ -398,7 +479,11 @@ impl Types {
 
     /// The integer as wide as a pointer.
     pub fn size_type(&self) -> TypeId {
-        if self.pointer_bits == 32 { TypeId::I32 } else { TypeId::I64 }
+        if self.pointer_bits == 32 {
+            TypeId::I32
+        } else {
+            TypeId::I64
+        }
     }
 
     /// Bytes that a value takes in memory, padding included.
@@ -480,8 +565,16 @@ impl Types {
     /// A member, element or lane of `ty`, with its byte offset.
     pub fn part(&self, ty: TypeId, index: u64) -> Option<Member> {
         match self[ty] {
-            Type::Vector { element, .. } => Some(Member { ty: element, offset: index * self.size(element) }),
-            Type::Array { element, stride, .. } => Some(Member { ty: element, offset: index.wrapping_mul(stride) }),
+            Type::Vector { element, .. } => Some(Member {
+                ty: element,
+                offset: index * self.size(element),
+            }),
+            Type::Array {
+                element, stride, ..
+            } => Some(Member {
+                ty: element,
+                offset: index.wrapping_mul(stride),
+            }),
             Type::Struct(id) => self.structs[id].members.get(index as usize).copied(),
             _ => None,
         }
@@ -492,12 +585,15 @@ impl Types {
         let index = match self[ty] {
             Type::Vector { element, .. } => offset / self.size(element),
             Type::Array { stride, .. } => offset.checked_div(stride)?,
-            Type::Struct(id) => {
-                self.structs[id].members.partition_point(|member| member.offset <= offset).checked_sub(1)? as u64
-            }
+            Type::Struct(id) => self.structs[id]
+                .members
+                .partition_point(|member| member.offset <= offset)
+                .checked_sub(1)? as u64,
             _ => return None,
         };
-        let part = self.part(ty, index).filter(|_| index < self.part_count(ty))?;
+        let part = self
+            .part(ty, index)
+            .filter(|_| index < self.part_count(ty))?;
         (offset - part.offset < self.size(part.ty)).then_some((index, part))
     }
 }

@@ -58,14 +58,31 @@ pub fn find(module: &Module) -> BuiltIns {
         {
             found.accessed.insert(built_in);
         }
-        let types = code.pointee(code[variable][1]).map(|pointee| nested_types(code, pointee)).unwrap_or_default();
-        let Some(&innermost) = types.last() else { continue };
-        let members = structs.entry(innermost).or_insert_with(|| built_in_members(code, &decorations, innermost));
+        let types = code
+            .pointee(code[variable][1])
+            .map(|pointee| nested_types(code, pointee))
+            .unwrap_or_default();
+        let Some(&innermost) = types.last() else {
+            continue;
+        };
+        let members = structs
+            .entry(innermost)
+            .or_insert_with(|| built_in_members(code, &decorations, innermost));
         if let Some(members) = members.clone() {
-            let mut block =
-                Block { variable, types, members, escapes: initialized, selections: vec![], partial_chains: vec![] };
+            let mut block = Block {
+                variable,
+                types,
+                members,
+                escapes: initialized,
+                selections: vec![],
+                partial_chains: vec![],
+            };
             block.trace(code, &users);
-            found.accessed.extend(block.accessed_members(code, &users).filter_map(|member| member.built_in));
+            found.accessed.extend(
+                block
+                    .accessed_members(code, &users)
+                    .filter_map(|member| member.built_in),
+            );
             found.blocks.push(block);
         }
     }
@@ -75,14 +92,23 @@ pub fn find(module: &Module) -> BuiltIns {
 /// A type, and then the element of each array on the way in.
 pub fn nested_types(code: &Code, outermost: Id) -> Vec<Id> {
     let element = |&id: &Id| {
-        code.defined_as(id, Op::TypeArray).or(code.defined_as(id, Op::TypeRuntimeArray)).map(|words| words[2])
+        code.defined_as(id, Op::TypeArray)
+            .or(code.defined_as(id, Op::TypeRuntimeArray))
+            .map(|words| words[2])
     };
-    std::iter::successors(Some(outermost), element).take(limits::NESTING as usize).collect()
+    std::iter::successors(Some(outermost), element)
+        .take(limits::NESTING as usize)
+        .collect()
 }
 
 fn built_in_members(code: &Code, decorations: &Decorations, structure: Id) -> Option<Rc<[Member]>> {
-    let mut members = vec![Member::default(); code.defined_as(structure, Op::TypeStruct)?.len() - 2];
-    for &inst in decorations.on(structure).iter().filter(|inst| inst.op == Op::MemberDecorate) {
+    let mut members =
+        vec![Member::default(); code.defined_as(structure, Op::TypeStruct)?.len() - 2];
+    for &inst in decorations
+        .on(structure)
+        .iter()
+        .filter(|inst| inst.op == Op::MemberDecorate)
+    {
         let member = members.get_mut(code[inst][2] as usize)?;
         match Decoration::from_u32(code[inst][3]) {
             Some(Decoration::BuiltIn) => member.built_in = Some(code[inst][4]),
@@ -90,7 +116,10 @@ fn built_in_members(code: &Code, decorations: &Decorations, structure: Id) -> Op
             _ => {}
         }
     }
-    members.iter().any(|member| member.built_in.is_some()).then(|| members.into())
+    members
+        .iter()
+        .any(|member| member.built_in.is_some())
+        .then(|| members.into())
 }
 
 fn is_chain_from(code: &Code, user: Inst, pointer: Id) -> bool {
@@ -103,7 +132,11 @@ fn is_chain_from(code: &Code, user: Inst, pointer: Id) -> bool {
 fn is_accessed(code: &Code, users: &MultiMap<Inst>, pointer: Id) -> bool {
     let mut pointers = vec![pointer];
     while let Some(pointer) = pointers.pop() {
-        for &user in users.get(pointer).iter().filter(|&&user| !code.is_debug_info(user)) {
+        for &user in users
+            .get(pointer)
+            .iter()
+            .filter(|&&user| !code.is_debug_info(user))
+        {
             if !is_chain_from(code, user, pointer) {
                 return true;
             }
@@ -114,16 +147,29 @@ fn is_accessed(code: &Code, users: &MultiMap<Inst>, pointer: Id) -> bool {
 }
 
 impl Block {
-    fn accessed_members(&self, code: &Code, users: &MultiMap<Inst>) -> impl Iterator<Item = &Member> {
-        let selected = self.selections.iter().filter(|selection| is_accessed(code, users, code[selection.chain][2]));
+    fn accessed_members(
+        &self,
+        code: &Code,
+        users: &MultiMap<Inst>,
+    ) -> impl Iterator<Item = &Member> {
+        let selected = self
+            .selections
+            .iter()
+            .filter(|selection| is_accessed(code, users, code[selection.chain][2]));
         let whole = if self.escapes { &self.members[..] } else { &[] };
-        selected.map(|selection| &self.members[selection.member]).chain(whole)
+        selected
+            .map(|selection| &self.members[selection.member])
+            .chain(whole)
     }
 
     fn trace(&mut self, code: &Code, users: &MultiMap<Inst>) {
         let mut pointers = vec![(code[self.variable][2], 0)];
         while let Some((pointer, depth)) = pointers.pop() {
-            for &user in users.get(pointer).iter().filter(|&&user| !code.is_debug_info(user)) {
+            for &user in users
+                .get(pointer)
+                .iter()
+                .filter(|&&user| !code.is_debug_info(user))
+            {
                 if !is_chain_from(code, user, pointer) {
                     self.escapes = true;
                     continue;
@@ -136,8 +182,15 @@ impl Block {
                     pointers.push((words[2], depth));
                     continue;
                 };
-                match code.constant(selector).filter(|&member| member < self.members.len() as u64) {
-                    Some(member) => self.selections.push(Selection { chain: user, index, member: member as usize }),
+                match code
+                    .constant(selector)
+                    .filter(|&member| member < self.members.len() as u64)
+                {
+                    Some(member) => self.selections.push(Selection {
+                        chain: user,
+                        index,
+                        member: member as usize,
+                    }),
                     None => self.escapes = true,
                 }
             }

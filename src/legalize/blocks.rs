@@ -8,7 +8,9 @@ use hashbrown::{HashMap, HashSet};
 use rspirv::spirv::{BuiltIn, Decoration, ExecutionModel, Op, StorageClass};
 
 use super::block_uses::{Block, BuiltIns};
-use crate::spirv::module::{Code, Decorations, Id, Inst, Module, MultiMap, Word, literal, result, used};
+use crate::spirv::module::{
+    Code, Decorations, Id, Inst, Module, MultiMap, Word, literal, result, used,
+};
 
 pub fn trim(module: &mut Module, built_ins: &BuiltIns, changes: &mut Vec<String>) {
     if built_ins.blocks.is_empty() {
@@ -21,8 +23,8 @@ pub fn trim(module: &mut Module, built_ins: &BuiltIns, changes: &mut Vec<String>
         let code = &trimmer.module.code;
         let variable = code[block.variable][2];
         // Transform feedback captures all of a block that has an offset, and another module may use one with linkage.
-        let is_pinned =
-            [Decoration::Offset, Decoration::LinkageAttributes].map(|pin| decorations.has(code, variable, pin));
+        let is_pinned = [Decoration::Offset, Decoration::LinkageAttributes]
+            .map(|pin| decorations.has(code, variable, pin));
         if feeds_rasterizer.get(&variable) != Some(&true) || is_pinned.contains(&true) {
             continue;
         }
@@ -40,8 +42,16 @@ fn rasterizer_inputs(module: &Module) -> HashMap<Id, bool> {
     use ExecutionModel::*;
     let code = &module.code;
     let model = |entry: Inst| ExecutionModel::from_u32(code[entry][1]);
-    let holds = |stage| module.entry_points.iter().any(|&entry| model(entry) == Some(stage));
-    let (geometry, tessellation) = (holds(Geometry), holds(TessellationControl) || holds(TessellationEvaluation));
+    let holds = |stage| {
+        module
+            .entry_points
+            .iter()
+            .any(|&entry| model(entry) == Some(stage))
+    };
+    let (geometry, tessellation) = (
+        holds(Geometry),
+        holds(TessellationControl) || holds(TessellationEvaluation),
+    );
     let mut verdicts = HashMap::new();
     for &entry in &module.entry_points {
         let is_last = match model(entry) {
@@ -50,9 +60,13 @@ fn rasterizer_inputs(module: &Module) -> HashMap<Id, bool> {
             Some(Vertex) => !geometry && !tessellation,
             _ => false,
         };
-        let is_output =
-            |&id: &Id| code.defined_as(id, Op::Variable).is_some_and(|words| words[3] == StorageClass::Output as u32);
-        code.uses(entry).filter(is_output).for_each(|id| *verdicts.entry(id).or_insert(true) &= is_last);
+        let is_output = |&id: &Id| {
+            code.defined_as(id, Op::Variable)
+                .is_some_and(|words| words[3] == StorageClass::Output as u32)
+        };
+        code.uses(entry)
+            .filter(is_output)
+            .for_each(|id| *verdicts.entry(id).or_insert(true) &= is_last);
     }
     verdicts
 }
@@ -60,26 +74,43 @@ fn rasterizer_inputs(module: &Module) -> HashMap<Id, bool> {
 /// In order, and never none: failing all else, the member that asks least of a device stays.
 fn kept_members(block: &Block) -> Vec<usize> {
     let all = 0..block.members.len();
-    let pinned = all.clone().filter(|&index| block.members[index].captured || block.members[index].built_in.is_none());
-    let mut kept: Vec<usize> = pinned.chain(block.selections.iter().map(|selection| selection.member)).collect();
+    let pinned = all
+        .clone()
+        .filter(|&index| block.members[index].captured || block.members[index].built_in.is_none());
+    let mut kept: Vec<usize> = pinned
+        .chain(block.selections.iter().map(|selection| selection.member))
+        .collect();
     kept.sort_unstable();
     kept.dedup();
     if kept.is_empty() {
-        kept.extend(all.min_by_key(|&index| match block.members[index].built_in.and_then(BuiltIn::from_u32) {
-            Some(BuiltIn::Position) => 0,
-            Some(BuiltIn::ClipDistance | BuiltIn::CullDistance) => 2,
-            _ => 1,
+        kept.extend(all.min_by_key(|&index| {
+            match block.members[index].built_in.and_then(BuiltIn::from_u32) {
+                Some(BuiltIn::Position) => 0,
+                Some(BuiltIn::ClipDistance | BuiltIn::CullDistance) => 2,
+                _ => 1,
+            }
         }));
     }
     kept
 }
 
 fn describe(block: &Block, variable: Id, kept: &[usize]) -> String {
-    let removed = block.members.iter().enumerate().filter(|(index, _)| kept.binary_search(index).is_err());
-    let name =
-        |number| BuiltIn::from_u32(number).map_or_else(|| format!("BuiltIn {number}"), |known| format!("{known:?}"));
-    let names: Vec<String> = removed.filter_map(|(_, member)| member.built_in.map(name)).collect();
-    format!("remove the unused {} from the built-in block %{variable}", names.join(", "))
+    let removed = block
+        .members
+        .iter()
+        .enumerate()
+        .filter(|(index, _)| kept.binary_search(index).is_err());
+    let name = |number| {
+        BuiltIn::from_u32(number)
+            .map_or_else(|| format!("BuiltIn {number}"), |known| format!("{known:?}"))
+    };
+    let names: Vec<String> = removed
+        .filter_map(|(_, member)| member.built_in.map(name))
+        .collect();
+    format!(
+        "remove the unused {} from the built-in block %{variable}",
+        names.join(", ")
+    )
 }
 
 struct Trimmer<'m> {
@@ -96,12 +127,27 @@ struct Trimmer<'m> {
 impl<'m> Trimmer<'m> {
     fn new(module: &'m mut Module) -> Self {
         let code = &module.code;
-        let labels = module.names.iter().chain(&module.annotations).map(|&inst| (code[inst][1], inst));
+        let labels = module
+            .names
+            .iter()
+            .chain(&module.annotations)
+            .map(|&inst| (code[inst][1], inst));
         let labels = MultiMap::new(code.bound(), labels);
         let constants = (module.globals.iter().filter(|inst| inst.op == Op::Constant))
-            .filter_map(|&inst| Some(((code[inst][1], code.constant(code[inst][2])?), code[inst][2])))
+            .filter_map(|&inst| {
+                Some((
+                    (code[inst][1], code.constant(code[inst][2])?),
+                    code[inst][2],
+                ))
+            })
             .collect();
-        Self { module, labels, copies: HashMap::new(), constants, superseded: Vec::new() }
+        Self {
+            module,
+            labels,
+            copies: HashMap::new(),
+            constants,
+            superseded: Vec::new(),
+        }
     }
 
     fn retype(&mut self, block: &Block, kept: &[usize]) {
@@ -122,7 +168,8 @@ impl<'m> Trimmer<'m> {
             // The constant may serve elsewhere too, so the chain gets another.
             if position != selection.member {
                 let old = self.module.code[selection.chain][selection.index];
-                self.module.code[selection.chain][selection.index] = self.constant_like(old, position as u32);
+                self.module.code[selection.chain][selection.index] =
+                    self.constant_like(old, position as u32);
             }
         }
     }
@@ -133,7 +180,13 @@ impl<'m> Trimmer<'m> {
         if let Some(&copy) = self.copies.get(&key) {
             return copy;
         }
-        let Module { code, globals, names, annotations, .. } = &mut *self.module;
+        let Module {
+            code,
+            globals,
+            names,
+            annotations,
+            ..
+        } = &mut *self.module;
         let (id, definition) = (code.fresh_id(), code.definition(old));
         let copy = match inner {
             Some(inner) => {
@@ -142,13 +195,20 @@ impl<'m> Trimmer<'m> {
                 copy
             }
             None => {
-                let members: Vec<Word> = kept.iter().map(|&member| used(code[definition][2 + member])).collect();
+                let members: Vec<Word> = kept
+                    .iter()
+                    .map(|&member| used(code[definition][2 + member]))
+                    .collect();
                 code.add(Op::TypeStruct, [result(id)].into_iter().chain(members))
             }
         };
         globals.push(copy);
         for &label in self.labels.get(old) {
-            let section = if label.op.is_annotation() { &mut *annotations } else { &mut *names };
+            let section = if label.op.is_annotation() {
+                &mut *annotations
+            } else {
+                &mut *names
+            };
             section.extend(copy_label(code, label, id, kept));
         }
         self.copies.insert(key, id);
@@ -159,25 +219,50 @@ impl<'m> Trimmer<'m> {
     fn constant_like(&mut self, model: Id, value: u32) -> Id {
         let Module { code, globals, .. } = &mut *self.module;
         let model = code.definition(model);
-        *self.constants.entry((code[model][1], value.into())).or_insert_with(|| {
-            let words = [value, 0].into_iter().take(code[model].len() - 3);
-            let (constant, id) = code.add_value(Op::Constant, code[model][1], words.map(literal));
-            globals.push(constant);
-            id
-        })
+        *self
+            .constants
+            .entry((code[model][1], value.into()))
+            .or_insert_with(|| {
+                let words = [value, 0].into_iter().take(code[model].len() - 3);
+                let (constant, id) =
+                    code.add_value(Op::Constant, code[model][1], words.map(literal));
+                globals.push(constant);
+                id
+            })
     }
 
     /// Removes the superseded types that nothing uses now, and the pointer types to them that nothing used before.
     fn finish(self) {
         let users = self.module.users();
-        let Module { code, globals, names, annotations, .. } = self.module;
+        let Module {
+            code,
+            globals,
+            names,
+            annotations,
+            ..
+        } = self.module;
         let mut dead = HashSet::new();
         let mut visited = HashSet::new();
-        let first_copies: Vec<Id> = self.superseded.into_iter().filter(|&id| visited.insert(id)).collect();
+        let first_copies: Vec<Id> = self
+            .superseded
+            .into_iter()
+            .filter(|&id| visited.insert(id))
+            .collect();
         for id in first_copies.into_iter().rev() {
-            let is_idle_pointer = |user: &&Inst| user.op == Op::TypePointer && users.get(code[**user][1]).is_empty();
-            dead.extend(users.get(id).iter().filter(is_idle_pointer).map(|&user| code[user][1]));
-            if users.get(id).iter().all(|&user| code.result(user).is_some_and(|user| dead.contains(&user))) {
+            let is_idle_pointer =
+                |user: &&Inst| user.op == Op::TypePointer && users.get(code[**user][1]).is_empty();
+            dead.extend(
+                users
+                    .get(id)
+                    .iter()
+                    .filter(is_idle_pointer)
+                    .map(|&user| code[user][1]),
+            );
+            if users
+                .get(id)
+                .iter()
+                .all(|&user| code.result(user).is_some_and(|user| dead.contains(&user)))
+            {
                 dead.insert(id);
             }
         }
@@ -190,7 +275,9 @@ impl<'m> Trimmer<'m> {
 
 /// Repeats a name or a decoration on `target`, unless it is about a member that goes.
 fn copy_label(code: &mut Code, label: Inst, target: Id, kept: &[usize]) -> Option<Inst> {
-    let Some(member) = code.member(label) else { return Some(code.add_copy(label, target)) };
+    let Some(member) = code.member(label) else {
+        return Some(code.add_copy(label, target));
+    };
     let position = kept.binary_search(&(member as usize)).ok()?;
     let copy = code.add_copy(label, target);
     code[copy][2] = position as u32;

@@ -49,5 +49,8 @@ pub fn legalize(input: &[u8], options: &LegalizeOptions) -> Result<Legalized, Er
         return Ok(Legalized { words, changes });
     }
     module.order_globals()?;
-    Ok(Legalized { words: module.write()?, changes })
+    Ok(Legalized {
+        words: module.write()?,
+        changes,
+    })
 }

@@ -16,24 +16,40 @@ use crate::spirv::requirements::Version;
 const EXTENSION: &str = "SPV_EXT_descriptor_indexing";
 
 pub fn decorate_accesses(module: &mut Module, changes: &mut Vec<String>) {
-    let decorated: HashSet<Id> = module.decorated(Decoration::NonUniform).map(|inst| module.code[inst][1]).collect();
+    let decorated: HashSet<Id> = module
+        .decorated(Decoration::NonUniform)
+        .map(|inst| module.code[inst][1])
+        .collect();
     if decorated.is_empty() {
         return;
     }
     let (operands, capabilities) = requirements(module, &decorated);
     let before = changes.len();
     for id in operands.into_iter().filter(|id| !decorated.contains(id)) {
-        module.annotations.push(module.code.add(Op::Decorate, [used(id), literal(Decoration::NonUniform as u32)]));
-        changes.push(format!("decorate the Op{:?} %{id} with NonUniform", module.code.definition(id).op));
+        module.annotations.push(module.code.add(
+            Op::Decorate,
+            [used(id), literal(Decoration::NonUniform as u32)],
+        ));
+        changes.push(format!(
+            "decorate the Op{:?} %{id} with NonUniform",
+            module.code.definition(id).op
+        ));
     }
     for capability in capabilities {
         if module.set_capability(capability, true) {
             changes.push(format!("add the capability {capability:?}"));
         }
     }
-    let has_extension = module.extensions.iter().any(|&inst| module.code.string(inst, 1) == EXTENSION.as_bytes());
+    let has_extension = module
+        .extensions
+        .iter()
+        .any(|&inst| module.code.string(inst, 1) == EXTENSION.as_bytes());
     if changes.len() > before && module.version < Version::V1_5.word() && !has_extension {
-        module.extensions.push(module.code.add(Op::Extension, string_operand(EXTENSION.as_bytes())));
+        module.extensions.push(
+            module
+                .code
+                .add(Op::Extension, string_operand(EXTENSION.as_bytes())),
+        );
         changes.push(format!("add the extension {EXTENSION}"));
     }
 }
@@ -41,26 +57,50 @@ pub fn decorate_accesses(module: &mut Module, changes: &mut Vec<String>) {
 /// The operands that must be decorated, and the capabilities that go with them.
 fn requirements(module: &Module, decorated: &HashSet<Id>) -> (BTreeSet<Id>, Vec<Capability>) {
     let decorations = Decorations::of(module);
-    let picks: Vec<Pick> =
-        module.function_instructions().filter_map(|inst| descriptors::pick(&module.code, &decorations, inst)).collect();
+    let picks: Vec<Pick> = module
+        .function_instructions()
+        .filter_map(|inst| descriptors::pick(&module.code, &decorations, inst))
+        .collect();
     let flow = Flow::of(module);
     let handles = derived_handles(&flow, picks.iter().map(|pick| pick.pointer));
 
     // Handles are what gets decorated here. Were they sources too, a second run could find more to do.
-    let varying = Varying::from(module, &flow, decorated.iter().copied().filter(|id| !handles.contains(id)));
-    let by_index = picks.iter().filter(|pick| pick.indices.iter().any(|&index| varying.contains(index)));
+    let varying = Varying::from(
+        module,
+        &flow,
+        decorated.iter().copied().filter(|id| !handles.contains(id)),
+    );
+    let by_index = picks
+        .iter()
+        .filter(|pick| pick.indices.iter().any(|&index| varying.contains(index)));
     // Where no varying index explains the decoration of a handle, it says that the descriptor itself varies.
-    let by_decoration = decorated.iter().copied().filter(|&id| handles.contains(&id) && !varying.contains(id));
-    let nonuniform = derived_handles(&flow, by_index.map(|pick| pick.pointer).chain(by_decoration));
-    let is_accessed = |&handle: &Id| flow.users.get(handle).iter().any(|&user| accesses(&flow, user, handle));
+    let by_decoration = decorated
+        .iter()
+        .copied()
+        .filter(|&id| handles.contains(&id) && !varying.contains(id));
+    let nonuniform = derived_handles(
+        &flow,
+        by_index.map(|pick| pick.pointer).chain(by_decoration),
+    );
+    let is_accessed = |&handle: &Id| {
+        flow.users
+            .get(handle)
+            .iter()
+            .any(|&user| accesses(&flow, user, handle))
+    };
     let operands: BTreeSet<Id> = nonuniform.into_iter().filter(is_accessed).collect();
 
     let mut capabilities: Vec<Capability> = picks.iter().map(|pick| pick.capability).collect();
     capabilities.sort_unstable();
     capabilities.dedup();
     capabilities.retain(|&capability| {
-        let of_kind = picks.iter().filter(|pick| pick.capability == capability).map(|pick| pick.pointer);
-        derived_handles(&flow, of_kind).iter().any(|handle| operands.contains(handle))
+        let of_kind = picks
+            .iter()
+            .filter(|pick| pick.capability == capability)
+            .map(|pick| pick.pointer);
+        derived_handles(&flow, of_kind)
+            .iter()
+            .any(|handle| operands.contains(handle))
     });
     (operands, capabilities)
 }
@@ -78,7 +118,11 @@ fn derived_handles(flow: &Flow, starts: impl Iterator<Item = Id>) -> HashSet<Id>
             match user.op {
                 Op::FunctionCall if words[3] == handle => pending.push(words[2]),
                 Op::FunctionCall => {
-                    pending.extend(flow.arguments(user).filter(|&(given, _)| given == handle).map(|(_, taken)| taken));
+                    pending.extend(
+                        flow.arguments(user)
+                            .filter(|&(given, _)| given == handle)
+                            .map(|(_, taken)| taken),
+                    );
                 }
                 Op::ReturnValue => pending.extend(flow.function_of(user)),
                 Op::Store if words[2] == handle => pending.extend(flow.local_root(words[1])),
@@ -91,7 +135,10 @@ fn derived_handles(flow: &Flow, starts: impl Iterator<Item = Id>) -> HashSet<Id>
 
 fn handle_result(flow: &Flow, inst: Inst) -> Option<Id> {
     let code = flow.code;
-    code.result(inst).filter(|&id| code.type_of(id).is_some_and(|type_id| descriptors::is_handle_type(code, type_id)))
+    code.result(inst).filter(|&id| {
+        code.type_of(id)
+            .is_some_and(|type_id| descriptors::is_handle_type(code, type_id))
+    })
 }
 
 /// Whether `user` reads, writes or queries the resource, as opposed to passing the handle on.

@@ -37,16 +37,28 @@ impl<'m> Flow<'m> {
         let code = &module.code;
         let mut roots: Vec<Id> = (0..code.bound() as Id).collect();
         for inst in module.function_instructions() {
-            if let Some(base) = chain_base(code, inst).or((inst.op == Op::CopyObject).then(|| code[inst][3])) {
+            if let Some(base) =
+                chain_base(code, inst).or((inst.op == Op::CopyObject).then(|| code[inst][3]))
+            {
                 roots[code[inst][2] as usize] = roots[base as usize];
             }
         }
         let functions = || module.functions.iter();
-        let parameters =
-            functions().flat_map(|function| function.parameters().map(|inst| (function.id, code[inst][2])));
-        let function_of =
-            functions().flat_map(|function| function.insts.iter().map(|&inst| (inst, function.id))).collect();
-        Self { code, users: module.users(), parameters: MultiMap::new(code.bound(), parameters), function_of, roots }
+        let parameters = functions().flat_map(|function| {
+            function
+                .parameters()
+                .map(|inst| (function.id, code[inst][2]))
+        });
+        let function_of = functions()
+            .flat_map(|function| function.insts.iter().map(|&inst| (inst, function.id)))
+            .collect();
+        Self {
+            code,
+            users: module.users(),
+            parameters: MultiMap::new(code.bound(), parameters),
+            function_of,
+            roots,
+        }
     }
 
     pub fn function_of(&self, inst: Inst) -> Option<Id> {
@@ -55,13 +67,20 @@ impl<'m> Flow<'m> {
 
     /// Each argument of a call, with the parameter that takes it.
     pub fn arguments(&self, call: Inst) -> impl Iterator<Item = (Id, Id)> + '_ {
-        self.code[call][4..].iter().copied().zip(self.parameters.get(self.code[call][3]).iter().copied())
+        self.code[call][4..]
+            .iter()
+            .copied()
+            .zip(self.parameters.get(self.code[call][3]).iter().copied())
     }
 
     /// The variable or parameter behind a pointer to memory that belongs to one invocation.
     pub fn local_root(&self, pointer: Id) -> Option<Id> {
         let storage_class = self.code.storage_class(self.code.type_of(pointer)?)?;
-        matches!(storage_class, StorageClass::Function | StorageClass::Private).then(|| self.roots[pointer as usize])
+        matches!(
+            storage_class,
+            StorageClass::Function | StorageClass::Private
+        )
+        .then(|| self.roots[pointer as usize])
     }
 }
 
@@ -82,7 +101,11 @@ impl<'f> Varying<'f> {
             flow,
             sources: vec![0; flow.code.bound()],
             varying_parameters: HashMap::new(),
-            bodies: module.functions.iter().map(|function| (function.id, function.insts.as_slice())).collect(),
+            bodies: module
+                .functions
+                .iter()
+                .map(|function| (function.id, function.insts.as_slice()))
+                .collect(),
             queue: VecDeque::new(),
             queued: HashSet::new(),
         };
@@ -100,7 +123,10 @@ impl<'f> Varying<'f> {
     }
 
     pub fn contains(&self, value: Id) -> bool {
-        self.varies_in(self.flow.function_of(self.flow.code.definition(value)), self.sources[value as usize])
+        self.varies_in(
+            self.flow.function_of(self.flow.code.definition(value)),
+            self.sources[value as usize],
+        )
     }
 
     fn varies_in(&self, function: Option<Id>, sources: Sources) -> bool {
@@ -109,7 +135,8 @@ impl<'f> Varying<'f> {
     }
 
     fn enqueue(&mut self, insts: &[Inst]) {
-        self.queue.extend(insts.iter().filter(|&&inst| self.queued.insert(inst)));
+        self.queue
+            .extend(insts.iter().filter(|&&inst| self.queued.insert(inst)));
     }
 
     fn add(&mut self, id: Id, sources: Sources) {
@@ -119,7 +146,9 @@ impl<'f> Varying<'f> {
             self.enqueue(flow.users.get(id));
             // Callers see what is stored through a parameter.
             let definition = flow.code.definition(id);
-            if let (Op::FunctionParameter, Some(function)) = (definition.op, flow.function_of(definition)) {
+            if let (Op::FunctionParameter, Some(function)) =
+                (definition.op, flow.function_of(definition))
+            {
                 self.enqueue(flow.users.get(function));
             }
         }
@@ -131,7 +160,9 @@ impl<'f> Varying<'f> {
 
     fn visit(&mut self, inst: Inst) {
         let code = self.flow.code;
-        let Some(function) = self.flow.function_of(inst) else { return };
+        let Some(function) = self.flow.function_of(inst) else {
+            return;
+        };
         match inst.op {
             Op::Store | Op::CopyMemory | Op::CopyMemorySized => {
                 self.store(function, code[inst][1], self.union(code.uses(inst)));
@@ -143,13 +174,22 @@ impl<'f> Varying<'f> {
             | Op::GroupNonUniformBroadcastFirst
             | Op::SubgroupFirstInvocationKHR
             | Op::SubgroupReadInvocationKHR => {}
-            _ => code.result(inst).into_iter().for_each(|id| self.add(id, self.union(code.uses(inst)))),
+            _ => code
+                .result(inst)
+                .into_iter()
+                .for_each(|id| self.add(id, self.union(code.uses(inst)))),
         }
     }
 
     fn store(&mut self, function: Id, pointer: Id, sources: Sources) {
-        let Some(root) = self.flow.local_root(pointer) else { return };
-        if self.flow.function_of(self.flow.code.definition(root)).is_some() {
+        let Some(root) = self.flow.local_root(pointer) else {
+            return;
+        };
+        if self
+            .flow
+            .function_of(self.flow.code.definition(root))
+            .is_some()
+        {
             self.add(root, sources);
         } else if self.varies_in(Some(function), sources) {
             self.add(root, DECORATED);
@@ -165,10 +205,17 @@ impl<'f> Varying<'f> {
         for (position, (argument, _)) in flow.arguments(call).enumerate() {
             let (bit, sources) = (parameter_bit(position), self.sources[argument as usize]);
             given[bit.trailing_zeros() as usize] |= sources;
-            varying |= if self.varies_in(Some(caller), sources) { bit } else { 0 };
+            varying |= if self.varies_in(Some(caller), sources) {
+                bit
+            } else {
+                0
+            };
         }
         let applied = |inner: Sources| {
-            (0..).zip(given).filter(|(bit, _)| inner >> bit & 1 != 0).fold(0, |all, (_, outer)| all | outer)
+            (0..)
+                .zip(given)
+                .filter(|(bit, _)| inner >> bit & 1 != 0)
+                .fold(0, |all, (_, outer)| all | outer)
         };
 
         self.add(id, applied(self.sources[callee as usize]));

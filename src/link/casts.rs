@@ -8,14 +8,25 @@ use super::compatibility::signature;
 use crate::spirv::module::{Code, Decorations, Id, Inst, Module, literal, result, used};
 
 pub fn insert(module: &mut Module, bindings: &[Binding]) {
-    let differs = |binding: &&Binding| symbol_type(&module.code, binding.from) != symbol_type(&module.code, binding.to);
-    let targets: HashMap<Id, Id> = bindings.iter().filter(differs).map(|binding| (binding.from, binding.to)).collect();
+    let differs = |binding: &&Binding| {
+        symbol_type(&module.code, binding.from) != symbol_type(&module.code, binding.to)
+    };
+    let targets: HashMap<Id, Id> = bindings
+        .iter()
+        .filter(differs)
+        .map(|binding| (binding.from, binding.to))
+        .collect();
     if targets.is_empty() {
         return;
     }
     let pointer_types = plain_pointer_types(module);
-    let mut caster =
-        Caster { code: &mut module.code, targets, pointer_types, constant_casts: HashMap::new(), globals: Vec::new() };
+    let mut caster = Caster {
+        code: &mut module.code,
+        targets,
+        pointer_types,
+        constant_casts: HashMap::new(),
+        globals: Vec::new(),
+    };
     for inst in &mut module.globals {
         *inst = caster.in_constant(*inst);
     }
@@ -33,8 +44,15 @@ fn symbol_type(code: &Code, symbol: Id) -> Id {
 /// The pointer types without decorations, by storage class and pointee.
 fn plain_pointer_types(module: &Module) -> HashMap<(u32, Id), Id> {
     let decorations = Decorations::of(module);
-    let pointers = module.globals.iter().filter(|inst| inst.op == Op::TypePointer).map(|&inst| &module.code[inst]);
-    pointers.filter(|words| decorations.on(words[1]).is_empty()).map(|words| ((words[2], words[3]), words[1])).collect()
+    let pointers = module
+        .globals
+        .iter()
+        .filter(|inst| inst.op == Op::TypePointer)
+        .map(|&inst| &module.code[inst]);
+    pointers
+        .filter(|words| decorations.on(words[1]).is_empty())
+        .map(|words| ((words[2], words[3]), words[1]))
+        .collect()
 }
 
 /// The new instructions of one function.
@@ -57,18 +75,32 @@ struct Caster<'m> {
 
 impl Caster<'_> {
     fn pointer_type(&mut self, storage_class: u32, pointee: Id) -> Id {
-        *self.pointer_types.entry((storage_class, pointee)).or_insert_with(|| {
-            let id = self.code.fresh_id();
-            self.globals.push(self.code.add(Op::TypePointer, [result(id), literal(storage_class), used(pointee)]));
-            id
-        })
+        *self
+            .pointer_types
+            .entry((storage_class, pointee))
+            .or_insert_with(|| {
+                let id = self.code.fresh_id();
+                self.globals.push(self.code.add(
+                    Op::TypePointer,
+                    [result(id), literal(storage_class), used(pointee)],
+                ));
+                id
+            })
     }
 
     /// Has `inst` use a cast in place of each variable that needs one. `cast` gets the variable and its target.
     fn redirect(&mut self, inst: Inst, mut cast: impl FnMut(&mut Self, Id, Id) -> Id) {
-        let needs_cast = |id: Id| self.targets.get(&id).filter(|_| self.code.definition(id).is_variable());
-        let uses = (1..).zip(self.code.operands(inst)).filter(|&(_, operand)| operand == used(operand.1));
-        let places: Vec<_> = uses.filter_map(|(index, (_, id))| Some((index, id, *needs_cast(id)?))).collect();
+        let needs_cast = |id: Id| {
+            self.targets
+                .get(&id)
+                .filter(|_| self.code.definition(id).is_variable())
+        };
+        let uses = (1..)
+            .zip(self.code.operands(inst))
+            .filter(|&(_, operand)| operand == used(operand.1));
+        let places: Vec<_> = uses
+            .filter_map(|(index, (_, id))| Some((index, id, *needs_cast(id)?)))
+            .collect();
         if !places.is_empty() && !self.code.is_debug_info(inst) {
             for (index, variable, target) in places {
                 self.code[inst][index] = cast(self, variable, target);
@@ -84,7 +116,11 @@ impl Caster<'_> {
         self.redirect(inst, |this, variable, target| {
             *this.constant_casts.entry(variable).or_insert_with(|| {
                 let operands = [literal(Op::Bitcast as u32), used(target)];
-                let (cast, id) = this.code.add_value(Op::SpecConstantOp, symbol_type(this.code, variable), operands);
+                let (cast, id) = this.code.add_value(
+                    Op::SpecConstantOp,
+                    symbol_type(this.code, variable),
+                    operands,
+                );
                 this.globals.push(cast);
                 id
             })
@@ -93,17 +129,36 @@ impl Caster<'_> {
     }
 
     fn function_pointer(&mut self, inst: Inst) -> Option<Inst> {
-        let &[_, wanted, id, function] = &self.code[inst] else { return None };
+        let &[_, wanted, id, function] = &self.code[inst] else {
+            return None;
+        };
         let target = *self.targets.get(&function)?;
-        let actual = self.pointer_type(self.code.storage_class(wanted)? as u32, symbol_type(self.code, target));
+        let actual = self.pointer_type(
+            self.code.storage_class(wanted)? as u32,
+            symbol_type(self.code, target),
+        );
         let (constant, address) = self.code.add_value(inst.op, actual, [used(target)]);
         self.globals.push(constant);
-        Some(self.code.add(Op::SpecConstantOp, [used(wanted), result(id), literal(Op::Bitcast as u32), used(address)]))
+        Some(self.code.add(
+            Op::SpecConstantOp,
+            [
+                used(wanted),
+                result(id),
+                literal(Op::Bitcast as u32),
+                used(address),
+            ],
+        ))
     }
 
     fn in_function(&mut self, insts: &mut Vec<Inst>) {
-        let Some(label) = insts.iter().position(|inst| inst.op == Op::Label) else { return };
-        let start = 1 + insts.iter().rposition(|inst| inst.is_variable()).unwrap_or(label).max(label);
+        let Some(label) = insts.iter().position(|inst| inst.op == Op::Label) else {
+            return;
+        };
+        let start = 1 + insts
+            .iter()
+            .rposition(|inst| inst.is_variable())
+            .unwrap_or(label)
+            .max(label);
         for inst in insts[..start].iter_mut().filter(|inst| inst.is_variable()) {
             *inst = self.in_constant(*inst);
         }
@@ -111,7 +166,11 @@ impl Caster<'_> {
         for inst in insts.drain(start..) {
             self.redirect(inst, |this, variable, target| {
                 *body.cast_of.entry(variable).or_insert_with(|| {
-                    let (cast, id) = this.code.add_value(Op::Bitcast, symbol_type(this.code, variable), [used(target)]);
+                    let (cast, id) = this.code.add_value(
+                        Op::Bitcast,
+                        symbol_type(this.code, variable),
+                        [used(target)],
+                    );
                     body.prologue.push(cast);
                     id
                 })
@@ -127,9 +186,14 @@ impl Caster<'_> {
     fn call(&mut self, call: Inst, body: &mut Body) -> Option<()> {
         let callee = self.code[call][3];
         let target = *self.targets.get(&callee)?;
-        let (expected, actual) = (signature(self.code, callee)?.to_vec(), signature(self.code, target)?.to_vec());
+        let (expected, actual) = (
+            signature(self.code, callee)?.to_vec(),
+            signature(self.code, target)?.to_vec(),
+        );
         let mut operands = vec![used(target)];
-        for (index, (&from, &to)) in (4..self.code[call].len()).zip(expected.iter().zip(&actual).skip(1)) {
+        for (index, (&from, &to)) in
+            (4..self.code[call].len()).zip(expected.iter().zip(&actual).skip(1))
+        {
             let mut argument = self.code[call][index];
             if from != to {
                 let converted = self.code.fresh_id();
@@ -139,9 +203,19 @@ impl Caster<'_> {
             operands.push(used(argument));
         }
         let wanted = self.code[call][2];
-        let returned = if expected[0] == actual[0] { wanted } else { self.code.fresh_id() };
-        body.insts
-            .push(self.code.add(Op::FunctionCall, [used(actual[0]), result(returned)].into_iter().chain(operands)));
+        let returned = if expected[0] == actual[0] {
+            wanted
+        } else {
+            self.code.fresh_id()
+        };
+        body.insts.push(
+            self.code.add(
+                Op::FunctionCall,
+                [used(actual[0]), result(returned)]
+                    .into_iter()
+                    .chain(operands),
+            ),
+        );
         if returned != wanted {
             self.convert(body, (actual[0], returned), (expected[0], wanted));
         }
@@ -151,16 +225,32 @@ impl Caster<'_> {
     /// Defines `converted` as the bits of `value`. `OpBitcast` takes no aggregate, so one goes through memory.
     fn convert(&mut self, body: &mut Body, (from, value): (Id, Id), (to, converted): (Id, Id)) {
         if self.code.storage_class(from).is_some() {
-            body.insts.push(self.code.add(Op::Bitcast, [used(to), result(converted), used(value)]));
+            body.insts.push(
+                self.code
+                    .add(Op::Bitcast, [used(to), result(converted), used(value)]),
+            );
             return;
         }
         let storage_class = StorageClass::Function as u32;
-        let [from_pointer, to_pointer] = [from, to].map(|pointee| self.pointer_type(storage_class, pointee));
-        let (variable, slot) = self.code.add_value(Op::Variable, from_pointer, [literal(storage_class)]);
+        let [from_pointer, to_pointer] =
+            [from, to].map(|pointee| self.pointer_type(storage_class, pointee));
+        let (variable, slot) =
+            self.code
+                .add_value(Op::Variable, from_pointer, [literal(storage_class)]);
         let (cast, view) = self.code.add_value(Op::Bitcast, to_pointer, [used(slot)]);
         body.variables.push(variable);
         // The slot's type may be packed where the other is not.
-        let load = [used(to), result(converted), used(view), literal(MemoryAccess::ALIGNED.bits()), literal(1)];
-        body.insts.extend([self.code.add(Op::Store, [used(slot), used(value)]), cast, self.code.add(Op::Load, load)]);
+        let load = [
+            used(to),
+            result(converted),
+            used(view),
+            literal(MemoryAccess::ALIGNED.bits()),
+            literal(1),
+        ];
+        body.insts.extend([
+            self.code.add(Op::Store, [used(slot), used(value)]),
+            cast,
+            self.code.add(Op::Load, load),
+        ]);
     }
 }

@@ -3,12 +3,16 @@
 use std::cell::OnceCell;
 
 use hashbrown::HashMap;
-use rspirv::spirv::{AddressingModel, Decoration, FunctionParameterAttribute, LinkageType, Op, StorageClass};
+use rspirv::spirv::{
+    AddressingModel, Decoration, FunctionParameterAttribute, LinkageType, Op, StorageClass,
+};
 
 use super::layout::Layouts;
 use super::{Binding, Origins};
 use crate::error::{Error, Result};
-use crate::spirv::module::{Code, Compare, Decorations, Function, Id, Module, Replacements, quoted};
+use crate::spirv::module::{
+    Code, Compare, Decorations, Function, Id, Module, Replacements, quoted,
+};
 
 /// What differs, in words.
 type Verdict = Result<(), String>;
@@ -18,7 +22,11 @@ pub fn check(module: &Module, origins: &Origins, bindings: &[Binding]) -> Result
         module,
         code: &module.code,
         decorations: Decorations::of(module),
-        functions: module.functions.iter().map(|function| (function.id, function)).collect(),
+        functions: module
+            .functions
+            .iter()
+            .map(|function| (function.id, function))
+            .collect(),
         shapes: OnceCell::new(),
         layouts: OnceCell::new(),
     };
@@ -30,7 +38,10 @@ pub fn check(module: &Module, origins: &Origins, bindings: &[Binding]) -> Result
             _ => Err("it is a function in one and a variable in the other".to_owned()),
         };
         if let Err(fault) = verdict {
-            let error = Error::invalid(format!("the modules disagree on the type of {}: {fault}", quoted(name)));
+            let error = Error::invalid(format!(
+                "the modules disagree on the type of {}: {fault}",
+                quoted(name)
+            ));
             return Err(origins.blame(error, &[from, to]));
         }
     }
@@ -57,7 +68,9 @@ struct Judge<'m> {
 
 impl Judge<'_> {
     fn functions(&self, from: &Function, to: &Function, by_size: bool) -> Verdict {
-        let (Some(expected), Some(actual)) = (signature(self.code, from.id), signature(self.code, to.id)) else {
+        let (Some(expected), Some(actual)) =
+            (signature(self.code, from.id), signature(self.code, to.id))
+        else {
             return Err("one has no function type".to_owned());
         };
         if expected.len() != actual.len() {
@@ -68,18 +81,22 @@ impl Judge<'_> {
             ));
         }
         for (position, (&left, &right)) in expected.iter().zip(actual).enumerate() {
-            self.values(left, right, by_size).map_err(|fault| match position {
-                0 => format!("the result {fault}"),
-                _ => format!("parameter {position} {fault}"),
-            })?;
+            self.values(left, right, by_size)
+                .map_err(|fault| match position {
+                    0 => format!("the result {fault}"),
+                    _ => format!("parameter {position} {fault}"),
+                })?;
         }
         for (position, (left, right)) in (1..).zip(from.parameters().zip(to.parameters())) {
             let (left, right) = (&self.code[left], &self.code[right]);
             if left[1] != right[1]
-                && let (Some(left), Some(right)) = (self.copied_bytes(left), self.copied_bytes(right))
+                && let (Some(left), Some(right)) =
+                    (self.copied_bytes(left), self.copied_bytes(right))
                 && left != right
             {
-                return Err(format!("parameter {position} is passed by value as {left} and as {right} bytes"));
+                return Err(format!(
+                    "parameter {position} is passed by value as {left} and as {right} bytes"
+                ));
             }
         }
         Ok(())
@@ -87,10 +104,18 @@ impl Judge<'_> {
 
     /// The size of the copy that a `ByVal` or `Sret` parameter stands for.
     fn copied_bytes(&self, parameter: &[u32]) -> Option<u64> {
-        let copies = [FunctionParameterAttribute::ByVal as u32, FunctionParameterAttribute::Sret as u32];
-        let is_copy =
-            |&inst| self.code.decorates(inst, Decoration::FuncParamAttr) && copies.contains(&self.code[inst][3]);
-        self.decorations.on(parameter[2]).iter().find(|inst| is_copy(*inst))?;
+        let copies = [
+            FunctionParameterAttribute::ByVal as u32,
+            FunctionParameterAttribute::Sret as u32,
+        ];
+        let is_copy = |&inst| {
+            self.code.decorates(inst, Decoration::FuncParamAttr)
+                && copies.contains(&self.code[inst][3])
+        };
+        self.decorations
+            .on(parameter[2])
+            .iter()
+            .find(|inst| is_copy(*inst))?;
         self.size(self.code.pointee(parameter[1])?)
     }
 
@@ -111,15 +136,23 @@ impl Judge<'_> {
                 let fits = self.same_size(left, right)
                     || self.is_import(from) && self.lacks_length(left, right)
                     || self.is_import(to) && self.lacks_length(right, left);
-                if by_size && fits { Ok(()) } else { Err(self.difference(left, right)) }
+                if by_size && fits {
+                    Ok(())
+                } else {
+                    Err(self.difference(left, right))
+                }
             }
             _ => Ok(()),
         };
-        verdict.and(self.values(pointers[0], pointers[1], false)).map_err(|fault| format!("the variable {fault}"))
+        verdict
+            .and(self.values(pointers[0], pointers[1], false))
+            .map_err(|fault| format!("the variable {fault}"))
     }
 
     fn is_import(&self, id: Id) -> bool {
-        let linkage = self.decorations.find(self.code, id, Decoration::LinkageAttributes);
+        let linkage = self
+            .decorations
+            .find(self.code, id, Decoration::LinkageAttributes);
         linkage.and_then(<[u32]>::last) == Some(&(LinkageType::Import as u32))
     }
 
@@ -138,14 +171,24 @@ impl Judge<'_> {
 
     fn same_shape(&self, left: Id, right: Id) -> bool {
         let shapes = self.shapes.get_or_init(|| {
-            let compare = |is_type| if is_type { Compare::WithoutPointee } else { Compare::Identity };
-            self.module.equal_definitions(&self.decorations, |inst| compare(inst.is_type()))
+            let compare = |is_type| {
+                if is_type {
+                    Compare::WithoutPointee
+                } else {
+                    Compare::Identity
+                }
+            };
+            self.module
+                .equal_definitions(&self.decorations, |inst| compare(inst.is_type()))
         });
         shapes.get(left) == shapes.get(right)
     }
 
     fn is_aggregate(&self, type_id: Id) -> bool {
-        matches!(self.code.definition(type_id).op, Op::TypeStruct | Op::TypeArray)
+        matches!(
+            self.code.definition(type_id).op,
+            Op::TypeStruct | Op::TypeArray
+        )
     }
 
     fn same_size(&self, left: Id, right: Id) -> bool {
@@ -158,13 +201,21 @@ impl Judge<'_> {
     }
 
     fn size(&self, type_id: Id) -> Option<u64> {
-        let pointer_bytes = if self.addressing() == Some(AddressingModel::Physical32) { 4 } else { 8 };
-        self.layouts.get_or_init(|| Layouts::of(self.module, &self.decorations, pointer_bytes)).size(self.code, type_id)
+        let pointer_bytes = if self.addressing() == Some(AddressingModel::Physical32) {
+            4
+        } else {
+            8
+        };
+        self.layouts
+            .get_or_init(|| Layouts::of(self.module, &self.decorations, pointer_bytes))
+            .size(self.code, type_id)
     }
 
     fn castable(&self, type_id: Id) -> Verdict {
-        if matches!(self.addressing(), Some(AddressingModel::Physical32 | AddressingModel::Physical64))
-            || self.code.storage_class(type_id) == Some(StorageClass::PhysicalStorageBuffer)
+        if matches!(
+            self.addressing(),
+            Some(AddressingModel::Physical32 | AddressingModel::Physical64)
+        ) || self.code.storage_class(type_id) == Some(StorageClass::PhysicalStorageBuffer)
         {
             return Ok(());
         }

@@ -38,21 +38,31 @@ pub fn concatenate(inputs: &[&[u8]]) -> Result<(Module, Origins)> {
     if inputs.is_empty() {
         return Err(Error::invalid("there are no modules to link"));
     }
-    let mut whole = Module { generator: GENERATOR, ..Module::default() };
+    let mut whole = Module {
+        generator: GENERATOR,
+        ..Module::default()
+    };
     let mut origins = Origins(Vec::new());
     for (index, bytes) in inputs.iter().enumerate() {
         let module = load(bytes).map_err(|error| error.in_input(index))?;
         if index > 0 {
-            check_memory_models(&whole, &module).map_err(|error| error.in_input(0).in_input(index))?;
+            check_memory_models(&whole, &module)
+                .map_err(|error| error.in_input(0).in_input(index))?;
         }
         let first_id = whole.code.bound() as Id;
-        origins.0.push(Input { first_id, version: module.version, is_ours: module.generator == GENERATOR });
+        origins.0.push(Input {
+            first_id,
+            version: module.version,
+            is_ours: module.generator == GENERATOR,
+        });
         whole.version = whole.version.max(module.version);
         whole.absorb(module)?;
     }
     drop_repeats(&mut whole);
     if whole.memory_model.len() > 2 {
-        return Err(Error::invalid("the modules disagree on OpSamplerImageAddressingModeNV"));
+        return Err(Error::invalid(
+            "the modules disagree on OpSamplerImageAddressingModeNV",
+        ));
     }
     check_entry_points(&whole, &origins)?;
     Ok((whole, origins))
@@ -67,12 +77,18 @@ fn check_memory_models(first: &Module, other: &Module) -> Result<()> {
     if first == other {
         return Ok(());
     }
-    let [first, other] =
-        [first, other].map(|words| match (AddressingModel::from_u32(words[1]), MemoryModel::from_u32(words[2])) {
+    let [first, other] = [first, other].map(|words| {
+        match (
+            AddressingModel::from_u32(words[1]),
+            MemoryModel::from_u32(words[2]),
+        ) {
             (Some(addressing), Some(memory)) => format!("{addressing:?} {memory:?}"),
             _ => format!("{} {}", words[1], words[2]),
-        });
-    Err(Error::invalid(format!("the addressing and memory models differ: {first} and {other}")))
+        }
+    });
+    Err(Error::invalid(format!(
+        "the addressing and memory models differ: {first} and {other}"
+    )))
 }
 
 fn drop_repeats(module: &mut Module) {
@@ -83,7 +99,14 @@ fn drop_repeats(module: &mut Module) {
         op => op != Op::SourceContinued,
     };
     let mut seen = HashSet::new();
-    let Module { capabilities, extensions, memory_model, sources, processes, .. } = module;
+    let Module {
+        capabilities,
+        extensions,
+        memory_model,
+        sources,
+        processes,
+        ..
+    } = module;
     for section in [capabilities, extensions, memory_model, sources, processes] {
         section.retain(|&inst| !stands_alone(inst) || seen.insert(&code[inst]));
     }
@@ -95,11 +118,17 @@ fn check_entry_points(module: &Module, origins: &Origins) -> Result<()> {
         let (model, function) = (module.code[entry][1], module.code[entry][2]);
         let name = || module.code.string(entry, 3);
         if module.code.definition(function).op != Op::Function {
-            let message = format!("malformed SPIR-V: the entry point {} is not a function", quoted(&name()));
+            let message = format!(
+                "malformed SPIR-V: the entry point {} is not a function",
+                quoted(&name())
+            );
             return Err(origins.blame(Error::invalid(message), &[function]));
         }
         if let Some(first) = seen.insert((model, name()), function) {
-            let error = Error::invalid(format!("the entry point {} is defined twice", quoted(&name())));
+            let error = Error::invalid(format!(
+                "the entry point {} is defined twice",
+                quoted(&name())
+            ));
             return Err(origins.blame(error, &[first, function]));
         }
     }

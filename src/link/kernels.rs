@@ -9,12 +9,25 @@ use crate::spirv::module::{Code, Function, Id, Inst, Module, literal, result, us
 /// The body keeps its id, and so its debug info and the bindings to it.
 pub fn wrap_called(module: &mut Module, bindings: &[Binding]) {
     let code = &mut module.code;
-    let entries: HashSet<Id> = module.entry_points.iter().map(|&entry| code[entry][2]).collect();
-    let called: HashSet<Id> = bindings.iter().map(|binding| binding.to).filter(|id| entries.contains(id)).collect();
+    let entries: HashSet<Id> = module
+        .entry_points
+        .iter()
+        .map(|&entry| code[entry][2])
+        .collect();
+    let called: HashSet<Id> = bindings
+        .iter()
+        .map(|binding| binding.to)
+        .filter(|id| entries.contains(id))
+        .collect();
     // From each called kernel and each of its parameters, to the counterpart in the wrapper.
     let mut twins = HashMap::new();
-    let kernels = module.functions.iter().filter(|function| called.contains(&function.id));
-    let wrappers: Vec<Function> = kernels.map(|kernel| wrapper(code, kernel, &mut twins)).collect();
+    let kernels = module
+        .functions
+        .iter()
+        .filter(|function| called.contains(&function.id));
+    let wrappers: Vec<Function> = kernels
+        .map(|kernel| wrapper(code, kernel, &mut twins))
+        .collect();
     module.functions.extend(wrappers);
 
     for &inst in module.entry_points.iter().chain(&module.execution_modes) {
@@ -25,7 +38,8 @@ pub fn wrap_called(module: &mut Module, bindings: &[Binding]) {
     for section in [&mut module.names, &mut module.annotations] {
         let copy = |&inst: &Inst| {
             let twin = *twins.get(&code[inst][1])?;
-            (!code.decorates(inst, Decoration::LinkageAttributes)).then(|| code.add_copy(inst, twin))
+            (!code.decorates(inst, Decoration::LinkageAttributes))
+                .then(|| code.add_copy(inst, twin))
         };
         let copies: Vec<Inst> = section.iter().filter_map(copy).collect();
         section.extend(copies);
@@ -35,7 +49,11 @@ pub fn wrap_called(module: &mut Module, bindings: &[Binding]) {
 fn wrapper(code: &mut Code, kernel: &Function, twins: &mut HashMap<Id, Id>) -> Function {
     let header = &code[code.definition(kernel.id)];
     let (void, signature) = (header[1], header[4]);
-    let (header, id) = code.add_value(Op::Function, void, [literal(FunctionControl::NONE.bits()), used(signature)]);
+    let (header, id) = code.add_value(
+        Op::Function,
+        void,
+        [literal(FunctionControl::NONE.bits()), used(signature)],
+    );
     twins.insert(kernel.id, id);
     let mut insts = vec![header];
     let mut call = vec![used(kernel.id)];

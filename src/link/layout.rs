@@ -14,7 +14,10 @@ struct Layout {
 impl Layout {
     fn scalar(bytes: u64) -> Option<Self> {
         let size = bytes.checked_next_power_of_two()?;
-        Some(Self { size, alignment: size })
+        Some(Self {
+            size,
+            alignment: size,
+        })
     }
 }
 
@@ -25,7 +28,10 @@ pub struct Layouts {
 
 impl Layouts {
     pub fn of(module: &Module, decorations: &Decorations, pointer_bytes: u64) -> Self {
-        let mut layouts = Self { pointer_bytes, by_type: HashMap::new() };
+        let mut layouts = Self {
+            pointer_bytes,
+            by_type: HashMap::new(),
+        };
         for &inst in &module.globals {
             if let Some(layout) = layouts.compute(&module.code, decorations, inst) {
                 layouts.by_type.insert(module.code[inst][1], layout);
@@ -51,26 +57,46 @@ impl Layouts {
         match inst.op {
             Op::TypeBool => Layout::scalar(1),
             Op::TypeInt | Op::TypeFloat => Layout::scalar(words[2].div_ceil(8).into()),
-            Op::TypeVector => Layout::scalar(self.get(code, words[2])?.size.checked_mul(words[3].into())?),
+            Op::TypeVector => Layout::scalar(
+                self.get(code, words[2])?
+                    .size
+                    .checked_mul(words[3].into())?,
+            ),
             Op::TypeArray => {
                 let (element, length) = (self.get(code, words[2])?, code.constant(words[3])?);
-                Some(Layout { size: element.size.checked_mul(length)?, ..element })
+                Some(Layout {
+                    size: element.size.checked_mul(length)?,
+                    ..element
+                })
             }
-            Op::TypeStruct => self.structure(code, &words[2..], decorations.has(code, words[1], Decoration::CPacked)),
+            Op::TypeStruct => self.structure(
+                code,
+                &words[2..],
+                decorations.has(code, words[1], Decoration::CPacked),
+            ),
             _ => None,
         }
     }
 
     fn structure(&self, code: &Code, members: &[Id], packed: bool) -> Option<Layout> {
-        let mut whole = Layout { size: 0, alignment: 1 };
+        let mut whole = Layout {
+            size: 0,
+            alignment: 1,
+        };
         for &member in members {
             let member = self.get(code, member)?;
             let alignment = if packed { 1 } else { member.alignment };
             whole = Layout {
-                size: whole.size.checked_next_multiple_of(alignment)?.checked_add(member.size)?,
+                size: whole
+                    .size
+                    .checked_next_multiple_of(alignment)?
+                    .checked_add(member.size)?,
                 alignment: whole.alignment.max(alignment),
             };
         }
-        Some(Layout { size: whole.size.checked_next_multiple_of(whole.alignment)?, ..whole })
+        Some(Layout {
+            size: whole.size.checked_next_multiple_of(whole.alignment)?,
+            ..whole
+        })
     }
 }

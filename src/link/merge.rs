@@ -21,11 +21,20 @@ pub fn equal_globals(module: &mut Module, origins: &Origins) -> Result<()> {
     Ok(())
 }
 
-fn compare_variable(code: &Code, decorations: &Decorations, variable: Inst, is_kernel: bool) -> Compare {
+fn compare_variable(
+    code: &Code,
+    decorations: &Decorations,
+    variable: Inst,
+    is_kernel: bool,
+) -> Compare {
     let has = |decoration| decorations.has(code, code[variable][2], decoration);
     if has(Decoration::BuiltIn) && code[variable][3] == StorageClass::Input as u32 {
         // Producers of kernels differ in whether they add Constant, Alignment and linkage, none of which matters.
-        if is_kernel { Compare::ByBuiltIn } else { Compare::Whole }
+        if is_kernel {
+            Compare::ByBuiltIn
+        } else {
+            Compare::Whole
+        }
     } else if has(Decoration::Binding) && !has(Decoration::LinkageAttributes) {
         Compare::Whole
     } else {
@@ -44,12 +53,17 @@ pub fn detach_debug_info(module: &mut Module, bindings: &[Binding]) {
             let (void, set) = (code[inst][1], code[inst][3]);
             let none = *none_by_set.entry(set).or_insert_with(|| {
                 // The instruction has this number in every debug info set.
-                let (inst, id) =
-                    code.add_value(Op::ExtInst, void, [used(set), literal(DebuginfoOp::DebugInfoNone as u32)]);
+                let (inst, id) = code.add_value(
+                    Op::ExtInst,
+                    void,
+                    [used(set), literal(DebuginfoOp::DebugInfoNone as u32)],
+                );
                 added.push(inst);
                 id
             });
-            code.uses_mut(inst).filter(|id| leaving.contains(*id)).for_each(|id| *id = none);
+            code.uses_mut(inst)
+                .filter(|id| leaving.contains(*id))
+                .for_each(|id| *id = none);
         }
     }
     module.globals.splice(..0, added);

@@ -49,13 +49,17 @@ pub fn link(inputs: &[&[u8]], options: &LinkOptions) -> Result<Vec<u32>, Error> 
     symbols::drop_linkage(&mut module, options);
     names::make_distinct(&mut module, &symbols);
     interfaces::complete(&mut module);
-    module.functions.sort_by_cached_key(|function| function.has_body());
+    module
+        .functions
+        .sort_by_cached_key(|function| function.has_body());
     module.write_compact()
 }
 
 fn bind(module: &mut Module, bindings: &[Binding]) {
     merge::detach_debug_info(module, bindings);
     let mut replacements = Replacements::none(&module.code);
-    bindings.iter().for_each(|binding| replacements.set(binding.from, binding.to));
+    bindings
+        .iter()
+        .for_each(|binding| replacements.set(binding.from, binding.to));
     module.replace(replacements);
 }

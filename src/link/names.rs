@@ -10,13 +10,26 @@ use crate::spirv::module::{Id, Inst, Module, Word, string_operand, used};
 pub fn make_distinct(module: &mut Module, symbols: &Symbols) {
     let mut taken = Taken::default();
     let fixed = fixed_names(module, &mut taken);
-    let mut symbol_ids: HashSet<Id> = module.functions.iter().map(|function| function.id).collect();
+    let mut symbol_ids: HashSet<Id> = module
+        .functions
+        .iter()
+        .map(|function| function.id)
+        .collect();
     if module.declares(Capability::Kernel) {
-        symbol_ids.extend(module.globals.iter().filter(|inst| inst.is_variable()).map(|&inst| module.code[inst][2]));
+        symbol_ids.extend(
+            module
+                .globals
+                .iter()
+                .filter(|inst| inst.is_variable())
+                .map(|&inst| module.code[inst][2]),
+        );
     }
     let code = &mut module.code;
-    let mut names: Vec<&mut Inst> =
-        module.names.iter_mut().filter(|name| name.op == Op::Name && symbol_ids.contains(&code[**name][1])).collect();
+    let mut names: Vec<&mut Inst> = module
+        .names
+        .iter_mut()
+        .filter(|name| name.op == Op::Name && symbol_ids.contains(&code[**name][1]))
+        .collect();
     // What the source made visible has the better claim to its name.
     let exported: HashSet<Id> = symbols.ids().collect();
     names.sort_by_cached_key(|name| {
@@ -29,7 +42,9 @@ pub fn make_distinct(module: &mut Module, symbols: &Symbols) {
         let (id, text) = (code[*name][1], code.string(*name, 2));
         let is_first = text.is_empty() || taken.reserve(text.clone());
         match fixed.get(&id) {
-            Some(Some(required)) if *required != text => *name = code.add(Op::Name, name_operands(id, required)),
+            Some(Some(required)) if *required != text => {
+                *name = code.add(Op::Name, name_operands(id, required))
+            }
             None if is_special(&text) => renamed.push((name, id, [b"_", text.as_slice()].concat())),
             None if !is_first => renamed.push((name, id, text)),
             _ => {}
@@ -55,7 +70,9 @@ fn fixed_names(module: &Module, taken: &mut Taken) -> HashMap<Id, Option<Vec<u8>
     let mut fixed = HashMap::new();
     for &entry in &module.entry_points {
         let name = code.string(entry, 3);
-        fixed.entry(code[entry][2]).or_insert((code[entry][1] == ExecutionModel::Kernel as u32).then(|| name.clone()));
+        fixed
+            .entry(code[entry][2])
+            .or_insert((code[entry][1] == ExecutionModel::Kernel as u32).then(|| name.clone()));
         taken.reserve(name);
     }
     for linkage in module.decorated(Decoration::LinkageAttributes) {

@@ -43,8 +43,15 @@ impl Symbols {
     pub fn of(module: &Module, origins: &Origins) -> Result<Self> {
         let code = &module.code;
         let decorations = Decorations::of(module);
-        let variables = module.globals.iter().filter(|inst| inst.is_variable()).map(|&inst| (code[inst][2], None));
-        let functions = module.functions.iter().map(|function| (function.id, Some(function.has_body())));
+        let variables = module
+            .globals
+            .iter()
+            .filter(|inst| inst.is_variable())
+            .map(|&inst| (code[inst][2], None));
+        let functions = module
+            .functions
+            .iter()
+            .map(|function| (function.id, Some(function.has_body())));
         let mut has_body: HashMap<Id, Option<bool>> = variables.chain(functions).collect();
         let mut seen = HashSet::new();
         let mut symbols = Vec::new();
@@ -61,11 +68,16 @@ impl Symbols {
                     "is exported without a body"
                 }
                 (Some(linkage), _) => {
-                    let is_copy = linkage == LinkageType::Export && name.starts_with(INTRINSIC_PREFIX);
+                    let is_copy =
+                        linkage == LinkageType::Export && name.starts_with(INTRINSIC_PREFIX);
                     symbols.push(Symbol {
                         id,
                         name,
-                        linkage: if is_copy { LinkageType::LinkOnceODR } else { linkage },
+                        linkage: if is_copy {
+                            LinkageType::LinkOnceODR
+                        } else {
+                            linkage
+                        },
                     });
                     continue;
                 }
@@ -79,7 +91,12 @@ impl Symbols {
         self.0.iter().map(|symbol| symbol.id)
     }
 
-    pub fn resolve(&self, module: &Module, origins: &Origins, options: &LinkOptions) -> Result<Vec<Binding<'_>>> {
+    pub fn resolve(
+        &self,
+        module: &Module,
+        origins: &Origins,
+        options: &LinkOptions,
+    ) -> Result<Vec<Binding<'_>>> {
         let code = &module.code;
         let definitions = self.definitions(origins)?;
         let kernels: HashMap<Vec<u8>, Id> = (module.entry_points.iter())
@@ -89,22 +106,37 @@ impl Symbols {
         let is_function = |id: &Id| code.definition(*id).op == Op::Function;
         let as_kernel = |name: &[u8]| {
             let plain = name.strip_prefix(KERNEL_BODY_PREFIX).unwrap_or(name);
-            let exported = |name: &[u8]| definitions.get(name).map(|symbol| symbol.id).filter(is_function);
-            exported(&[KERNEL_BODY_PREFIX, plain].concat()).or(exported(plain)).or(kernels.get(plain).copied())
+            let exported = |name: &[u8]| {
+                definitions
+                    .get(name)
+                    .map(|symbol| symbol.id)
+                    .filter(is_function)
+            };
+            exported(&[KERNEL_BODY_PREFIX, plain].concat())
+                .or(exported(plain))
+                .or(kernels.get(plain).copied())
         };
 
         let mut bindings = Vec::new();
         let mut undefined: Vec<&Symbol> = Vec::new();
         let mut declarations = HashMap::new();
         for symbol @ Symbol { id, name, .. } in &self.0 {
-            let definition = definitions.get(name.as_slice()).map(|definition| definition.id);
-            let to = definition.or_else(|| is_function(id).then(|| as_kernel(name))?).unwrap_or_else(|| {
-                *declarations.entry(name).or_insert_with(|| {
-                    undefined.push(symbol);
-                    *id
-                })
-            });
-            bindings.extend((to != *id).then_some(Binding { name, from: *id, to }));
+            let definition = definitions
+                .get(name.as_slice())
+                .map(|definition| definition.id);
+            let to = definition
+                .or_else(|| is_function(id).then(|| as_kernel(name))?)
+                .unwrap_or_else(|| {
+                    *declarations.entry(name).or_insert_with(|| {
+                        undefined.push(symbol);
+                        *id
+                    })
+                });
+            bindings.extend((to != *id).then_some(Binding {
+                name,
+                from: *id,
+                to,
+            }));
         }
         match undefined.first() {
             Some(first) if !options.allow_partial_linkage => {
@@ -116,7 +148,11 @@ impl Symbols {
 
     /// The export of each name, or else its first `LinkOnceODR` copy.
     fn definitions(&self, origins: &Origins) -> Result<HashMap<&[u8], &Symbol>> {
-        let with = |linkage| self.0.iter().filter(move |symbol| symbol.linkage == linkage);
+        let with = |linkage| {
+            self.0
+                .iter()
+                .filter(move |symbol| symbol.linkage == linkage)
+        };
         let mut definitions = HashMap::new();
         for symbol in with(LinkageType::Export) {
             if let Some(first) = definitions.insert(symbol.name.as_slice(), symbol) {
@@ -132,18 +168,29 @@ impl Symbols {
 }
 
 /// Only an entry point that has linkage, against the rules, can be both bound and bound to.
-fn check_targets_stay<'s>(bindings: Vec<Binding<'s>>, origins: &Origins) -> Result<Vec<Binding<'s>>> {
+fn check_targets_stay<'s>(
+    bindings: Vec<Binding<'s>>,
+    origins: &Origins,
+) -> Result<Vec<Binding<'s>>> {
     let leaving: HashSet<Id> = bindings.iter().map(|binding| binding.from).collect();
-    match bindings.iter().find(|binding| leaving.contains(&binding.to)) {
-        Some(Binding { name, to, .. }) => {
-            Err(origins.blame(Error::invalid(format!("the entry point {} has linkage", quoted(name))), &[*to]))
-        }
+    match bindings
+        .iter()
+        .find(|binding| leaving.contains(&binding.to))
+    {
+        Some(Binding { name, to, .. }) => Err(origins.blame(
+            Error::invalid(format!("the entry point {} has linkage", quoted(name))),
+            &[*to],
+        )),
         None => Ok(bindings),
     }
 }
 
 fn undefined_error(undefined: &[&Symbol]) -> Error {
-    let names: Vec<String> = undefined.iter().take(LISTED_SYMBOLS).map(|symbol| quoted(&symbol.name)).collect();
+    let names: Vec<String> = undefined
+        .iter()
+        .take(LISTED_SYMBOLS)
+        .map(|symbol| quoted(&symbol.name))
+        .collect();
     let mut message = format!("unresolved import: no input defines {}", names.join(", "));
     if undefined.len() > names.len() {
         message += &format!(" and {} more", undefined.len() - names.len());
@@ -164,17 +211,31 @@ pub fn drop_linkage(module: &mut Module, options: &LinkOptions) {
                 _ => options.create_library,
             }
     });
-    let left: Vec<_> = module.decorated(Decoration::LinkageAttributes).map(|inst| linkage_type(code, inst)).collect();
+    let left: Vec<_> = module
+        .decorated(Decoration::LinkageAttributes)
+        .map(|inst| linkage_type(code, inst))
+        .collect();
     if !left.contains(&Some(LinkageType::LinkOnceODR)) {
-        module.extensions.retain(|&inst| code.string(inst, 1) != b"SPV_KHR_linkonce_odr");
+        module
+            .extensions
+            .retain(|&inst| code.string(inst, 1) != b"SPV_KHR_linkonce_odr");
     }
     // Without the capability, a module must have an entry point.
-    module.set_capability(Capability::Linkage, !left.is_empty() || module.entry_points.is_empty());
+    module.set_capability(
+        Capability::Linkage,
+        !left.is_empty() || module.entry_points.is_empty(),
+    );
 }
 
 fn export_link_once(module: &mut Module) {
-    for inst in module.decorated(Decoration::LinkageAttributes).collect::<Vec<_>>() {
-        if let Some(linkage) = module.code[inst].last_mut().filter(|word| **word == LinkageType::LinkOnceODR as u32) {
+    for inst in module
+        .decorated(Decoration::LinkageAttributes)
+        .collect::<Vec<_>>()
+    {
+        if let Some(linkage) = module.code[inst]
+            .last_mut()
+            .filter(|word| **word == LinkageType::LinkOnceODR as u32)
+        {
             *linkage = LinkageType::Export as u32;
         }
     }

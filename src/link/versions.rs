@@ -12,15 +12,28 @@ pub fn upgrade(module: &mut Module, origins: &Origins) -> Result<()> {
         return Ok(());
     }
     let is_older = |id| origins.input(id).version < Version::V1_4.word();
-    if let Some(block) =
-        module.decorated(Decoration::BufferBlock).map(|inst| module.code[inst][1]).find(|&id| is_older(id))
+    if let Some(block) = module
+        .decorated(Decoration::BufferBlock)
+        .map(|inst| module.code[inst][1])
+        .find(|&id| is_older(id))
     {
-        let name = module.describe(block).unwrap_or_else(|| "a struct".to_owned());
-        let error = Error::unsupported(format!("{name} is a BufferBlock, which SPIR-V 1.4 and later do not have"));
-        return Err(origins.blame(error.with_help("compile all the inputs for one version"), &[block]));
+        let name = module
+            .describe(block)
+            .unwrap_or_else(|| "a struct".to_owned());
+        let error = Error::unsupported(format!(
+            "{name} is a BufferBlock, which SPIR-V 1.4 and later do not have"
+        ));
+        return Err(origins.blame(
+            error.with_help("compile all the inputs for one version"),
+            &[block],
+        ));
     }
     let code = &mut module.code;
-    for inst in module.functions.iter_mut().flat_map(|function| &mut function.insts) {
+    for inst in module
+        .functions
+        .iter_mut()
+        .flat_map(|function| &mut function.insts)
+    {
         // The specification gives the two the same meaning.
         if inst.op == Op::AtomicCompareExchangeWeak {
             let operands: Vec<Word> = code.operands(*inst).collect();

@@ -12,13 +12,22 @@ pub fn is_split(types: &Types, ty: TypeId) -> bool {
 
 pub fn split(module: &mut Module, function: FunctionId) -> Result<()> {
     let body = std::mem::take(&mut module.functions[function].body);
-    let mut b = Builder { module, block: body.order[0], body, function, origin: None };
+    let mut b = Builder {
+        module,
+        block: body.order[0],
+        body,
+        function,
+        origin: None,
+    };
     // Every old phi turns into a `Construct` first, so that taking one apart costs nothing.
     let mut pending = Vec::new();
     for block in b.body.order.clone() {
         b.block = block;
         let mut rest = std::mem::take(&mut b.body.blocks[block]);
-        let phi_count = rest.iter().take_while(|&&id| b.body[id].op == Op::Phi).count();
+        let phi_count = rest
+            .iter()
+            .take_while(|&&id| b.body[id].op == Op::Phi)
+            .count();
         let mut constructs = Vec::new();
         for id in rest.drain(..phi_count) {
             if is_split(&b.module.types, b.body[id].ty) {
@@ -45,7 +54,12 @@ fn place(b: &mut Builder, phi: InstId, constructs: &mut Vec<InstId>) {
     }
     let mut parts = Operands::new();
     for index in 0..b.module.types.part_count(ty) {
-        let ty = b.module.types.part(ty, index).expect("the type has this part").ty;
+        let ty = b
+            .module
+            .types
+            .part(ty, index)
+            .expect("the type has this part")
+            .ty;
         let part = b.body.add(Op::Phi, ty, &[], origin);
         b.module.added_instructions += 1;
         place(b, part, constructs);
@@ -64,10 +78,17 @@ fn connect(b: &mut Builder, id: InstId, entries: &[Value]) -> Result<()> {
         b.body.set_operands(id, entries);
         return Ok(());
     }
-    for (part, index) in b.operands(id).iter().filter_map(|part| part.as_inst()).zip(0..) {
+    for (part, index) in b
+        .operands(id)
+        .iter()
+        .filter_map(|part| part.as_inst())
+        .zip(0..)
+    {
         let mut entries = Operands::from_slice(entries);
         for entry in entries.chunks_mut(2) {
-            entry[0] = entry[1].as_block().map_or(entry[0], |source| extract_in(b, source, entry[0], index));
+            entry[0] = entry[1]
+                .as_block()
+                .map_or(entry[0], |source| extract_in(b, source, entry[0], index));
         }
         connect(b, part, &entries)?;
     }

@@ -15,9 +15,21 @@ pub fn arithmetic(b: &mut Builder, op: BinaryOp, left: Value, right: Value) -> V
 pub fn order(b: &mut Builder, predicate: IntPredicate, left: Value, right: Value) -> Value {
     use IntPredicate::{Sgt, Sle, Slt, Uge, Ugt, Ult};
     // As a signed number, true is -1 and so the lesser.
-    let (high, low) = if matches!(predicate, Ugt | Uge | Slt | Sle) { (left, right) } else { (right, left) };
+    let (high, low) = if matches!(predicate, Ugt | Uge | Slt | Sle) {
+        (left, right)
+    } else {
+        (right, left)
+    };
     let is_low = b.not(low);
-    b.binary(if matches!(predicate, Ugt | Ult | Sgt | Slt) { BinaryOp::And } else { BinaryOp::Or }, high, is_low)
+    b.binary(
+        if matches!(predicate, Ugt | Ult | Sgt | Slt) {
+            BinaryOp::And
+        } else {
+            BinaryOp::Or
+        },
+        high,
+        is_low,
+    )
 }
 
 pub fn cast_from(b: &mut Builder, op: CastOp, value: Value, ty: TypeId) -> Value {
@@ -35,7 +47,11 @@ pub fn cast_from(b: &mut Builder, op: CastOp, value: Value, ty: TypeId) -> Value
 }
 
 pub fn cast_to(b: &mut Builder, op: CastOp, value: Value) -> Value {
-    let ty = if op == CastOp::Trunc { b.type_of(value) } else { b.integers_like(value, 32) };
+    let ty = if op == CastOp::Trunc {
+        b.type_of(value)
+    } else {
+        b.integers_like(value, 32)
+    };
     let number = b.cast(op, value, ty);
     let lowest = b.binary_with(BinaryOp::And, number, 1);
     b.icmp_with(IntPredicate::Ne, lowest, 0)

@@ -17,7 +17,8 @@ pub fn normalize(body: &mut Body) {
         let block = body.order[position];
         // If every block has an earlier predecessor, all are reachable and follow their dominators.
         is_ordered &= reached[block];
-        body.successors(block).for_each(|successor| reached[successor] = true);
+        body.successors(block)
+            .for_each(|successor| reached[successor] = true);
         let last = terminator(body, block);
         match (body[last].op, body.operands(last)) {
             (Op::BranchIf, &[_, if_true, if_false]) if if_true == if_false => {
@@ -27,12 +28,15 @@ pub fn normalize(body: &mut Body) {
             }
             (Op::Switch, operands) => {
                 has_stale_phis = true;
-                long_switches.extend((operands.len() / 2 - 1 > limits::SWITCH_CASES).then_some(block));
+                long_switches
+                    .extend((operands.len() / 2 - 1 > limits::SWITCH_CASES).then_some(block));
             }
             _ => {}
         }
     }
-    long_switches.iter().for_each(|&block| split_switch(body, block));
+    long_switches
+        .iter()
+        .for_each(|&block| split_switch(body, block));
     if !is_ordered || !long_switches.is_empty() {
         reorder(body);
     }
@@ -42,11 +46,17 @@ pub fn normalize(body: &mut Body) {
 }
 
 fn terminator(body: &Body, block: BlockId) -> InstId {
-    *body.blocks[block].last().expect("a block ends in a terminator")
+    *body.blocks[block]
+        .last()
+        .expect("a block ends in a terminator")
 }
 
 fn phis(body: &Body, block: BlockId) -> Vec<InstId> {
-    body.blocks[block].iter().copied().take_while(|&id| body[id].op == Op::Phi).collect()
+    body.blocks[block]
+        .iter()
+        .copied()
+        .take_while(|&id| body[id].op == Op::Phi)
+        .collect()
 }
 
 /// Of the blocks that have a placed predecessor, places the one that came first in the input.
@@ -59,7 +69,11 @@ fn reorder(body: &mut Body) {
     let mut ready = BinaryHeap::from([Reverse(0)]);
     while let Some(Reverse(position)) = ready.pop() {
         body.order.push(old_order[position]);
-        ready.extend(body.successors(old_order[position]).filter_map(|block| positions[block].take()).map(Reverse));
+        ready.extend(
+            body.successors(old_order[position])
+                .filter_map(|block| positions[block].take())
+                .map(Reverse),
+        );
     }
     if body.order.len() < old_order.len() {
         super::dead_code::remove_dangling_records(body);
@@ -70,18 +84,29 @@ fn reorder(body: &mut Body) {
 fn prune_phis(body: &mut Body) {
     let mut predecessors = IdVec::<BlockId, Vec<BlockId>>::filled(body.blocks.len(), Vec::new());
     for &block in &body.order {
-        for successor in body.successors(block).filter(|&successor| body[body.blocks[successor][0]].op == Op::Phi) {
+        for successor in body
+            .successors(block)
+            .filter(|&successor| body[body.blocks[successor][0]].op == Op::Phi)
+        {
             predecessors[successor].push(block);
         }
     }
     let mut wanted_by = IdVec::<BlockId, Option<InstId>>::filled(body.blocks.len(), None);
     let mut kept = Vec::new();
-    for (block, predecessors) in predecessors.iter().filter(|(_, predecessors)| !predecessors.is_empty()) {
+    for (block, predecessors) in predecessors
+        .iter()
+        .filter(|(_, predecessors)| !predecessors.is_empty())
+    {
         for phi in phis(body, block) {
-            predecessors.iter().for_each(|&predecessor| wanted_by[predecessor] = Some(phi));
+            predecessors
+                .iter()
+                .for_each(|&predecessor| wanted_by[predecessor] = Some(phi));
             kept.clear();
             for entry in body.operands(phi).chunks(2) {
-                if entry[1].as_block().is_some_and(|source| wanted_by[source].take() == Some(phi)) {
+                if entry[1]
+                    .as_block()
+                    .is_some_and(|source| wanted_by[source].take() == Some(phi))
+                {
                     kept.extend_from_slice(entry);
                 }
             }
@@ -101,18 +126,33 @@ fn split_switch(body: &mut Body, block: BlockId) {
     let mut default = operands[1];
     for cases in groups[1..].iter().rev() {
         let link = body.add_block();
-        let id = body.add(Op::Switch, TypeId::VOID, &[&[operands[0], default], *cases].concat(), body[switch].origin);
+        let id = body.add(
+            Op::Switch,
+            TypeId::VOID,
+            &[&[operands[0], default], *cases].concat(),
+            body[switch].origin,
+        );
         body.blocks[link].push(id);
-        body.successors(link).for_each(|successor| new_sources.entry(successor).or_default().push(link));
+        body.successors(link)
+            .for_each(|successor| new_sources.entry(successor).or_default().push(link));
         default = link.into();
     }
     body.set_operands(switch, &[&[operands[0], default], groups[0]].concat());
     for target in operands.iter().filter_map(|operand| operand.as_block()) {
-        let Some(sources) = new_sources.remove(&target) else { continue };
+        let Some(sources) = new_sources.remove(&target) else {
+            continue;
+        };
         for phi in phis(body, target) {
             let mut entries = body.operands(phi).to_vec();
-            let value = entries.chunks(2).find(|entry| entry[1] == block.into()).map(|entry| entry[0]);
-            entries.extend(value.iter().flat_map(|&value| sources.iter().flat_map(move |&link| [value, link.into()])));
+            let value = entries
+                .chunks(2)
+                .find(|entry| entry[1] == block.into())
+                .map(|entry| entry[0]);
+            entries.extend(
+                value
+                    .iter()
+                    .flat_map(|&value| sources.iter().flat_map(move |&link| [value, link.into()])),
+            );
             body.set_operands(phi, &entries);
         }
     }
@@ -121,19 +161,41 @@ fn split_switch(body: &mut Body, block: BlockId) {
 /// SPIR-V cannot abort, and a driver may delete whatever leads to `OpUnreachable`. So a trap returns
 /// from its function, and so does the caller of a function that was not expected to return.
 pub fn return_at_traps(module: &mut Module, intrinsics: &Known, function: FunctionId) {
-    let Module { types, constants, functions, .. } = module;
+    let Module {
+        types,
+        constants,
+        functions,
+        ..
+    } = module;
     let result = types[functions[function].signature].result;
     let body = &mut functions[function].body;
     let mut has_changed = false;
     for block in body.order.clone() {
         let insts = &body.blocks[block];
-        let is_trap = |id: InstId| constants.function(body.operands(id)[0]).is_some_and(|f| intrinsics.is_trap(f));
-        let mut calls = insts.iter().enumerate().filter(|&(_, &id)| body[id].op == Op::Call);
-        let is_dead_end = body[terminator(body, block)].op == Op::Unreachable && calls.clone().next().is_some();
-        let trap = calls.find(|&(_, &id)| is_trap(id)).map(|(position, _)| position);
-        let Some(end) = trap.or(is_dead_end.then_some(insts.len() - 1)) else { continue };
+        let is_trap = |id: InstId| {
+            constants
+                .function(body.operands(id)[0])
+                .is_some_and(|f| intrinsics.is_trap(f))
+        };
+        let mut calls = insts
+            .iter()
+            .enumerate()
+            .filter(|&(_, &id)| body[id].op == Op::Call);
+        let is_dead_end =
+            body[terminator(body, block)].op == Op::Unreachable && calls.clone().next().is_some();
+        let trap = calls
+            .find(|&(_, &id)| is_trap(id))
+            .map(|(position, _)| position);
+        let Some(end) = trap.or(is_dead_end.then_some(insts.len() - 1)) else {
+            continue;
+        };
         let value = (result != TypeId::VOID).then(|| constants.zero(types, result));
-        let exit = body.add(Op::Return, TypeId::VOID, value.as_slice(), body[insts[end]].origin);
+        let exit = body.add(
+            Op::Return,
+            TypeId::VOID,
+            value.as_slice(),
+            body[insts[end]].origin,
+        );
         body.blocks[block].splice(end.., [exit]);
         has_changed = true;
     }

@@ -5,17 +5,25 @@ use crate::ir::{Body, Flags, Id, IdVec, InstId, Op};
 /// Removes the unused instructions that rewrites made: each `Construct`, and those from `first_new` on.
 /// A debug record is no use.
 pub fn remove(body: &mut Body, first_new: usize) {
-    let is_removable = |id: InstId| body[id].op == Op::Construct || id.index() >= first_new && is_pure(body, id);
+    let is_removable =
+        |id: InstId| body[id].op == Op::Construct || id.index() >= first_new && is_pure(body, id);
     let mut is_used = IdVec::<InstId, bool>::filled(body.insts.len(), false);
     let mut pending: Vec<InstId> = body.live().filter(|&id| !is_removable(id)).collect();
     pending.iter().for_each(|&id| is_used[id] = true);
     while let Some(id) = pending.pop() {
         if !matches!(body[id].op, Op::Debug(_)) {
-            let operands = body.operands(id).iter().filter_map(|operand| operand.as_inst());
-            pending.extend(operands.filter(|&operand| !std::mem::replace(&mut is_used[operand], true)));
+            let operands = body
+                .operands(id)
+                .iter()
+                .filter_map(|operand| operand.as_inst());
+            pending.extend(
+                operands.filter(|&operand| !std::mem::replace(&mut is_used[operand], true)),
+            );
         }
     }
-    body.blocks.values_mut().for_each(|insts| insts.retain(|&id| is_used[id]));
+    body.blocks
+        .values_mut()
+        .for_each(|insts| insts.retain(|&id| is_used[id]));
     remove_dangling_records(body);
 }
 
@@ -38,13 +46,23 @@ fn is_pure(body: &Body, id: InstId) -> bool {
 
 /// Removes the debug records of values that are gone.
 pub fn remove_dangling_records(body: &mut Body) {
-    let mut is_live: IdVec<InstId, bool> = body.insts.values().map(|inst| inst.op == Op::Parameter).collect();
+    let mut is_live: IdVec<InstId, bool> = body
+        .insts
+        .values()
+        .map(|inst| inst.op == Op::Parameter)
+        .collect();
     body.live().for_each(|id| is_live[id] = true);
     let mut blocks = std::mem::take(&mut body.blocks);
     let is_dangling = |id: InstId| {
         matches!(body[id].op, Op::Debug(_))
-            && body.operands(id).iter().filter_map(|operand| operand.as_inst()).any(|operand| !is_live[operand])
+            && body
+                .operands(id)
+                .iter()
+                .filter_map(|operand| operand.as_inst())
+                .any(|operand| !is_live[operand])
     };
-    blocks.values_mut().for_each(|insts| insts.retain(|&id| !is_dangling(id)));
+    blocks
+        .values_mut()
+        .for_each(|insts| insts.retain(|&id| !is_dangling(id)));
     body.blocks = blocks;
 }

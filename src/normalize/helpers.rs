@@ -4,8 +4,9 @@ use hashbrown::{HashMap, HashSet};
 
 use crate::error::Result;
 use crate::ir::{
-    Access, Atomic, BinaryOp, BlockId, Builder, CastOp, Constant, Flags, FunctionId, Global, GlobalId, IntPredicate,
-    Linkage, Module, Name, Op, Operands, Ordering, RmwOp, Space, TypeId, Value,
+    Access, Atomic, BinaryOp, BlockId, Builder, CastOp, Constant, Flags, FunctionId, Global,
+    GlobalId, IntPredicate, Linkage, Module, Name, Op, Operands, Ordering, RmwOp, Space, TypeId,
+    Value,
 };
 
 const PREFIX: &str = "__llvm2spv_";
@@ -78,7 +79,10 @@ impl Helpers {
         arguments: &[Value],
         build: impl FnOnce(&mut Builder, &[Value]) -> Result<()>,
     ) -> Result<Value> {
-        let parameters: Vec<TypeId> = arguments.iter().map(|&argument| b.type_of(argument)).collect();
+        let parameters: Vec<TypeId> = arguments
+            .iter()
+            .map(|&argument| b.type_of(argument))
+            .collect();
         let function = self.function(b.module, purpose, result, &parameters, build)?;
         Ok(b.call(function, arguments))
     }
@@ -104,8 +108,15 @@ impl Helpers {
 
     fn fresh_name(&mut self, module: &Module, stem: &str) -> Name {
         let taken = self.taken.get_or_insert_with(|| {
-            let names = module.functions.values().map(|f| &f.name).chain(module.globals.values().map(|g| &g.name));
-            names.filter(|name| name.starts_with(PREFIX.as_bytes())).cloned().collect()
+            let names = module
+                .functions
+                .values()
+                .map(|f| &f.name)
+                .chain(module.globals.values().map(|g| &g.name));
+            names
+                .filter(|name| name.starts_with(PREFIX.as_bytes()))
+                .cloned()
+                .collect()
         });
         loop {
             self.count += 1;
@@ -128,9 +139,17 @@ impl Builder<'_> {
     }
 
     /// If `condition` holds, returns what `build` gives. Code that follows runs if it does not.
-    pub(super) fn return_if(&mut self, condition: Value, build: impl FnOnce(&mut Self) -> Option<Value>) {
+    pub(super) fn return_if(
+        &mut self,
+        condition: Value,
+        build: impl FnOnce(&mut Self) -> Option<Value>,
+    ) {
         let (taken, rest) = (self.body.add_block(), self.body.add_block());
-        self.push(Op::BranchIf, TypeId::VOID, &[condition, taken.into(), rest.into()]);
+        self.push(
+            Op::BranchIf,
+            TypeId::VOID,
+            &[condition, taken.into(), rest.into()],
+        );
         self.block = taken;
         let result = build(self);
         self.push(Op::Return, TypeId::VOID, result.as_slice());
@@ -147,24 +166,43 @@ impl Builder<'_> {
         let (before, head): (BlockId, BlockId) = (self.block, self.body.add_block());
         self.push(Op::Branch, TypeId::VOID, &[head.into()]);
         self.block = head;
-        let state: Operands = initial.iter().map(|&value| self.push(Op::Phi, self.type_of(value), &[])).collect();
+        let state: Operands = initial
+            .iter()
+            .map(|&value| self.push(Op::Phi, self.type_of(value), &[]))
+            .collect();
         let (next, goes_on) = step(self, &state);
-        for ((phi, &first), &later) in state.iter().filter_map(|phi| phi.as_inst()).zip(initial).zip(&next) {
-            self.body.set_operands(phi, &[first, before.into(), later, self.block.into()]);
+        for ((phi, &first), &later) in state
+            .iter()
+            .filter_map(|phi| phi.as_inst())
+            .zip(initial)
+            .zip(&next)
+        {
+            self.body
+                .set_operands(phi, &[first, before.into(), later, self.block.into()]);
         }
         let after = self.body.add_block();
-        self.push(Op::BranchIf, TypeId::VOID, &[goes_on, head.into(), after.into()]);
+        self.push(
+            Op::BranchIf,
+            TypeId::VOID,
+            &[goes_on, head.into(), after.into()],
+        );
         self.block = after;
         next
     }
 
     /// Runs `step` with each index below `count`, which is not zero.
     pub(super) fn count_to(&mut self, count: Value, step: impl FnOnce(&mut Self, Value)) {
-        let zero = self.module.constants.intern(self.type_of(count), Constant::Bits(0));
+        let zero = self
+            .module
+            .constants
+            .intern(self.type_of(count), Constant::Bits(0));
         self.repeat(&[zero], |b, state| {
             step(b, state[0]);
             let next = b.binary_with(BinaryOp::Add, state[0], 1);
-            (Operands::from_slice(&[next]), b.icmp(IntPredicate::Ult, next, count))
+            (
+                Operands::from_slice(&[next]),
+                b.icmp(IntPredicate::Ult, next, count),
+            )
         });
     }
 }

@@ -10,8 +10,8 @@ use super::operations::space_route;
 use super::type_map::{TypeMap, padded};
 use crate::error::{Error, Result};
 use crate::ir::{
-    CastOp, Constant, ConstantId, Global, GlobalId, Member, Module, Site, Struct, Subject, Type, TypeId, Types, Value,
-    little_endian,
+    CastOp, Constant, ConstantId, Global, GlobalId, Member, Module, Site, Struct, Subject, Type,
+    TypeId, Types, Value, little_endian,
 };
 use crate::limits;
 
@@ -23,23 +23,40 @@ pub fn legalize(module: &mut Module, map: &mut TypeMap) -> Result<()> {
         let initializer = module.globals[id].initializer.and_then(Value::as_constant);
         let is_too_long = initializer.is_some_and(|constant| map.legality.is_too_long(constant));
         let has_expressions = initializer.is_some_and(|constant| map.legality.has_casts(constant));
-        if is_too_long || has_expressions || map.legality.of(module.globals[id].storage) != Legal::Everywhere {
+        if is_too_long
+            || has_expressions
+            || map.legality.of(module.globals[id].storage) != Legal::Everywhere
+        {
             let is_reshaped = retype(module, map, &mut shortened, id, is_too_long);
             reshaped.extend(is_reshaped.then_some(id));
-            reinitialize(module, map, &mut image, id).map_err(|error| error.at(Site::Global(id)))?;
+            reinitialize(module, map, &mut image, id)
+                .map_err(|error| error.at(Site::Global(id)))?;
         }
     }
-    module.hints.claims.retain(|claim| !matches!(claim.subject, Subject::Global(id) if reshaped.contains(&id)));
+    module
+        .hints
+        .claims
+        .retain(|claim| !matches!(claim.subject, Subject::Global(id) if reshaped.contains(&id)));
     Ok(())
 }
 
 /// Says whether arrays had to be cut.
-fn retype(module: &mut Module, map: &mut TypeMap, shortened: &mut Shortened, id: GlobalId, is_too_long: bool) -> bool {
+fn retype(
+    module: &mut Module,
+    map: &mut TypeMap,
+    shortened: &mut Shortened,
+    id: GlobalId,
+    is_too_long: bool,
+) -> bool {
     let (types, global) = (&mut module.types, &mut module.globals[id]);
     let legal = map.variable(types, global.storage);
     // The bytes of an odd vector can be too many for a constant, even though its lanes are not.
-    let has_parts =
-        matches!(global.initializer.and_then(|value| module.constants.get(value)), Some(Constant::Composite(_)));
+    let has_parts = matches!(
+        global
+            .initializer
+            .and_then(|value| module.constants.get(value)),
+        Some(Constant::Composite(_))
+    );
     let storage = if is_too_long || has_parts && legal != global.storage {
         with_short_arrays(types, shortened, legal)
     } else {
@@ -52,8 +69,20 @@ fn retype(module: &mut Module, map: &mut TypeMap, shortened: &mut Shortened, id:
     storage != legal
 }
 
-fn reinitialize(module: &mut Module, map: &mut TypeMap, image: &mut Image, id: GlobalId) -> Result<()> {
-    let Global { storage, initializer: Some(old), .. } = module.globals[id] else { return Ok(()) };
+fn reinitialize(
+    module: &mut Module,
+    map: &mut TypeMap,
+    image: &mut Image,
+    id: GlobalId,
+) -> Result<()> {
+    let Global {
+        storage,
+        initializer: Some(old),
+        ..
+    } = module.globals[id]
+    else {
+        return Ok(());
+    };
     module.globals[id].initializer = Some(if module.constants.get(old) == Some(&Constant::Undef) {
         module.constants.intern(storage, Constant::Undef)
     } else {
@@ -89,9 +118,23 @@ fn with_short_arrays(types: &mut Types, known: &mut Shortened, ty: TypeId) -> Ty
         }
         Type::Struct(id) => {
             let old = types[id].clone();
-            let shorten = |member: &Member| Member { ty: with_short_arrays(types, known, member.ty), ..*member };
+            let shorten = |member: &Member| Member {
+                ty: with_short_arrays(types, known, member.ty),
+                ..*member
+            };
             let members: Vec<Member> = old.members.iter().map(shorten).collect();
-            if members == old.members { ty } else { padded(types, Struct { name: None, members, ..old }) }
+            if members == old.members {
+                ty
+            } else {
+                padded(
+                    types,
+                    Struct {
+                        name: None,
+                        members,
+                        ..old
+                    },
+                )
+            }
         }
         _ => ty,
     };
@@ -112,16 +155,33 @@ struct Image {
 }
 
 impl Image {
-    fn write(&mut self, module: &mut Module, map: &mut TypeMap, value: Value, offset: u64) -> Result<()> {
-        let Some(id) = value.as_constant() else { return Ok(()) };
+    fn write(
+        &mut self,
+        module: &mut Module,
+        map: &mut TypeMap,
+        value: Value,
+        offset: u64,
+    ) -> Result<()> {
+        let Some(id) = value.as_constant() else {
+            return Ok(());
+        };
         let ty = module.constants.type_of(id);
         self.count_repeats(module, id)?;
         match (&module.constants[id], module.types[ty]) {
             (Constant::Undef | Constant::Null, _) => {}
-            (Constant::Bits(bits), _) => self.append_number(offset, &[*bits], module.types.bits(ty)),
+            (Constant::Bits(bits), _) => {
+                self.append_number(offset, &[*bits], module.types.bits(ty))
+            }
             (Constant::Wide(limbs), _) => self.append_number(offset, limbs, module.types.bits(ty)),
-            (Constant::Data(bytes), _) if bytes.len() as u64 == module.types.size(ty) => self.append(offset, bytes),
-            (Constant::Data(bytes), Type::Array { element, stride, .. }) => {
+            (Constant::Data(bytes), _) if bytes.len() as u64 == module.types.size(ty) => {
+                self.append(offset, bytes)
+            }
+            (
+                Constant::Data(bytes),
+                Type::Array {
+                    element, stride, ..
+                },
+            ) => {
                 let elements = bytes.chunks(module.types.size(element) as usize).zip(0..);
                 elements.for_each(|(bytes, index)| self.append(offset + index * stride, bytes));
             }
@@ -132,13 +192,18 @@ impl Image {
             }
             (Constant::Composite(parts), _) => {
                 for (part, index) in parts.clone().into_iter().zip(0..) {
-                    let start = module.types.part(ty, index).map_or(0, |member| member.offset);
+                    let start = module
+                        .types
+                        .part(ty, index)
+                        .map_or(0, |member| member.offset);
                     self.write(module, map, part, offset + start)?;
                 }
             }
             // An address in a wider integer fills the lowest limb.
             (&Constant::Cast(CastOp::PtrToInt, pointer), Type::Int(65..)) => {
-                let address = module.constants.intern(TypeId::I64, Constant::Cast(CastOp::PtrToInt, pointer));
+                let address = module
+                    .constants
+                    .intern(TypeId::I64, Constant::Cast(CastOp::PtrToInt, pointer));
                 self.write(module, map, address, offset)?;
             }
             _ => self.symbols.push((offset, expression(module, map, value)?)),
@@ -149,9 +214,9 @@ impl Image {
     fn count_repeats(&mut self, module: &Module, id: ConstantId) -> Result<()> {
         let size = match &module.constants[id] {
             // Odd lanes are packed bit by bit.
-            Constant::Composite(parts) => {
-                parts.len().max(module.types.bits(module.constants.type_of(id)) as usize / 32)
-            }
+            Constant::Composite(parts) => parts
+                .len()
+                .max(module.types.bits(module.constants.type_of(id)) as usize / 32),
             Constant::Data(bytes) => bytes.len().div_ceil(16),
             Constant::Wide(limbs) => limbs.len(),
             _ => return Ok(()),
@@ -159,7 +224,9 @@ impl Image {
         self.repeats += if self.seen.insert(id) { 0 } else { size as u64 };
         if self.repeats > limits::REPEATED_PARTS {
             let limit = limits::REPEATED_PARTS;
-            return Err(Error::limit(format!("the initializers expand by more than {limit} elements")));
+            return Err(Error::limit(format!(
+                "the initializers expand by more than {limit} elements"
+            )));
         }
         Ok(())
     }
@@ -185,25 +252,39 @@ impl Image {
 
     fn read(&self, module: &mut Module, ty: TypeId, offset: u64) -> Result<Value> {
         let (types, end) = (&module.types, offset + module.types.size(ty));
-        let runs = &self.runs[self.runs.partition_point(|(start, run)| start + run.len() as u64 <= offset)..];
+        let runs = &self.runs[self
+            .runs
+            .partition_point(|(start, run)| start + run.len() as u64 <= offset)..];
         let runs = &runs[..runs.partition_point(|&(start, _)| start < end)];
-        let symbol = self.symbols.get(self.symbols.partition_point(|&(start, _)| start < offset));
+        let symbol = self
+            .symbols
+            .get(self.symbols.partition_point(|&(start, _)| start < offset));
         let is_number = |ty: TypeId| matches!(types[ty], Type::Int(_) | Type::Float(_));
         let constant = match (symbol.filter(|&&(start, _)| start < end), types[ty]) {
             (None, _) if runs.is_empty() => return Ok(module.constants.zero(types, ty)),
             (None, Type::Pointer { .. } | Type::Handle(_)) => Constant::Null,
-            (None, _) if is_number(ty) => Constant::Bits(little_endian(&bytes_of(runs, offset, end))),
+            (None, _) if is_number(ty) => {
+                Constant::Bits(little_endian(&bytes_of(runs, offset, end)))
+            }
             (None, Type::Array { element, .. }) if is_number(element) => {
                 Constant::Data(bytes_of(runs, offset, end).into())
             }
-            (Some(&(_, symbol)), _) if symbol.as_constant().is_some_and(|id| module.constants.type_of(id) == ty) => {
+            (Some(&(_, symbol)), _)
+                if symbol
+                    .as_constant()
+                    .is_some_and(|id| module.constants.type_of(id) == ty) =>
+            {
                 return Ok(symbol);
             }
             _ if types.size(ty) == 0 => return Ok(module.constants.zero(types, ty)),
             _ if types.part_count(ty) == 0 => return Err(unsupported_expression()),
             _ => {
-                let parts: Vec<Member> = (0..types.part_count(ty)).filter_map(|index| types.part(ty, index)).collect();
-                let parts = parts.iter().map(|part| self.read(module, part.ty, offset + part.offset));
+                let parts: Vec<Member> = (0..types.part_count(ty))
+                    .filter_map(|index| types.part(ty, index))
+                    .collect();
+                let parts = parts
+                    .iter()
+                    .map(|part| self.read(module, part.ty, offset + part.offset));
                 Constant::Composite(parts.collect::<Result<_>>()?)
             }
         };
@@ -245,30 +326,43 @@ fn unsupported_expression() -> Error {
 
 /// A constant expression with only the casts that SPIR-V has.
 fn expression(module: &mut Module, map: &mut TypeMap, value: Value) -> Result<Value> {
-    let Some(id) = value.as_constant() else { return Ok(value) };
+    let Some(id) = value.as_constant() else {
+        return Ok(value);
+    };
     let old = module.constants.type_of(id);
     let ty = map.memory(&mut module.types, old);
     let constant = match module.constants[id].clone() {
         Constant::Function(_) => return Ok(value),
         // The unused bits of a narrow integer are zero, so it zero-extends as it is.
         Constant::Bits(bits) => Constant::Bits(bits),
-        Constant::Wide(limbs) => return Ok(module.constants.intern(TypeId::I64, Constant::Bits(limbs[0]))),
-        _ if ty != old && module.types.space(ty).is_none() => return Err(unsupported_expression()),
-        Constant::Offset { base, bytes } => Constant::Offset { base: expression(module, map, base)?, bytes },
-        Constant::Binary(op, left, right) => {
-            Constant::Binary(op, expression(module, map, left)?, expression(module, map, right)?)
+        Constant::Wide(limbs) => {
+            return Ok(module
+                .constants
+                .intern(TypeId::I64, Constant::Bits(limbs[0])));
         }
+        _ if ty != old && module.types.space(ty).is_none() => return Err(unsupported_expression()),
+        Constant::Offset { base, bytes } => Constant::Offset {
+            base: expression(module, map, base)?,
+            bytes,
+        },
+        Constant::Binary(op, left, right) => Constant::Binary(
+            op,
+            expression(module, map, left)?,
+            expression(module, map, right)?,
+        ),
         Constant::Cast(op, operand) => {
             let operand = expression(module, map, operand)?;
-            let from = operand.as_constant().map_or(ty, |id| module.constants.type_of(id));
+            let from = operand
+                .as_constant()
+                .map_or(ty, |id| module.constants.type_of(id));
             let route = match op {
                 _ if from == ty => Vec::new(),
                 CastOp::Space => space_route(&mut module.types, from, ty),
                 _ => vec![(op, ty)],
             };
-            return Ok(route
-                .into_iter()
-                .fold(operand, |value, (op, ty)| module.constants.intern(ty, Constant::Cast(op, value))));
+            return Ok(route.into_iter().fold(operand, |value, (op, ty)| {
+                module.constants.intern(ty, Constant::Cast(op, value))
+            }));
         }
         other => other,
     };

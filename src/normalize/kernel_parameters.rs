@@ -4,12 +4,23 @@ use hashbrown::HashSet;
 
 use super::legality::Legal;
 use super::type_map::{TypeMap, limb_type};
-use crate::ir::{Access, Attributes, Body, CastOp, Function, Module, Op, Space, Subject, Type, TypeId, Types};
+use crate::ir::{
+    Access, Attributes, Body, CastOp, Function, Module, Op, Space, Subject, Type, TypeId, Types,
+};
 
 pub fn legalize(module: &mut Module, map: &mut TypeMap) {
-    let Module { types, functions, hints, .. } = module;
+    let Module {
+        types,
+        functions,
+        hints,
+        ..
+    } = module;
     let mut changed = HashSet::new();
-    for (id, kernel) in functions.ids().zip(functions.values_mut()).filter(|(_, function)| function.is_kernel) {
+    for (id, kernel) in functions
+        .ids()
+        .zip(functions.values_mut())
+        .filter(|(_, function)| function.is_kernel)
+    {
         for index in 0..kernel.parameters.len() {
             let ty = types[kernel.signature].parameters[index];
             if types.space(ty).is_none() && map.legal(types, ty) != Legal::Everywhere {
@@ -30,8 +41,18 @@ fn replace(types: &mut Types, kernel: &mut Function, index: usize, ty: TypeId) {
         (limb_type(bits), Op::Cast(CastOp::Trunc))
     } else {
         parameter.attributes = Attributes::BY_VALUE;
-        parameter.storage = Some(if types.as_struct(ty).is_some() { ty } else { types.tuple(&[ty]) });
-        (types.pointer(Space::Private), Op::Load(Access { align: 1, tag: None }))
+        parameter.storage = Some(if types.as_struct(ty).is_some() {
+            ty
+        } else {
+            types.tuple(&[ty])
+        });
+        (
+            types.pointer(Space::Private),
+            Op::Load(Access {
+                align: 1,
+                tag: None,
+            }),
+        )
     };
     let mut signature = types[kernel.signature].clone();
     signature.parameters[index] = carrier;

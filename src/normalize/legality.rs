@@ -4,7 +4,9 @@
 //! floats; arrays with elements and without gaps; and structs that OpenCL's rules lay out as the
 //! input does. A boolean has no size, so a type that holds one is legal only as a value.
 
-use crate::ir::{Constant, ConstantId, Id, IdVec, Module, Signature, Space, Struct, Type, TypeId, Types};
+use crate::ir::{
+    Constant, ConstantId, Id, IdVec, Module, Signature, Space, Struct, Type, TypeId, Types,
+};
 use crate::limits;
 
 /// The most parts that one `OpConstantComposite` holds.
@@ -37,7 +39,8 @@ impl Legality {
     /// Judges the types made since the last call.
     pub fn update_types(&mut self, types: &Types) {
         for index in self.types.len()..types.len() {
-            self.types.push(self.judge(types, TypeId::from_index(index)));
+            self.types
+                .push(self.judge(types, TypeId::from_index(index)));
         }
     }
 
@@ -46,17 +49,27 @@ impl Legality {
         self.update_types(&module.types);
         for id in (self.constants.len()..module.constants.len()).map(ConstantId::from_index) {
             let own = Traits {
-                is_too_long: matches!(module.constants[id], Constant::Data(_) | Constant::Composite(_))
-                    && module.types.part_count(module.constants.type_of(id)) > COMPOSITE_PARTS,
-                has_casts: matches!(module.constants[id], Constant::Cast(..) | Constant::Binary(..)),
+                is_too_long: matches!(
+                    module.constants[id],
+                    Constant::Data(_) | Constant::Composite(_)
+                ) && module.types.part_count(module.constants.type_of(id))
+                    > COMPOSITE_PARTS,
+                has_casts: matches!(
+                    module.constants[id],
+                    Constant::Cast(..) | Constant::Binary(..)
+                ),
             };
-            self.has_illegal_constants |= own.is_too_long || self.of(module.constants.type_of(id)) == Legal::Nowhere;
+            self.has_illegal_constants |=
+                own.is_too_long || self.of(module.constants.type_of(id)) == Legal::Nowhere;
             let parts = match &module.constants[id] {
                 Constant::Composite(parts) => parts,
                 Constant::Offset { base, .. } => std::slice::from_ref(base),
                 _ => &[],
             };
-            let parts = parts.iter().filter_map(|part| part.as_constant()).map(|part| self.constants[part]);
+            let parts = parts
+                .iter()
+                .filter_map(|part| part.as_constant())
+                .map(|part| self.constants[part]);
             self.constants.push(parts.fold(own, |all, part| Traits {
                 is_too_long: all.is_too_long || part.is_too_long,
                 has_casts: all.has_casts || part.has_casts,
@@ -69,7 +82,11 @@ impl Legality {
     }
 
     pub fn of_signature(&self, signature: &Signature) -> bool {
-        signature.parameters.iter().chain([&signature.result]).all(|&ty| self.of(ty) != Legal::Nowhere)
+        signature
+            .parameters
+            .iter()
+            .chain([&signature.result])
+            .all(|&ty| self.of(ty) != Legal::Nowhere)
     }
 
     /// Whether any constant of the module has an illegal type or is too long. In most none has.
@@ -88,26 +105,46 @@ impl Legality {
     }
 
     fn judge(&self, types: &Types, ty: TypeId) -> Legal {
-        let all_or_nothing = |legal: bool| if legal { Legal::Everywhere } else { Legal::Nowhere };
+        let all_or_nothing = |legal: bool| {
+            if legal {
+                Legal::Everywhere
+            } else {
+                Legal::Nowhere
+            }
+        };
         match types[ty] {
             Type::Int(1) => Legal::AsValue,
             Type::Int(bits) => all_or_nothing(is_native_width(bits)),
-            Type::Pointer { space: Space::Private, .. } if self.private_is_generic => Legal::Nowhere,
-            Type::Pointer { pointee: Some(pointee), .. } => all_or_nothing(self.of(pointee) == Legal::Everywhere),
-            Type::Vector { element, len: 2 | 3 | 4 | 8 | 16 }
-                if matches!(types[element], Type::Int(_) | Type::Float(_)) =>
-            {
-                self.of(element)
-            }
-            Type::Array { element, len: 1.., stride } if stride == types.size(element) => self.of(element),
-            Type::Struct(id) if has_opencl_layout(types, &types[id]) => {
-                types[id].members.iter().map(|member| self.of(member.ty)).min().unwrap_or(Legal::Everywhere)
-            }
+            Type::Pointer {
+                space: Space::Private,
+                ..
+            } if self.private_is_generic => Legal::Nowhere,
+            Type::Pointer {
+                pointee: Some(pointee),
+                ..
+            } => all_or_nothing(self.of(pointee) == Legal::Everywhere),
+            Type::Vector {
+                element,
+                len: 2 | 3 | 4 | 8 | 16,
+            } if matches!(types[element], Type::Int(_) | Type::Float(_)) => self.of(element),
+            Type::Array {
+                element,
+                len: 1..,
+                stride,
+            } if stride == types.size(element) => self.of(element),
+            Type::Struct(id) if has_opencl_layout(types, &types[id]) => types[id]
+                .members
+                .iter()
+                .map(|member| self.of(member.ty))
+                .min()
+                .unwrap_or(Legal::Everywhere),
             Type::Vector { .. } | Type::Array { .. } | Type::Struct(_) => Legal::Nowhere,
             Type::Function(id) => all_or_nothing(self.of_signature(&types[id])),
-            Type::Void | Type::Float(_) | Type::Pointer { .. } | Type::Handle(_) | Type::HandleBody(_) => {
-                Legal::Everywhere
-            }
+            Type::Void
+            | Type::Float(_)
+            | Type::Pointer { .. }
+            | Type::Handle(_)
+            | Type::HandleBody(_) => Legal::Everywhere,
         }
     }
 }
@@ -120,12 +157,17 @@ pub fn is_native_width(bits: u32) -> bool {
 fn has_opencl_layout(types: &Types, definition: &Struct) -> bool {
     let (mut end, mut widest) = (0u64, 1);
     for member in &definition.members {
-        let align = if definition.packed { 1 } else { types.align(member.ty) };
+        let align = if definition.packed {
+            1
+        } else {
+            types.align(member.ty)
+        };
         if member.offset != end.next_multiple_of(align) {
             return false;
         }
         end = member.offset + types.size(member.ty);
         widest = widest.max(align);
     }
-    definition.size == end.next_multiple_of(widest) && definition.members.len() <= limits::STRUCT_MEMBERS
+    definition.size == end.next_multiple_of(widest)
+        && definition.members.len() <= limits::STRUCT_MEMBERS
 }

@@ -59,7 +59,11 @@ struct Context<'a> {
     types: type_map::TypeMap,
 }
 
-pub fn module(module: &mut Module, options: &Options, requirements: &mut Requirements) -> Result<()> {
+pub fn module(
+    module: &mut Module,
+    options: &Options,
+    requirements: &mut Requirements,
+) -> Result<()> {
     let mut context = Context {
         options,
         requirements,

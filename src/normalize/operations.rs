@@ -4,8 +4,8 @@ use super::helpers::{Helpers, Purpose};
 use super::{Context, booleans};
 use crate::error::Result;
 use crate::ir::{
-    Attributes, BinaryOp, Body, Builder, CastOp, FloatPredicate, FunctionId, Inst, InstId, IntPredicate, Module, Op,
-    Operands, Rewrite, Space, Type, TypeId, Types, Value,
+    Attributes, BinaryOp, Body, Builder, CastOp, FloatPredicate, FunctionId, Inst, InstId,
+    IntPredicate, Module, Op, Operands, Rewrite, Space, Type, TypeId, Types, Value,
 };
 
 /// Larger aggregates are chosen by a branch, and not part by part.
@@ -17,7 +17,9 @@ pub fn is_illegal(module: &Module, body: &Body, id: InstId) -> bool {
     let type_of = |index: usize| body.type_of(&module.constants, operands[index]);
     let is_bool = |ty: TypeId| types.scalar(ty) == TypeId::BOOL;
     match body[id].op {
-        Op::Binary(op) => !matches!(op, BinaryOp::And | BinaryOp::Or | BinaryOp::Xor) && is_bool(ty),
+        Op::Binary(op) => {
+            !matches!(op, BinaryOp::And | BinaryOp::Or | BinaryOp::Xor) && is_bool(ty)
+        }
         Op::ICmp(predicate) => {
             types.holds_pointers(type_of(0))
                 || is_bool(type_of(0)) && !matches!(predicate, IntPredicate::Eq | IntPredicate::Ne)
@@ -33,7 +35,10 @@ pub fn is_illegal(module: &Module, body: &Body, id: InstId) -> bool {
         Op::ExtractElement | Op::InsertElement => {
             let index = operands.len() - 1;
             is_bool(type_of(index))
-                || module.constants.bits(operands[index]).is_some_and(|lane| lane >= types.part_count(type_of(0)))
+                || module
+                    .constants
+                    .bits(operands[index])
+                    .is_some_and(|lane| lane >= types.part_count(type_of(0)))
         }
         Op::Offset { .. } => type_of(1) == TypeId::BOOL,
         Op::Switch => type_of(0) == TypeId::BOOL,
@@ -72,13 +77,17 @@ fn replace(b: &mut Builder, helpers: &mut Helpers, id: InstId) -> Result<Rewrite
         Op::Cast(_) if b.type_of(first) == ty => first,
         Op::Cast(CastOp::Space) => {
             let from = b.type_of(first);
-            space_route(&mut b.module.types, from, ty).into_iter().fold(first, |value, (op, ty)| b.cast(op, value, ty))
+            space_route(&mut b.module.types, from, ty)
+                .into_iter()
+                .fold(first, |value, (op, ty)| b.cast(op, value, ty))
         }
         Op::Cast(op) if b.width(first) == 1 => booleans::cast_from(b, op, first, ty),
         Op::Cast(op) => booleans::cast_to(b, op, first),
         Op::Select => select(b, helpers, first, operands[1], operands[2])?,
         Op::ExtractElement | Op::InsertElement if b.width(operands[last]) > 1 => b.zero(ty),
-        Op::ExtractElement | Op::InsertElement => return Ok(widen_operands(b, id, [last], CastOp::ZExt)),
+        Op::ExtractElement | Op::InsertElement => {
+            return Ok(widen_operands(b, id, [last], CastOp::ZExt));
+        }
         Op::Offset { .. } => return Ok(widen_operands(b, id, [1], CastOp::SExt)),
         Op::Switch => return Ok(widen_operands(b, id, (0..=last).step_by(2), CastOp::ZExt)),
         // `freeze::pin_operands` has made the operand of a freeze as good as its result.
@@ -87,11 +96,23 @@ fn replace(b: &mut Builder, helpers: &mut Helpers, id: InstId) -> Result<Rewrite
 }
 
 /// Turns boolean operands into integers.
-fn widen_operands(b: &mut Builder, id: InstId, indices: impl IntoIterator<Item = usize>, op: CastOp) -> Rewrite {
+fn widen_operands(
+    b: &mut Builder,
+    id: InstId,
+    indices: impl IntoIterator<Item = usize>,
+    op: CastOp,
+) -> Rewrite {
     for index in indices {
         let operand = b.body.operands(id)[index];
         b.body.operands_mut(id)[index] = match b.module.constants.bits(operand) {
-            Some(bit) => b.number(TypeId::I32, if op == CastOp::SExt { -(bit as i64) } else { bit as i64 }),
+            Some(bit) => b.number(
+                TypeId::I32,
+                if op == CastOp::SExt {
+                    -(bit as i64)
+                } else {
+                    bit as i64
+                },
+            ),
             None => booleans::cast_from(b, op, operand, TypeId::I32),
         };
     }
@@ -101,7 +122,10 @@ fn widen_operands(b: &mut Builder, id: InstId, indices: impl IntoIterator<Item =
 /// The casts that take a pointer to another space and keep its address. The generic space does not
 /// cover constant memory, which counts as global there.
 pub fn space_route(types: &mut Types, from: TypeId, to: TypeId) -> Vec<(CastOp, TypeId)> {
-    let (global, address) = (types.pointer(Space::Global), (CastOp::PtrToInt, types.size_type()));
+    let (global, address) = (
+        types.pointer(Space::Global),
+        (CastOp::PtrToInt, types.size_type()),
+    );
     match (types.space(from), types.space(to)) {
         (from, to_space) if is_direct_cast(from, to_space) => vec![(CastOp::Space, to)],
         (Some(Space::Generic), _) => vec![(CastOp::Space, global), address, (CastOp::IntToPtr, to)],
@@ -110,7 +134,13 @@ pub fn space_route(types: &mut Types, from: TypeId, to: TypeId) -> Vec<(CastOp, 
     }
 }
 
-fn select(b: &mut Builder, helpers: &mut Helpers, condition: Value, if_true: Value, if_false: Value) -> Result<Value> {
+fn select(
+    b: &mut Builder,
+    helpers: &mut Helpers,
+    condition: Value,
+    if_true: Value,
+    if_false: Value,
+) -> Result<Value> {
     let ty = b.type_of(if_true);
     let count = b.module.types.part_count(ty);
     if matches!(b.module.types[ty], Type::Handle(_)) || count > SELECTED_PARTS {
@@ -126,32 +156,64 @@ fn select(b: &mut Builder, helpers: &mut Helpers, condition: Value, if_true: Val
         select(b, helpers, condition, if_true, if_false)
     });
     let parts = parts.collect::<Result<Operands>>()?;
-    Ok(if parts.is_empty() { b.zero(ty) } else { b.construct(ty, &parts) })
+    Ok(if parts.is_empty() {
+        b.zero(ty)
+    } else {
+        b.construct(ty, &parts)
+    })
 }
 
 /// A select by a branch.
-fn choose(b: &mut Builder, helpers: &mut Helpers, ty: TypeId, operands: [Value; 3]) -> Result<Value> {
-    let helper = helpers.function(b.module, Purpose::Choose, ty, &[TypeId::BOOL, ty, ty], |b, parameters| {
-        // Drivers need to see which object an image or sampler is.
-        b.module.functions[b.function].attributes |= Attributes::ALWAYS_INLINE;
-        b.return_if(parameters[0], |_| Some(parameters[1]));
-        b.finish(Some(parameters[2]))
-    })?;
+fn choose(
+    b: &mut Builder,
+    helpers: &mut Helpers,
+    ty: TypeId,
+    operands: [Value; 3],
+) -> Result<Value> {
+    let helper = helpers.function(
+        b.module,
+        Purpose::Choose,
+        ty,
+        &[TypeId::BOOL, ty, ty],
+        |b, parameters| {
+            // Drivers need to see which object an image or sampler is.
+            b.module.functions[b.function].attributes |= Attributes::ALWAYS_INLINE;
+            b.return_if(parameters[0], |_| Some(parameters[1]));
+            b.finish(Some(parameters[2]))
+        },
+    )?;
     Ok(b.call(helper, &operands))
 }
 
 /// Rewrites the selects between pointers that inference has found to be handles.
 pub fn handle_selects(module: &mut Module) -> Result<()> {
-    if !module.types.iter().any(|(_, ty)| matches!(ty, Type::Handle(_))) {
+    if !module
+        .types
+        .iter()
+        .any(|(_, ty)| matches!(ty, Type::Handle(_)))
+    {
         return Ok(());
     }
-    let is_wanted = |types: &Types, inst: &Inst| matches!((inst.op, types[inst.ty]), (Op::Select, Type::Handle(_)));
+    let is_wanted = |types: &Types, inst: &Inst| {
+        matches!((inst.op, types[inst.ty]), (Op::Select, Type::Handle(_)))
+    };
     let mut helpers = Helpers::default();
     for function in module.functions.ids() {
-        if module.functions[function].body.insts.values().any(|inst| is_wanted(&module.types, inst)) {
+        if module.functions[function]
+            .body
+            .insts
+            .values()
+            .any(|inst| is_wanted(&module.types, inst))
+        {
             module.rewrite(function, |b, id| match *b.body.operands(id) {
                 [condition, if_true, if_false] if is_wanted(&b.module.types, &b.body[id]) => {
-                    choose(b, &mut helpers, b.body[id].ty, [condition, if_true, if_false]).map(Rewrite::Replace)
+                    choose(
+                        b,
+                        &mut helpers,
+                        b.body[id].ty,
+                        [condition, if_true, if_false],
+                    )
+                    .map(Rewrite::Replace)
                 }
                 _ => Ok(Rewrite::Keep),
             })?;

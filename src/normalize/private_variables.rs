@@ -11,8 +11,8 @@ use super::intrinsics::memory::copy_bytes;
 use super::{allocas, control_flow};
 use crate::error::Result;
 use crate::ir::{
-    Attributes, Body, CastOp, Constant, ConstantId, FunctionId, GlobalId, Id, IdVec, InstId, Linkage, Module, Op,
-    Operands, Rewrite, Space, TypeId, Value,
+    Attributes, Body, CastOp, Constant, ConstantId, FunctionId, GlobalId, Id, IdVec, InstId,
+    Linkage, Module, Op, Operands, Rewrite, Space, TypeId, Value,
 };
 
 /// How far a variable's address goes.
@@ -26,21 +26,44 @@ enum Reach {
 
 /// Says whether pointers of space 0 have to become generic.
 pub fn relocate(module: &mut Module) -> Result<bool> {
-    if module.globals.values().all(|global| global.space != Space::Private) {
+    if module
+        .globals
+        .values()
+        .all(|global| global.space != Space::Private)
+    {
         return Ok(false);
     }
-    let definitions: Vec<FunctionId> =
-        module.functions.iter().filter(|(_, f)| !f.is_declaration()).map(|(id, _)| id).collect();
-    definitions.iter().for_each(|&function| control_flow::normalize(&mut module.functions[function].body));
+    let definitions: Vec<FunctionId> = module
+        .functions
+        .iter()
+        .filter(|(_, f)| !f.is_declaration())
+        .map(|(id, _)| id)
+        .collect();
+    definitions
+        .iter()
+        .for_each(|&function| control_flow::normalize(&mut module.functions[function].body));
     let reaches = reaches(module, &definitions);
-    for (global, &reach) in module.globals.values_mut().zip(reaches.values()).filter(|(g, _)| g.space == Space::Private)
+    for (global, &reach) in module
+        .globals
+        .values_mut()
+        .zip(reaches.values())
+        .filter(|(g, _)| g.space == Space::Private)
     {
         // Modules that share a variable have to agree on its space, whatever each does with it.
-        let is_constant = reach == Reach::Read && global.read_only && global.linkage == Linkage::Internal;
-        global.space = if is_constant && global.initializer.is_some() { Space::Constant } else { Space::Global };
+        let is_constant =
+            reach == Reach::Read && global.read_only && global.linkage == Linkage::Internal;
+        global.space = if is_constant && global.initializer.is_some() {
+            Space::Constant
+        } else {
+            Space::Global
+        };
     }
     let moved = move_constants(module, &reaches);
-    for initializer in module.globals.values_mut().filter_map(|global| global.initializer.as_mut()) {
+    for initializer in module
+        .globals
+        .values_mut()
+        .filter_map(|global| global.initializer.as_mut())
+    {
         *initializer = moved.get(initializer).copied().unwrap_or(*initializer);
     }
     let is_generic = reaches.values().any(|&reach| reach == Reach::Anywhere);
@@ -54,8 +77,14 @@ pub fn relocate(module: &mut Module) -> Result<bool> {
 }
 
 fn private_variable(module: &Module, value: Value) -> Option<GlobalId> {
-    let &Constant::Global(global) = module.constants.get(value)? else { return None };
-    (module.types.space(module.constants.type_of(value.as_constant()?)) == Some(Space::Private)).then_some(global)
+    let &Constant::Global(global) = module.constants.get(value)? else {
+        return None;
+    };
+    (module
+        .types
+        .space(module.constants.type_of(value.as_constant()?))
+        == Some(Space::Private))
+    .then_some(global)
 }
 
 fn parts(constant: &mut Constant) -> Vec<&mut Value> {
@@ -73,23 +102,35 @@ fn constants(module: &Module) -> impl Iterator<Item = ConstantId> + use<> {
 
 /// Whether the result of an instruction is its first operand, perhaps moved.
 fn derives_address(module: &Module, body: &Body, id: InstId) -> bool {
-    matches!(body[id].op, Op::Offset { .. } | Op::Cast(CastOp::Bitcast) | Op::View { .. })
-        && [body[id].ty, body.type_of(&module.constants, body.operands(id)[0])]
-            .iter()
-            .all(|&ty| module.types.space(ty).is_some())
+    matches!(
+        body[id].op,
+        Op::Offset { .. } | Op::Cast(CastOp::Bitcast) | Op::View { .. }
+    ) && [
+        body[id].ty,
+        body.type_of(&module.constants, body.operands(id)[0]),
+    ]
+    .iter()
+    .all(|&ty| module.types.space(ty).is_some())
 }
 
 fn reaches(module: &Module, definitions: &[FunctionId]) -> IdVec<GlobalId, Reach> {
     let mut reaches = IdVec::filled(module.globals.len(), Reach::Read);
     for id in constants(module) {
         let mut constant = module.constants[id].clone();
-        let held = parts(&mut constant).into_iter().filter_map(|part| private_variable(module, *part));
+        let held = parts(&mut constant)
+            .into_iter()
+            .filter_map(|part| private_variable(module, *part));
         held.for_each(|global| reaches[global] = Reach::Anywhere);
     }
-    for body in definitions.iter().map(|&function| &module.functions[function].body) {
+    for body in definitions
+        .iter()
+        .map(|&function| &module.functions[function].body)
+    {
         let mut bases = IdVec::<InstId, Option<GlobalId>>::filled(body.insts.len(), None);
         let base = |bases: &IdVec<InstId, Option<GlobalId>>, value: Value| {
-            value.as_inst().map_or_else(|| private_variable(module, value), |id| bases[id])
+            value
+                .as_inst()
+                .map_or_else(|| private_variable(module, value), |id| bases[id])
         };
         for id in body.live().filter(|&id| derives_address(module, body, id)) {
             bases[id] = base(&bases, body.operands(id)[0]);
@@ -112,14 +153,22 @@ fn reach_of_use(module: &Module, body: &Body, id: InstId, index: usize) -> Reach
     };
     match (body[id].op, index) {
         _ if derives_address(module, body, id) => Reach::Read,
-        (Op::Load(_) | Op::Debug(_) | Op::OpenCl(Cl::printf | Cl::vloadn | Cl::vload_half | Cl::vload_halfn), _) => {
-            Reach::Read
-        }
+        (
+            Op::Load(_)
+            | Op::Debug(_)
+            | Op::OpenCl(Cl::printf | Cl::vloadn | Cl::vload_half | Cl::vload_halfn),
+            _,
+        ) => Reach::Read,
         (Op::Call, 2) if calls_memory_intrinsic() => Reach::Read,
         (Op::Call, 1) if calls_memory_intrinsic() => Reach::Shared,
-        (Op::Store(_) | Op::AtomicLoad(_) | Op::AtomicStore(_) | Op::AtomicRmw(..) | Op::CmpXchg { .. }, 0) => {
-            Reach::Shared
-        }
+        (
+            Op::Store(_)
+            | Op::AtomicLoad(_)
+            | Op::AtomicStore(_)
+            | Op::AtomicRmw(..)
+            | Op::CmpXchg { .. },
+            0,
+        ) => Reach::Shared,
         (Op::Cast(CastOp::Space) | Op::OpenCl(_), _) => Reach::Shared,
         _ => Reach::Anywhere,
     }
@@ -138,7 +187,9 @@ fn move_constants(module: &mut Module, reaches: &IdVec<GlobalId, Reach>) -> Hash
             }
             constant = Constant::Cast(CastOp::Space, address);
         }
-        parts(&mut constant).into_iter().for_each(|part| *part = moved.get(part).copied().unwrap_or(*part));
+        parts(&mut constant)
+            .into_iter()
+            .for_each(|part| *part = moved.get(part).copied().unwrap_or(*part));
         if constant != module.constants[id] {
             moved.insert(id.into(), module.constants.intern(ty, constant));
         }
@@ -151,10 +202,16 @@ fn move_operands(module: &mut Module, function: FunctionId, moved: &HashMap<Valu
     let (mut made, mut prologue) = (HashMap::new(), Vec::new());
     for id in body.live().collect::<Vec<_>>() {
         for index in 0..body.operands(id).len() {
-            let Some(&new) = moved.get(&body.operands(id)[index]) else { continue };
+            let Some(&new) = moved.get(&body.operands(id)[index]) else {
+                continue;
+            };
             body.operands_mut(id)[index] = match body[id].op {
-                Op::Debug(_) => module.constants.intern(body.type_of(&module.constants, new), Constant::Undef),
-                _ => *made.entry(new).or_insert_with(|| compute(module, &mut body, &mut prologue, new)),
+                Op::Debug(_) => module
+                    .constants
+                    .intern(body.type_of(&module.constants, new), Constant::Undef),
+                _ => *made
+                    .entry(new)
+                    .or_insert_with(|| compute(module, &mut body, &mut prologue, new)),
             };
         }
         if derives_address(module, &body, id) {
@@ -169,9 +226,13 @@ fn move_operands(module: &mut Module, function: FunctionId, moved: &HashMap<Valu
 fn compute(module: &Module, body: &mut Body, prologue: &mut Vec<InstId>, value: Value) -> Value {
     let (op, operands): (Op, Operands) = match module.constants.get(value) {
         Some(&Constant::Cast(op, operand)) => (Op::Cast(op), Operands::from_slice(&[operand])),
-        Some(Constant::Composite(parts)) => {
-            (Op::Construct, parts.iter().map(|&part| compute(module, body, prologue, part)).collect())
-        }
+        Some(Constant::Composite(parts)) => (
+            Op::Construct,
+            parts
+                .iter()
+                .map(|&part| compute(module, body, prologue, part))
+                .collect(),
+        ),
         _ => return value,
     };
     let id = body.add(op, body.type_of(&module.constants, value), &operands, None);
@@ -181,18 +242,32 @@ fn compute(module: &Module, body: &mut Body, prologue: &mut Vec<InstId>, value: 
 
 /// The memory of the parameter that operand `index` of an instruction is passed to by value.
 fn passed_by_value(module: &Module, body: &Body, id: InstId, index: usize) -> Option<TypeId> {
-    let callee = module.constants.function(*body.operands(id).first().filter(|_| body[id].op == Op::Call)?)?;
-    let parameter = module.functions[callee].parameters.get(index.checked_sub(1)?)?;
-    parameter.storage.filter(|_| parameter.attributes.contains(Attributes::BY_VALUE))
+    let callee = module.constants.function(
+        *body
+            .operands(id)
+            .first()
+            .filter(|_| body[id].op == Op::Call)?,
+    )?;
+    let parameter = module.functions[callee]
+        .parameters
+        .get(index.checked_sub(1)?)?;
+    parameter
+        .storage
+        .filter(|_| parameter.attributes.contains(Attributes::BY_VALUE))
 }
 
 /// What is passed by value has to be on the stack.
 fn copy_arguments(module: &mut Module, function: FunctionId) -> Result<()> {
     module.rewrite(function, |b, id| {
         for (index, argument) in b.operands(id).into_iter().enumerate() {
-            let storage = passed_by_value(b.module, &b.body, id, index).filter(|&ty| b.module.types.size(ty) > 0);
-            if let Some(storage) = storage.filter(|_| b.space_of(argument) == Some(Space::Private)) {
-                let length = b.number(b.module.types.size_type(), b.module.types.size(storage) as i64);
+            let storage = passed_by_value(b.module, &b.body, id, index)
+                .filter(|&ty| b.module.types.size(ty) > 0);
+            if let Some(storage) = storage.filter(|_| b.space_of(argument) == Some(Space::Private))
+            {
+                let length = b.number(
+                    b.module.types.size_type(),
+                    b.module.types.size(storage) as i64,
+                );
                 let copy = allocas::temporary(b, storage, 1);
                 copy_bytes(b, copy, argument, length, 1, Default::default());
                 b.body.operands_mut(id)[index] = copy;
@@ -205,18 +280,28 @@ fn copy_arguments(module: &mut Module, function: FunctionId) -> Result<()> {
 /// After pointers of space 0 have become generic, makes the stack private again: allocas and
 /// parameters passed by value. All but lifetime markers and such arguments use a cast of them.
 pub fn restore_stack(module: &mut Module, function: FunctionId) {
-    let [private, generic] = [Space::Private, Space::Generic].map(|space| module.types.pointer(space));
+    let [private, generic] =
+        [Space::Private, Space::Generic].map(|space| module.types.pointer(space));
     let mut body = std::mem::take(&mut module.functions[function].body);
     let definition = &module.functions[function];
     let is_by_value = |&index: &usize| {
-        definition.parameters[index].attributes.contains(Attributes::BY_VALUE)
+        definition.parameters[index]
+            .attributes
+            .contains(Attributes::BY_VALUE)
             && module.types[definition.signature].parameters[index] == private
     };
     let entry = body.order[0];
-    let alloca_count = body.blocks[entry].iter().take_while(|&&id| matches!(body[id].op, Op::Alloca { .. })).count();
+    let alloca_count = body.blocks[entry]
+        .iter()
+        .take_while(|&&id| matches!(body[id].op, Op::Alloca { .. }))
+        .count();
     let mut stack = body.blocks[entry][..alloca_count].to_vec();
     stack.retain(|&id| body[id].ty == generic);
-    stack.extend((0..definition.parameters.len()).filter(is_by_value).map(Body::parameter));
+    stack.extend(
+        (0..definition.parameters.len())
+            .filter(is_by_value)
+            .map(Body::parameter),
+    );
 
     let mut casts = IdVec::<InstId, Option<InstId>>::filled(body.insts.len(), None);
     for &id in &stack {
@@ -224,14 +309,23 @@ pub fn restore_stack(module: &mut Module, function: FunctionId) {
         casts[id] = Some(body.add(Op::Cast(CastOp::Space), generic, &[id.into()], None));
     }
     for id in body.live().collect::<Vec<_>>() {
-        let is_marker = matches!(body[id].op, Op::Core(spirv::Op::LifetimeStart | spirv::Op::LifetimeStop));
+        let is_marker = matches!(
+            body[id].op,
+            Op::Core(spirv::Op::LifetimeStart | spirv::Op::LifetimeStop)
+        );
         for index in (0..body.operands(id).len()).filter(|_| !is_marker) {
-            let cast = body.operands(id)[index].as_inst().and_then(|operand| casts[operand]);
-            if let Some(cast) = cast.filter(|_| passed_by_value(module, &body, id, index).is_none()) {
+            let cast = body.operands(id)[index]
+                .as_inst()
+                .and_then(|operand| casts[operand]);
+            if let Some(cast) = cast.filter(|_| passed_by_value(module, &body, id, index).is_none())
+            {
                 body.operands_mut(id)[index] = cast.into();
             }
         }
     }
-    body.blocks[entry].splice(alloca_count..alloca_count, stack.iter().filter_map(|&id| casts[id]));
+    body.blocks[entry].splice(
+        alloca_count..alloca_count,
+        stack.iter().filter_map(|&id| casts[id]),
+    );
     module.functions[function].body = body;
 }

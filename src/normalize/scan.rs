@@ -22,26 +22,54 @@ pub fn function(module: &Module, context: &mut Context, function: FunctionId) ->
     context.types.legality.update(module);
     let definition = &module.functions[function];
     let body = &definition.body;
-    let leading_allocas = body.live().take_while(|&id| matches!(body[id].op, Op::Alloca { .. })).count();
+    let leading_allocas = body
+        .live()
+        .take_while(|&id| matches!(body[id].op, Op::Alloca { .. }))
+        .count();
     let mut needs = Needs::empty();
-    needs.set(Needs::TYPES, !context.types.legality.of_signature(&module.types[definition.signature]));
+    needs.set(
+        Needs::TYPES,
+        !context
+            .types
+            .legality
+            .of_signature(&module.types[definition.signature]),
+    );
     for (position, &block) in body.order.iter().enumerate() {
         for (index, &id) in body.blocks[block].iter().enumerate() {
-            needs |= instruction(module, context, body, id, position == 0 && index < leading_allocas);
+            needs |= instruction(
+                module,
+                context,
+                body,
+                id,
+                position == 0 && index < leading_allocas,
+            );
         }
     }
     needs
 }
 
 /// What the instructions from `first_new` on need.
-pub fn additions(module: &Module, context: &mut Context, function: FunctionId, first_new: usize) -> Needs {
+pub fn additions(
+    module: &Module,
+    context: &mut Context,
+    function: FunctionId,
+    first_new: usize,
+) -> Needs {
     context.types.legality.update(module);
     let body = &module.functions[function].body;
-    (first_new..body.insts.len()).map(|index| instruction(module, context, body, InstId::at(index), false)).collect()
+    (first_new..body.insts.len())
+        .map(|index| instruction(module, context, body, InstId::at(index), false))
+        .collect()
 }
 
 #[inline(always)]
-fn instruction(module: &Module, context: &Context, body: &Body, id: InstId, opens_body: bool) -> Needs {
+fn instruction(
+    module: &Module,
+    context: &Context,
+    body: &Body,
+    id: InstId,
+    opens_body: bool,
+) -> Needs {
     let op = body[id].op;
     let needs = match op {
         Op::Alloca { .. } if !opens_body || !body.operands(id).is_empty() => Needs::ALLOCAS,
@@ -66,9 +94,11 @@ pub fn has_illegal_types(module: &Module, legality: &Legality, body: &Body, id: 
     let type_of = |index: usize| body.type_of(&module.constants, operands[index]);
     let unfit_for_memory = |ty: TypeId| legality.of(ty) != Legal::Everywhere;
     let names_one = match inst.op {
-        Op::Alloca { storage: ty, .. } | Op::View { pointee: ty } | Op::Offset { source: Some(ty), .. } => {
-            unfit_for_memory(ty)
-        }
+        Op::Alloca { storage: ty, .. }
+        | Op::View { pointee: ty }
+        | Op::Offset {
+            source: Some(ty), ..
+        } => unfit_for_memory(ty),
         Op::Load(_) => unfit_for_memory(inst.ty),
         Op::Store(_) => unfit_for_memory(type_of(1)),
         Op::Cast(CastOp::Bitcast) => unfit_for_memory(inst.ty) || unfit_for_memory(type_of(0)),
@@ -77,7 +107,11 @@ pub fn has_illegal_types(module: &Module, legality: &Legality, body: &Body, id: 
     names_one
         || legality.of(inst.ty) == Legal::Nowhere
         || legality.has_illegal_constants()
-            && operands.iter().filter_map(|operand| operand.as_constant()).any(|constant| {
-                legality.of(module.constants.type_of(constant)) == Legal::Nowhere || legality.is_too_long(constant)
-            })
+            && operands
+                .iter()
+                .filter_map(|operand| operand.as_constant())
+                .any(|constant| {
+                    legality.of(module.constants.type_of(constant)) == Legal::Nowhere
+                        || legality.is_too_long(constant)
+                })
 }

@@ -3,7 +3,8 @@
 use rspirv::spirv::OpenclStd100Op as Cl;
 
 use crate::ir::{
-    BinaryOp, Builder, CastOp, Constant, InstId, IntPredicate, Op, Operands, Rewrite, Space, TypeId, Value,
+    BinaryOp, Builder, CastOp, Constant, InstId, IntPredicate, Op, Operands, Rewrite, Space,
+    TypeId, Value,
 };
 
 impl Builder<'_> {
@@ -11,9 +12,15 @@ impl Builder<'_> {
     /// it into `id`. That spares the function a search for the users of `id`.
     pub(super) fn in_place(&mut self, id: InstId, mark: usize, rewrite: Rewrite) -> Rewrite {
         let last = InstId::at(self.body.insts.len() - 1);
-        let is_decorated = self.body.decorations.last().is_some_and(|&(decorated, _)| decorated == last);
+        let is_decorated = self
+            .body
+            .decorations
+            .last()
+            .is_some_and(|&(decorated, _)| decorated == last);
         match rewrite {
-            Rewrite::Replace(value) if value == last.into() && self.body.insts.len() > mark && !is_decorated => {
+            Rewrite::Replace(value)
+                if value == last.into() && self.body.insts.len() > mark && !is_decorated =>
+            {
                 self.body.blocks[self.block].pop();
                 self.body[id] = self.body[last];
                 Rewrite::Keep
@@ -24,7 +31,9 @@ impl Builder<'_> {
 
     /// The width of a scalar, or of each lane.
     pub(super) fn width(&self, value: Value) -> u32 {
-        self.module.types.bits(self.module.types.scalar(self.type_of(value)))
+        self.module
+            .types
+            .bits(self.module.types.scalar(self.type_of(value)))
     }
 
     /// Integers of this width, in as many lanes as `shape` has.
@@ -43,11 +52,20 @@ impl Builder<'_> {
         let element = self.module.types.scalar(ty);
         let bits = self.module.types.bits(element);
         let mut limbs = vec![0u64; bits.div_ceil(64) as usize];
-        (0..bits).filter(|&bit| is_set(bit)).for_each(|bit| limbs[bit as usize / 64] |= 1 << (bit % 64));
-        let constant = if bits > 64 { Constant::Wide(limbs.into()) } else { Constant::Bits(limbs[0]) };
+        (0..bits)
+            .filter(|&bit| is_set(bit))
+            .for_each(|bit| limbs[bit as usize / 64] |= 1 << (bit % 64));
+        let constant = if bits > 64 {
+            Constant::Wide(limbs.into())
+        } else {
+            Constant::Bits(limbs[0])
+        };
         let scalar = self.module.constants.intern(element, constant);
         match self.module.types.lanes(ty) {
-            Some(len) => self.module.constants.intern(ty, Constant::Composite(vec![scalar; len as usize].into())),
+            Some(len) => self
+                .module
+                .constants
+                .intern(ty, Constant::Composite(vec![scalar; len as usize].into())),
             None => scalar,
         }
     }
@@ -55,7 +73,10 @@ impl Builder<'_> {
     /// The least and the greatest integer of `bits` bits, in a type that is at least as wide.
     pub(super) fn bounds(&mut self, ty: TypeId, bits: u32, signed: bool) -> (Value, Value) {
         let magnitude = bits - u32::from(signed);
-        (self.pattern(ty, |bit| signed && bit >= magnitude), self.pattern(ty, |bit| bit < magnitude))
+        (
+            self.pattern(ty, |bit| signed && bit >= magnitude),
+            self.pattern(ty, |bit| bit < magnitude),
+        )
     }
 
     /// Plus or minus two to the power `exponent`, which is not negative; infinity if that is too large.
@@ -82,19 +103,39 @@ impl Builder<'_> {
 
     /// A shift by a constant, which may be zero.
     pub(super) fn shift(&mut self, op: BinaryOp, value: Value, amount: u32) -> Value {
-        if amount == 0 { value } else { self.binary_with(op, value, amount.into()) }
+        if amount == 0 {
+            value
+        } else {
+            self.binary_with(op, value, amount.into())
+        }
     }
 
     /// The bits of a float or pointer as an integer.
     pub(super) fn bits_of(&mut self, value: Value) -> Value {
         let ty = self.integers_like(value, self.width(value));
         let is_pointer = self.module.types.holds_pointers(self.type_of(value));
-        self.cast(if is_pointer { CastOp::PtrToInt } else { CastOp::Bitcast }, value, ty)
+        self.cast(
+            if is_pointer {
+                CastOp::PtrToInt
+            } else {
+                CastOp::Bitcast
+            },
+            value,
+            ty,
+        )
     }
 
     /// The reverse of [`Self::bits_of`].
     pub(super) fn bits_as(&mut self, bits: Value, ty: TypeId) -> Value {
-        self.cast(if self.module.types.holds_pointers(ty) { CastOp::IntToPtr } else { CastOp::Bitcast }, bits, ty)
+        self.cast(
+            if self.module.types.holds_pointers(ty) {
+                CastOp::IntToPtr
+            } else {
+                CastOp::Bitcast
+            },
+            bits,
+            ty,
+        )
     }
 
     /// An OpenCL.std instruction whose result has the type of its first operand.
@@ -104,7 +145,14 @@ impl Builder<'_> {
 
     /// A pointer plus `index` times `stride` bytes.
     pub(super) fn advance(&mut self, pointer: Value, index: Value, stride: u64) -> Value {
-        self.push(Op::Offset { stride, source: None }, self.type_of(pointer), &[pointer, index])
+        self.push(
+            Op::Offset {
+                stride,
+                source: None,
+            },
+            self.type_of(pointer),
+            &[pointer, index],
+        )
     }
 
     pub(super) fn space_of(&self, pointer: Value) -> Option<Space> {
@@ -121,7 +169,11 @@ impl Builder<'_> {
 
     /// The reverse of [`Self::lanes_of`].
     pub(super) fn of_lanes(&mut self, ty: TypeId, lanes: &[Value]) -> Value {
-        if self.module.types.lanes(ty).is_some() { self.construct(ty, lanes) } else { lanes[0] }
+        if self.module.types.lanes(ty).is_some() {
+            self.construct(ty, lanes)
+        } else {
+            lanes[0]
+        }
     }
 }
 

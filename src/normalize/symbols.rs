@@ -3,7 +3,9 @@
 use rspirv::spirv::ExecutionMode;
 
 use crate::error::{Error, Result};
-use crate::ir::{Alias, Constant, Function, FunctionId, GlobalId, Linkage, Module, Name, Site, TypeId, Value};
+use crate::ir::{
+    Alias, Constant, Function, FunctionId, GlobalId, Linkage, Module, Name, Site, TypeId, Value,
+};
 use crate::spirv::requirements::{Requirements, Version};
 
 /// In SPIR-V a function or variable has one name to link by.
@@ -12,8 +14,11 @@ pub fn export_aliases(module: &mut Module) -> Result<()> {
     for Alias { name, target } in std::mem::take(&mut module.aliases) {
         match module.constants.get(target) {
             Some(&Constant::Function(function)) => forward(module, name, function)?,
-            Some(&Constant::Global(global)) if module.globals[global].linkage == Linkage::Internal => {
-                (module.globals[global].name, module.globals[global].linkage) = (name, Linkage::External);
+            Some(&Constant::Global(global))
+                if module.globals[global].linkage == Linkage::Internal =>
+            {
+                (module.globals[global].name, module.globals[global].linkage) =
+                    (name, Linkage::External);
             }
             _ if is_library => {
                 let name = String::from_utf8_lossy(&name);
@@ -31,12 +36,22 @@ pub fn export_aliases(module: &mut Module) -> Result<()> {
 
 fn forward(module: &mut Module, name: Name, target: FunctionId) -> Result<()> {
     let signature = module.types[module.functions[target].signature].clone();
-    let wrapper = module.define(name.clone(), signature.result, &signature.parameters, |b, parameters| {
-        let result = b.call(target, parameters);
-        b.finish((signature.result != TypeId::VOID).then_some(result))
-    })?;
+    let wrapper = module.define(
+        name.clone(),
+        signature.result,
+        &signature.parameters,
+        |b, parameters| {
+            let result = b.call(target, parameters);
+            b.finish((signature.result != TypeId::VOID).then_some(result))
+        },
+    )?;
     let body = std::mem::take(&mut module.functions[wrapper].body);
-    module.functions[wrapper] = Function { name, linkage: Linkage::External, body, ..module.functions[target].clone() };
+    module.functions[wrapper] = Function {
+        name,
+        linkage: Linkage::External,
+        body,
+        ..module.functions[target].clone()
+    };
     Ok(())
 }
 
@@ -48,25 +63,38 @@ pub fn run_constructors(module: &mut Module, requirements: &mut Requirements) ->
             b"llvm.global_dtors" => ExecutionMode::Finalizer,
             _ => continue,
         };
-        run_list(module, requirements, global, mode).map_err(|error| error.at(Site::Global(global)))?;
+        run_list(module, requirements, global, mode)
+            .map_err(|error| error.at(Site::Global(global)))?;
     }
     Ok(())
 }
 
-fn run_list(module: &mut Module, requirements: &mut Requirements, list: GlobalId, mode: ExecutionMode) -> Result<()> {
+fn run_list(
+    module: &mut Module,
+    requirements: &mut Requirements,
+    list: GlobalId,
+    mode: ExecutionMode,
+) -> Result<()> {
     module.globals[list].linkage = Linkage::Internal;
-    let mut functions =
-        module.globals[list].initializer.take().map_or(Ok(Vec::new()), |list| by_priority(module, list))?;
+    let mut functions = module.globals[list]
+        .initializer
+        .take()
+        .map_or(Ok(Vec::new()), |list| by_priority(module, list))?;
     if mode == ExecutionMode::Finalizer {
         functions.reverse();
     }
     let kernel = match functions[..] {
         [] => return Ok(()),
-        [only] if module.functions[only].is_kernel && !module.functions[only].is_declaration() => only,
+        [only] if module.functions[only].is_kernel && !module.functions[only].is_declaration() => {
+            only
+        }
         [first, ..] => {
             // Named after a function of this module, so that linking several does not clash.
-            let name =
-                [format!("__llvm2spv_{mode:?}_").to_lowercase().as_bytes(), &module.functions[first].name].concat();
+            let name = [
+                format!("__llvm2spv_{mode:?}_").to_lowercase().as_bytes(),
+                &module.functions[first].name,
+            ]
+            .concat();
             module.define(name.into(), TypeId::VOID, &[], |b, _| {
                 for &function in &functions {
                     b.call(function, &[]);
@@ -83,12 +111,20 @@ fn run_list(module: &mut Module, requirements: &mut Requirements, list: GlobalId
 }
 
 fn by_priority(module: &mut Module, list: Value) -> Result<Vec<FunctionId>> {
-    let Module { types, constants, .. } = module;
-    let Some(Constant::Composite(entries)) = constants.get(list).cloned() else { return Ok(Vec::new()) };
+    let Module {
+        types, constants, ..
+    } = module;
+    let Some(Constant::Composite(entries)) = constants.get(list).cloned() else {
+        return Ok(Vec::new());
+    };
     let mut functions = Vec::new();
     for entry in entries {
-        let priority = constants.part(types, entry, 0).and_then(|priority| constants.bits(priority));
-        let mut target = constants.part(types, entry, 1).and_then(|target| constants.get(target));
+        let priority = constants
+            .part(types, entry, 0)
+            .and_then(|priority| constants.bits(priority));
+        let mut target = constants
+            .part(types, entry, 1)
+            .and_then(|target| constants.get(target));
         while let Some(&Constant::Cast(_, inner)) = target {
             target = constants.get(inner);
         }
@@ -99,5 +135,8 @@ fn by_priority(module: &mut Module, list: Value) -> Result<Vec<FunctionId>> {
         }
     }
     functions.sort_by_key(|&(priority, _)| priority);
-    Ok(functions.into_iter().map(|(_, function)| function).collect())
+    Ok(functions
+        .into_iter()
+        .map(|(_, function)| function)
+        .collect())
 }

@@ -13,7 +13,8 @@
 use super::legality::{Legal, Legality, is_native_width};
 use crate::error::{Error, Result};
 use crate::ir::{
-    Attributes, IdVec, Member, Module, Signature, SignatureId, Site, Space, Struct, Subject, Type, TypeId, Types,
+    Attributes, IdVec, Member, Module, Signature, SignatureId, Site, Space, Struct, Subject, Type,
+    TypeId, Types,
 };
 use crate::limits;
 
@@ -57,12 +58,20 @@ impl TypeMap {
             Type::Struct(id) => {
                 let members = types[id].members.clone();
                 if members.len() > limits::STRUCT_MEMBERS {
-                    return Err(Error::limit(format!("a struct value has over {} members", limits::STRUCT_MEMBERS)));
+                    return Err(Error::limit(format!(
+                        "a struct value has over {} members",
+                        limits::STRUCT_MEMBERS
+                    )));
                 }
-                let parts = members.iter().map(|member| self.value(types, member.ty)).collect::<Result<Vec<_>>>()?;
+                let parts = members
+                    .iter()
+                    .map(|member| self.value(types, member.ty))
+                    .collect::<Result<Vec<_>>>()?;
                 // The type in memory has the struct's name, so it is the better one where it serves.
                 let stored = self.memory(types, ty);
-                let serves = types.as_struct(stored).is_some_and(|s| s.members.iter().map(|m| &m.ty).eq(&parts));
+                let serves = types
+                    .as_struct(stored)
+                    .is_some_and(|s| s.members.iter().map(|m| &m.ty).eq(&parts));
                 if serves { stored } else { types.tuple(&parts) }
             }
             _ => self.memory(types, ty),
@@ -83,22 +92,41 @@ impl TypeMap {
             Type::Int(bits @ ..=64) => limb_type(bits),
             Type::Int(_) | Type::Vector { .. } => self.filling(types, ty, types.size(ty)),
             Type::Pointer { space, pointee } => {
-                let space =
-                    if space == Space::Private && self.legality.private_is_generic { Space::Generic } else { space };
+                let space = if space == Space::Private && self.legality.private_is_generic {
+                    Space::Generic
+                } else {
+                    space
+                };
                 let pointee = pointee.map(|pointee| self.memory(types, pointee));
                 types.intern(Type::Pointer { space, pointee })
             }
             Type::Array { len: 0, .. } => types.tuple(&[]),
-            Type::Array { element, len, stride } => {
+            Type::Array {
+                element,
+                len,
+                stride,
+            } => {
                 let mut element = self.memory_within(types, element, stride);
                 if types.size(element) < stride {
-                    let members = vec![Member { ty: element, offset: 0 }];
-                    element = padded(types, Struct { members, size: stride, ..Struct::default() });
+                    let members = vec![Member {
+                        ty: element,
+                        offset: 0,
+                    }];
+                    element = padded(
+                        types,
+                        Struct {
+                            members,
+                            size: stride,
+                            ..Struct::default()
+                        },
+                    );
                 }
                 types.array(element, len)
             }
             Type::Struct(id) => self.memory_of_struct(types, types[id].clone()),
-            Type::Function(id) => self.signature(types, id).map_or(TypeId::I8, |id| types.intern(Type::Function(id))),
+            Type::Function(id) => self
+                .signature(types, id)
+                .map_or(TypeId::I8, |id| types.intern(Type::Function(id))),
             Type::Void | Type::Float(_) | Type::Handle(_) | Type::HandleBody(_) => ty,
         };
         self.memories[ty] = Some(mapped);
@@ -108,22 +136,36 @@ impl TypeMap {
     /// The type of a variable, which has an address and so takes at least a byte.
     pub fn variable(&mut self, types: &mut Types, ty: TypeId) -> TypeId {
         let mapped = self.memory(types, ty);
-        if mapped != ty && types.size(mapped) == 0 { TypeId::I8 } else { mapped }
+        if mapped != ty && types.size(mapped) == 0 {
+            TypeId::I8
+        } else {
+            mapped
+        }
     }
 
     /// A data layout may give a vector or a wide integer less room than OpenCL does.
     fn memory_within(&mut self, types: &mut Types, ty: TypeId, room: u64) -> TypeId {
-        if types.size(ty) > room { self.filling(types, ty, room) } else { self.memory(types, ty) }
+        if types.size(ty) > room {
+            self.filling(types, ty, room)
+        } else {
+            self.memory(types, ty)
+        }
     }
 
     /// An array of `size` bytes to hold an integer or vector: of its limbs or lanes where that works out.
     fn filling(&mut self, types: &mut Types, ty: TypeId, size: u64) -> TypeId {
         let unit = match types[ty] {
-            Type::Vector { element, .. } if is_native_width(types.bits(element)) => self.memory(types, element),
+            Type::Vector { element, .. } if is_native_width(types.bits(element)) => {
+                self.memory(types, element)
+            }
             Type::Int(_) => TypeId::I64,
             _ => TypeId::I8,
         };
-        let unit = if size.is_multiple_of(types.size(unit)) { unit } else { TypeId::I8 };
+        let unit = if size.is_multiple_of(types.size(unit)) {
+            unit
+        } else {
+            TypeId::I8
+        };
         if size == types.size(unit) && !types.holds_pointers(unit) {
             unit
         } else {
@@ -137,30 +179,51 @@ impl TypeMap {
             member.ty = self.memory_within(types, member.ty, end.saturating_sub(member.offset));
             end = member.offset;
         }
-        definition.members.retain(|member| types.size(member.ty) > 0);
+        definition
+            .members
+            .retain(|member| types.size(member.ty) > 0);
         padded(types, definition)
     }
 
     fn signature(&mut self, types: &mut Types, id: SignatureId) -> Result<SignatureId> {
-        let Signature { result, parameters, variadic } = types[id].clone();
+        let Signature {
+            result,
+            parameters,
+            variadic,
+        } = types[id].clone();
         let result = self.value(types, result)?;
-        let parameters = parameters.into_iter().map(|ty| self.value(types, ty)).collect::<Result<_>>()?;
-        Ok(types.function(Signature { result, parameters, variadic }))
+        let parameters = parameters
+            .into_iter()
+            .map(|ty| self.value(types, ty))
+            .collect::<Result<_>>()?;
+        Ok(types.function(Signature {
+            result,
+            parameters,
+            variadic,
+        }))
     }
 
     pub fn map_signatures(&mut self, module: &mut Module) -> Result<()> {
-        let Module { types, functions, .. } = module;
+        let Module {
+            types, functions, ..
+        } = module;
         self.legality.update_types(types);
         for id in functions.ids() {
             let function = &mut functions[id];
-            for storage in function.parameters.iter_mut().filter_map(|parameter| parameter.storage.as_mut()) {
+            for storage in function
+                .parameters
+                .iter_mut()
+                .filter_map(|parameter| parameter.storage.as_mut())
+            {
                 *storage = self.memory(types, *storage);
             }
             let old = function.signature;
             if self.legality.of_signature(&types[old]) {
                 continue;
             }
-            let new = self.signature(types, old).map_err(|error| error.at(Site::Function(id, None)))?;
+            let new = self
+                .signature(types, old)
+                .map_err(|error| error.at(Site::Function(id, None)))?;
             let mut new = types[new].clone();
             for (index, parameter) in function.parameters.iter().enumerate() {
                 if parameter.attributes.contains(Attributes::BY_VALUE) {
@@ -169,9 +232,15 @@ impl TypeMap {
             }
             function.signature = types.function(new);
             // Odd integers travel with their unused bits zero, whatever the input's convention.
-            let typed = function.parameters.iter_mut().map(|parameter| &mut parameter.attributes);
-            let typed = typed.zip(&types[old].parameters).chain([(&mut function.attributes, &types[old].result)]);
-            for (attributes, _) in typed.filter(|&(_, &ty)| self.legality.of(ty) == Legal::Nowhere) {
+            let typed = function
+                .parameters
+                .iter_mut()
+                .map(|parameter| &mut parameter.attributes);
+            let typed = typed
+                .zip(&types[old].parameters)
+                .chain([(&mut function.attributes, &types[old].result)]);
+            for (attributes, _) in typed.filter(|&(_, &ty)| self.legality.of(ty) == Legal::Nowhere)
+            {
                 attributes.remove(Attributes::ZERO_EXTEND | Attributes::SIGN_EXTEND);
             }
         }
@@ -179,7 +248,12 @@ impl TypeMap {
     }
 
     pub fn map_hints(&mut self, module: &mut Module) {
-        let Module { types, hints, debug, .. } = module;
+        let Module {
+            types,
+            hints,
+            debug,
+            ..
+        } = module;
         hints.claims.retain_mut(|claim| {
             if let Subject::Member(owner, _) = &mut claim.subject {
                 *owner = self.memory(types, *owner);
@@ -190,7 +264,11 @@ impl TypeMap {
             };
             mapped.map(|ty| claim.ty = ty).is_some()
         });
-        for ty in debug.records.values_mut().filter_map(|record| record.operand_type.as_mut()) {
+        for ty in debug
+            .records
+            .values_mut()
+            .filter_map(|record| record.operand_type.as_mut())
+        {
             *ty = self.memory(types, *ty);
         }
     }
@@ -205,9 +283,23 @@ pub fn padded(types: &mut Types, mut definition: Struct) -> TypeId {
     let members = std::mem::take(&mut definition.members);
     for group in members.chunks(limits::STRUCT_MEMBERS / 2) {
         let (offset, last) = (group[0].offset, group[group.len() - 1]);
-        let members = group.iter().map(|member| Member { offset: member.offset - offset, ..*member }).collect();
+        let members = group
+            .iter()
+            .map(|member| Member {
+                offset: member.offset - offset,
+                ..*member
+            })
+            .collect();
         let size = last.offset + types.size(last.ty) - offset;
-        let ty = padded(types, Struct { members, size, packed: true, ..Struct::default() });
+        let ty = padded(
+            types,
+            Struct {
+                members,
+                size,
+                packed: true,
+                ..Struct::default()
+            },
+        );
         definition.members.push(Member { ty, offset });
     }
     padded(types, definition)

@@ -42,9 +42,16 @@ impl<'m> Reader<'m> {
                 } else {
                     Some(index)
                 };
-                let member = scalar.and_then(small_integer).filter(|&member| member < current.struct_len().into());
-                let member = member.ok_or_else(|| Error::invalid("the index names no member of the struct"))? as u32;
-                visit(self, Step::Bytes(self.llvm.offset_of(current, member) as i64))?;
+                let member = scalar
+                    .and_then(small_integer)
+                    .filter(|&member| member < current.struct_len().into());
+                let member = member
+                    .ok_or_else(|| Error::invalid("the index names no member of the struct"))?
+                    as u32;
+                visit(
+                    self,
+                    Step::Bytes(self.llvm.offset_of(current, member) as i64),
+                )?;
                 current = current.struct_member(member);
                 continue;
             }
@@ -54,7 +61,11 @@ impl<'m> Reader<'m> {
             let stride = self.stride(current)?;
             let step = match small_integer(index) {
                 Some(count) => Step::Bytes(count.wrapping_mul(stride as i64)),
-                None => Step::Scaled { index, stride, element: current },
+                None => Step::Scaled {
+                    index,
+                    stride,
+                    element: current,
+                },
             };
             visit(self, step)?;
         }
@@ -69,8 +80,10 @@ impl<'m> BodyReader<'_, 'm> {
         flags.set(Flags::IN_BOUNDS, no_wrap & 1 != 0);
         flags.set(Flags::NO_UNSIGNED_WRAP, no_wrap & 4 != 0);
         let mut pointer = self.value(gep.operand(0))?;
-        let shape = matches!(count, 2 | 3).then(|| (gep.gep_source(), gep.operand(1), gep.operand(count - 1)));
-        if let Some(&(op, bytes)) = shape.and_then(|shape| self.reader.constant_offsets[count as usize - 2].get(&shape))
+        let shape = matches!(count, 2 | 3)
+            .then(|| (gep.gep_source(), gep.operand(1), gep.operand(count - 1)));
+        if let Some(&(op, bytes)) =
+            shape.and_then(|shape| self.reader.constant_offsets[count as usize - 2].get(&shape))
         {
             return Ok(self.push(op, ty, &[pointer, bytes], flags));
         }
@@ -85,9 +98,15 @@ impl<'m> BodyReader<'_, 'm> {
                 }
                 return Ok(self.push(op, ty, &[pointer, index], flags));
             }
-            let Module { types, constants, .. } = &self.reader.module;
+            let Module {
+                types, constants, ..
+            } = &self.reader.module;
             let is_vector = |value| types.lanes(self.body.type_of(constants, value)).is_some();
-            let result = if is_vector(pointer) || is_vector(index) { ty } else { types.scalar(ty) };
+            let result = if is_vector(pointer) || is_vector(index) {
+                ty
+            } else {
+                types.scalar(ty)
+            };
             pointer = self.push(op, result, &[pointer, index], flags).into();
         }
         unreachable!("there is a step")
@@ -114,11 +133,23 @@ impl<'m> BodyReader<'_, 'm> {
     fn offset(&mut self, step: &Step<'m>, outer: Option<TypeId>) -> Result<(Op, Value)> {
         let (index, stride, source) = match *step {
             Step::Bytes(bytes) => {
-                let Module { types, constants, .. } = &mut self.reader.module;
+                let Module {
+                    types, constants, ..
+                } = &mut self.reader.module;
                 (constants.number(types, types.size_type(), bytes), 1, outer)
             }
-            Step::Scaled { index, stride, element } => (self.value(index)?, stride, Some(self.reader.ty(element)?)),
+            Step::Scaled {
+                index,
+                stride,
+                element,
+            } => (self.value(index)?, stride, Some(self.reader.ty(element)?)),
         };
-        Ok((Op::Offset { stride, source: source.filter(|&source| source != TypeId::I8) }, index))
+        Ok((
+            Op::Offset {
+                stride,
+                source: source.filter(|&source| source != TypeId::I8),
+            },
+            index,
+        ))
     }
 }

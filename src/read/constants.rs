@@ -18,24 +18,38 @@ pub struct Converted {
 
 impl Converted {
     pub fn plain(value: Value) -> Self {
-        Self { value, is_computed: false, height: 0 }
+        Self {
+            value,
+            is_computed: false,
+            height: 0,
+        }
     }
 
     pub fn computed(value: Value) -> Self {
-        Self { value, is_computed: true, height: 1 }
+        Self {
+            value,
+            is_computed: true,
+            height: 1,
+        }
     }
 }
 
 impl<'m> Reader<'m> {
     #[inline]
     pub(super) fn constant(&mut self, value: Val<'m>) -> Result<Converted> {
-        self.constants.get(&value).copied().map_or_else(|| self.nested_constant(value, 0), Ok)
+        self.constants
+            .get(&value)
+            .copied()
+            .map_or_else(|| self.nested_constant(value, 0), Ok)
     }
 
     fn nested_constant(&mut self, value: Val<'m>, depth: u32) -> Result<Converted> {
         let known = self.constants.get(&value).copied();
         if depth + known.map_or(0, |known| known.height) > limits::NESTING {
-            return Err(Error::limit(format!("constants nest more than {} deep", limits::NESTING)));
+            return Err(Error::limit(format!(
+                "constants nest more than {} deep",
+                limits::NESTING
+            )));
         }
         if let Some(known) = known {
             return Ok(known);
@@ -47,7 +61,11 @@ impl<'m> Reader<'m> {
             height = height.max(part.height + 1);
             Ok(part.value)
         })?;
-        let converted = Converted { value: copied, is_computed, height };
+        let converted = Converted {
+            value: copied,
+            is_computed,
+            height,
+        };
         self.constants.insert(value, converted);
         Ok(converted)
     }
@@ -56,18 +74,32 @@ impl<'m> Reader<'m> {
         use Kind::*;
         let ty = self.type_of(value)?;
         let constant = match (value.kind(), self.module.types[ty]) {
-            (LLVMUndefValueValueKind | LLVMPoisonValueKind | LLVMConstantTokenNoneValueKind, _) => Constant::Undef,
+            (LLVMUndefValueValueKind | LLVMPoisonValueKind | LLVMConstantTokenNoneValueKind, _) => {
+                Constant::Undef
+            }
             (
-                LLVMConstantAggregateZeroValueKind | LLVMConstantPointerNullValueKind | LLVMConstantTargetNoneValueKind,
+                LLVMConstantAggregateZeroValueKind
+                | LLVMConstantPointerNullValueKind
+                | LLVMConstantTargetNoneValueKind,
                 _,
             ) => Constant::Null,
             (LLVMConstantIntValueKind, Type::Int(0..=64)) => Constant::Bits(value.int_bits()),
-            (LLVMConstantIntValueKind, Type::Int(bits)) => Constant::Wide(limbs(&value.text(), bits)),
-            (LLVMConstantFPValueKind, Type::Float(bits)) => Constant::Bits(value.float_bits(self.llvm.int_type(bits))),
+            (LLVMConstantIntValueKind, Type::Int(bits)) => {
+                Constant::Wide(limbs(&value.text(), bits))
+            }
+            (LLVMConstantFPValueKind, Type::Float(bits)) => {
+                Constant::Bits(value.float_bits(self.llvm.int_type(bits)))
+            }
             (LLVMConstantDataArrayValueKind, _) => Constant::Data(value.constant_bytes().into()),
             (LLVMConstantDataVectorValueKind, Type::Vector { element, .. }) => {
-                let lanes = value.constant_bytes().chunks(self.module.types.size(element) as usize);
-                let lane = |bytes| self.module.constants.intern(element, Constant::Bits(little_endian(bytes)));
+                let lanes = value
+                    .constant_bytes()
+                    .chunks(self.module.types.size(element) as usize);
+                let lane = |bytes| {
+                    self.module
+                        .constants
+                        .intern(element, Constant::Bits(little_endian(bytes)))
+                };
                 Constant::Composite(lanes.map(lane).collect())
             }
             (
@@ -80,21 +112,34 @@ impl<'m> Reader<'m> {
             ) => {
                 let count = self.module.types.part_count(ty) as u32;
                 let parts = (0..count).map_while(|index| value.constant_part(index));
-                Constant::Composite(parts.map(|value| part(self, value)).collect::<Result<_>>()?)
+                Constant::Composite(
+                    parts
+                        .map(|value| part(self, value))
+                        .collect::<Result<_>>()?,
+                )
             }
             (LLVMConstantExprValueKind, _) => return self.expression(value, ty, part),
             (LLVMGlobalAliasValueKind, _) => return part(self, value.alias_target()),
-            (LLVMMetadataAsValueValueKind, _) => {
-                value.metadata_text().map_or(Constant::Undef, |text| Constant::Text(text.into()))
+            (LLVMMetadataAsValueValueKind, _) => value
+                .metadata_text()
+                .map_or(Constant::Undef, |text| Constant::Text(text.into())),
+            (LLVMInlineAsmValueKind, _) => {
+                return Err(Error::unsupported("SPIR-V has no inline assembly"));
             }
-            (LLVMInlineAsmValueKind, _) => return Err(Error::unsupported("SPIR-V has no inline assembly")),
-            (LLVMBlockAddressValueKind, _) => return Err(Error::unsupported("SPIR-V has no addresses of blocks")),
+            (LLVMBlockAddressValueKind, _) => {
+                return Err(Error::unsupported("SPIR-V has no addresses of blocks"));
+            }
             _ => return Err(Error::unsupported("SPIR-V has no constant of this kind")),
         };
         Ok(self.module.constants.intern(ty, constant))
     }
 
-    fn expression(&mut self, value: Val<'m>, ty: TypeId, part: &mut PartReader<'_, 'm>) -> Result<Value> {
+    fn expression(
+        &mut self,
+        value: Val<'m>,
+        ty: TypeId,
+        part: &mut PartReader<'_, 'm>,
+    ) -> Result<Value> {
         let opcode = value.expression_opcode();
         let first = part(self, value.operand(0))?;
         let constant = if let Some(op) = cast_op(opcode) {
@@ -104,7 +149,9 @@ impl<'m> Reader<'m> {
         } else if opcode == Opcode::LLVMGetElementPtr {
             return self.constant_address(value, ty, first, part);
         } else {
-            return Err(Error::unsupported("SPIR-V has no constant expression on the lanes of a vector"));
+            return Err(Error::unsupported(
+                "SPIR-V has no constant expression on the lanes of a vector",
+            ));
         };
         Ok(self.module.constants.intern(ty, constant))
     }
@@ -137,7 +184,9 @@ impl<'m> Reader<'m> {
             addresses.push(self.add_bytes(address, pointer, bytes));
         }
         Ok(if lanes.is_some() {
-            self.module.constants.intern(ty, Constant::Composite(addresses.into()))
+            self.module
+                .constants
+                .intern(ty, Constant::Composite(addresses.into()))
         } else {
             addresses[0]
         })
@@ -145,29 +194,49 @@ impl<'m> Reader<'m> {
 
     /// A lane of a constant vector; a scalar itself.
     fn lane_of(&mut self, value: Value, lane: u32) -> Result<Value> {
-        let Module { types, constants, .. } = &mut self.module;
-        if value.as_constant().and_then(|id| types.lanes(constants.type_of(id))).is_none() {
+        let Module {
+            types, constants, ..
+        } = &mut self.module;
+        if value
+            .as_constant()
+            .and_then(|id| types.lanes(constants.type_of(id)))
+            .is_none()
+        {
             return Ok(value);
         }
         let part = constants.part(types, value, lane.into());
-        part.ok_or_else(|| Error::unsupported("SPIR-V has no constant expression on the lanes of a vector"))
+        part.ok_or_else(|| {
+            Error::unsupported("SPIR-V has no constant expression on the lanes of a vector")
+        })
     }
 
     fn add_bytes(&mut self, base: Value, ty: TypeId, bytes: i64) -> Value {
-        if bytes == 0 { base } else { self.module.constants.intern(ty, Constant::Offset { base, bytes }) }
+        if bytes == 0 {
+            base
+        } else {
+            self.module
+                .constants
+                .intern(ty, Constant::Offset { base, bytes })
+        }
     }
 
     fn add_scaled(&mut self, base: Value, ty: TypeId, index: Value, stride: u64) -> Result<Value> {
-        let Module { types, constants, .. } = &mut self.module;
+        let Module {
+            types, constants, ..
+        } = &mut self.module;
         if let Some(index) = constants.signed(types, index) {
             return Ok(self.add_bytes(base, ty, index.wrapping_mul(stride as i64)));
         }
         let size = types.size_type();
-        let index_bits = index.as_constant().map_or(0, |id| types.bits(constants.type_of(id)));
+        let index_bits = index
+            .as_constant()
+            .map_or(0, |id| types.bits(constants.type_of(id)));
         let index = match index_bits.cmp(&types.pointer_bits()) {
             std::cmp::Ordering::Less => constants.intern(size, Constant::Cast(CastOp::SExt, index)),
             std::cmp::Ordering::Equal => index,
-            std::cmp::Ordering::Greater => constants.intern(size, Constant::Cast(CastOp::Trunc, index)),
+            std::cmp::Ordering::Greater => {
+                constants.intern(size, Constant::Cast(CastOp::Trunc, index))
+            }
         };
         let stride = constants.number(types, size, stride as i64);
         let bytes = constants.intern(size, Constant::Binary(BinaryOp::Mul, index, stride));
@@ -181,8 +250,8 @@ type PartReader<'a, 'm> = dyn FnMut(&mut Reader<'m>, Val<'m>) -> Result<Value> +
 
 /// A scalar integer constant of up to 64 bits, sign-extended.
 pub fn small_integer(value: Val) -> Option<i64> {
-    let is_integer =
-        value.kind() == Kind::LLVMConstantIntValueKind && value.ty().kind() == TypeKind::LLVMIntegerTypeKind;
+    let is_integer = value.kind() == Kind::LLVMConstantIntValueKind
+        && value.ty().kind() == TypeKind::LLVMIntegerTypeKind;
     let unused = 64u32.checked_sub(is_integer.then(|| value.ty().int_width())?)?;
     Some((value.int_bits() << unused) as i64 >> unused)
 }
@@ -198,7 +267,10 @@ fn limbs(text: &str, bits: u32) -> Box<[u64]> {
             carry >>= 64;
         }
     };
-    for digit in number.chars().filter_map(|character| character.to_digit(10)) {
+    for digit in number
+        .chars()
+        .filter_map(|character| character.to_digit(10))
+    {
         multiply_add(&mut limbs, 10, digit.into());
     }
     if number.starts_with('-') {

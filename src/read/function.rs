@@ -8,8 +8,8 @@ use super::llvm::{Kind, Val};
 use super::lookup::{AddressMap, Recent};
 use crate::error::{Error, Result};
 use crate::ir::{
-    Annotation, AnnotationKind, BlockId, Body, Constant, ConstantId, Flags, FunctionId, Inst, InstId, Op, Operands,
-    Origin, Site, TypeId, Value, clear_for_reuse,
+    Annotation, AnnotationKind, BlockId, Body, Constant, ConstantId, Flags, FunctionId, Inst,
+    InstId, Op, Operands, Origin, Site, TypeId, Value, clear_for_reuse,
 };
 
 /// Tables that are cleared for each function and keep their memory.
@@ -43,15 +43,26 @@ impl<'m> Reader<'m> {
         clear_for_reuse(&mut locals.values);
         locals.computed = HashMap::new();
         let mut body = std::mem::take(&mut locals.scratch);
-        for (index, &ty) in (0..).zip(&self.module.types[self.module.functions[id].signature].parameters) {
-            locals.values.insert(function.function_parameter(index), body.add(Op::Parameter, ty, &[], None).into());
+        for (index, &ty) in
+            (0..).zip(&self.module.types[self.module.functions[id].signature].parameters)
+        {
+            locals.values.insert(
+                function.function_parameter(index),
+                body.add(Op::Parameter, ty, &[], None).into(),
+            );
         }
         for block in function.function_blocks() {
             locals.values.insert(block, body.add_block().into());
         }
         let has_debug_info = self.begin_debug_function(id);
-        let mut copy =
-            BodyReader { reader: self, body, origin: Origin::at(0), locals, block: Vec::new(), prelude: Vec::new() };
+        let mut copy = BodyReader {
+            reader: self,
+            body,
+            origin: Origin::at(0),
+            locals,
+            block: Vec::new(),
+            prelude: Vec::new(),
+        };
         let mut position = 0;
         for (index, block) in function.function_blocks().enumerate() {
             for instruction in block.block_instructions() {
@@ -65,7 +76,9 @@ impl<'m> Reader<'m> {
             }
             copy.end_block(BlockId::at(index));
         }
-        let BodyReader { mut body, prelude, .. } = copy;
+        let BodyReader {
+            mut body, prelude, ..
+        } = copy;
         if let Some(&entry) = body.order.first() {
             body.blocks[entry].splice(..0, prelude);
         }
@@ -81,9 +94,17 @@ impl<'m> BodyReader<'_, 'm> {
         self.define(instruction, id);
         if instruction.has_metadata() {
             let is_branch = matches!(self.body[id].op, Op::Branch | Op::BranchIf | Op::Switch);
-            let kind = if is_branch { AnnotationKind::Loop } else { AnnotationKind::Decorations };
+            let kind = if is_branch {
+                AnnotationKind::Loop
+            } else {
+                AnnotationKind::Decorations
+            };
             if let Some(node) = self.reader.annotation(instruction, kind) {
-                self.body.annotations.push(Annotation { origin: self.origin, kind, node });
+                self.body.annotations.push(Annotation {
+                    origin: self.origin,
+                    kind,
+                    node,
+                });
             }
         }
         Ok(())
@@ -96,9 +117,14 @@ impl<'m> BodyReader<'_, 'm> {
             return;
         }
         match self.locals.values.entry(instruction) {
-            Entry::Vacant(entry) => self.locals.recent.insert(instruction, *entry.insert(id.into())),
+            Entry::Vacant(entry) => self
+                .locals
+                .recent
+                .insert(instruction, *entry.insert(id.into())),
             Entry::Occupied(entry) => {
-                if let (Some(placeholder), Some(last)) = (entry.get().as_inst(), self.block.last_mut()) {
+                if let (Some(placeholder), Some(last)) =
+                    (entry.get().as_inst(), self.block.last_mut())
+                {
                     self.body[placeholder] = self.body[id];
                     *last = placeholder;
                 }
@@ -108,7 +134,10 @@ impl<'m> BodyReader<'_, 'm> {
 
     fn end_block(&mut self, block: BlockId) {
         let ends_block = |&id: &InstId| {
-            matches!(self.body[id].op, Op::Branch | Op::BranchIf | Op::Switch | Op::Return | Op::Unreachable)
+            matches!(
+                self.body[id].op,
+                Op::Branch | Op::BranchIf | Op::Switch | Op::Return | Op::Unreachable
+            )
         };
         self.reader.is_orderly &= self.block.last().is_some_and(ends_block);
         self.body.blocks[block].extend_from_slice(&self.block);
@@ -127,7 +156,10 @@ impl<'m> BodyReader<'_, 'm> {
     /// An operand of anything but a phi.
     #[inline]
     pub fn value(&mut self, value: Val<'m>) -> Result<Value> {
-        self.locals.recent.get(value).map_or_else(|| self.older_value(value), Ok)
+        self.locals
+            .recent
+            .get(value)
+            .map_or_else(|| self.older_value(value), Ok)
     }
 
     #[inline(never)]
@@ -135,9 +167,17 @@ impl<'m> BodyReader<'_, 'm> {
         let copied = self.incoming(value)?;
         match copied.as_inst().map(|id| self.body[id]) {
             // A placeholder looks like a parameter that has an origin.
-            Some(Inst { op: Op::Parameter, origin: Some(_), .. }) => self.reader.is_orderly = false,
+            Some(Inst {
+                op: Op::Parameter,
+                origin: Some(_),
+                ..
+            }) => self.reader.is_orderly = false,
             // Each function computes a constant expression for itself.
-            Some(_) if !matches!(value.kind(), Kind::LLVMInstructionValueKind | Kind::LLVMArgumentValueKind) => {}
+            Some(_)
+                if !matches!(
+                    value.kind(),
+                    Kind::LLVMInstructionValueKind | Kind::LLVMArgumentValueKind
+                ) => {}
             _ => self.locals.recent.insert(value, copied),
         }
         Ok(copied)
@@ -155,7 +195,12 @@ impl<'m> BodyReader<'_, 'm> {
     fn constant_or_placeholder(&mut self, value: Val<'m>) -> Result<Value> {
         match value.kind() {
             Kind::LLVMInstructionValueKind => {
-                let placeholder = self.body.add(Op::Parameter, self.reader.type_of(value)?, &[], Some(self.origin));
+                let placeholder = self.body.add(
+                    Op::Parameter,
+                    self.reader.type_of(value)?,
+                    &[],
+                    Some(self.origin),
+                );
                 self.locals.values.insert(value, placeholder.into());
                 Ok(placeholder.into())
             }
@@ -164,26 +209,42 @@ impl<'m> BodyReader<'_, 'm> {
             }
             _ => {
                 let constant = self.reader.constant(value)?;
-                Ok(if constant.is_computed { self.compute(constant.value) } else { constant.value })
+                Ok(if constant.is_computed {
+                    self.compute(constant.value)
+                } else {
+                    constant.value
+                })
             }
         }
     }
 
     /// Turns the expressions in a constant into instructions of the prelude.
     fn compute(&mut self, value: Value) -> Value {
-        let Some(id) = value.as_constant() else { return value };
+        let Some(id) = value.as_constant() else {
+            return value;
+        };
         if let Some(&known) = self.locals.computed.get(&id) {
             return known;
         }
-        let crate::ir::Module { types, constants, .. } = &mut self.reader.module;
+        let crate::ir::Module {
+            types, constants, ..
+        } = &mut self.reader.module;
         let ty = constants.type_of(id);
         let (op, parts) = match constants[id] {
             Constant::Offset { base, bytes } => {
                 let bytes = constants.number(types, types.size_type(), bytes);
-                (Op::Offset { stride: 1, source: None }, Operands::from_slice(&[base, bytes]))
+                (
+                    Op::Offset {
+                        stride: 1,
+                        source: None,
+                    },
+                    Operands::from_slice(&[base, bytes]),
+                )
             }
             Constant::Cast(op, operand) => (Op::Cast(op), Operands::from_slice(&[operand])),
-            Constant::Binary(op, left, right) => (Op::Binary(op), Operands::from_slice(&[left, right])),
+            Constant::Binary(op, left, right) => {
+                (Op::Binary(op), Operands::from_slice(&[left, right]))
+            }
             Constant::Composite(ref parts) => (Op::Construct, Operands::from_slice(parts)),
             _ => return value,
         };

@@ -14,7 +14,10 @@ static HANDLER: OnceLock<Handler> = OnceLock::new();
 // LLVM's C API has no counterpart of these.
 unsafe extern "C" {
     #[link_name = "_ZN4llvm31install_bad_alloc_error_handlerEPFvPvPKcbES0_"]
-    fn install_bad_alloc_error_handler(handler: extern "C" fn(*mut c_void, *const c_char, bool), data: *mut c_void);
+    fn install_bad_alloc_error_handler(
+        handler: extern "C" fn(*mut c_void, *const c_char, bool),
+        data: *mut c_void,
+    );
     #[link_name = "_ZSt15set_new_handlerPFvvE"]
     fn set_new_handler(handler: extern "C" fn()) -> *const c_void;
     #[link_name = "_ZSt13set_terminatePFvvE"]

@@ -7,8 +7,8 @@ use super::function::BodyReader;
 use super::llvm::{AtomicOrdering, Opcode, RmwKind, TypeKind, Val, attribute_kind};
 use crate::error::{Error, Result};
 use crate::ir::{
-    Access, Atomic, BinaryOp, CastOp, Flags, FloatPredicate, InstId, IntPredicate, Op, Operands, Ordering, RmwOp,
-    Space, TypeId, Value,
+    Access, Atomic, BinaryOp, CastOp, Flags, FloatPredicate, InstId, IntPredicate, Op, Operands,
+    Ordering, RmwOp, Space, TypeId, Value,
 };
 
 impl<'m> BodyReader<'_, 'm> {
@@ -22,7 +22,10 @@ impl<'m> BodyReader<'_, 'm> {
             LLVMGetElementPtr => return self.address(source, ty),
             LLVMPHI => {
                 for index in 0..source.operand_count() {
-                    operands.extend([self.incoming(source.operand(index))?, self.block(source.phi_block(index))?]);
+                    operands.extend([
+                        self.incoming(source.operand(index))?,
+                        self.block(source.phi_block(index))?,
+                    ]);
                 }
                 (Op::Phi, Flags::empty())
             }
@@ -34,7 +37,10 @@ impl<'m> BodyReader<'_, 'm> {
                 (Op::Call, fast_math(source))
             }
             LLVMStore => {
-                operands.extend([self.value(source.operand(1))?, self.value(source.operand(0))?]);
+                operands.extend([
+                    self.value(source.operand(1))?,
+                    self.value(source.operand(0))?,
+                ]);
                 self.access(source, Op::Store, Op::AtomicStore)
             }
             LLVMAlloca => return self.alloca(source, ty),
@@ -45,13 +51,18 @@ impl<'m> BodyReader<'_, 'm> {
             }
         };
         match op {
-            Op::Shuffle => {
-                operands.extend((0..source.shuffle_len()).map(|lane| Value::literal(source.shuffle_lane(lane))))
-            }
+            Op::Shuffle => operands.extend(
+                (0..source.shuffle_len()).map(|lane| Value::literal(source.shuffle_lane(lane))),
+            ),
             Op::ExtractValue | Op::InsertValue => {
                 for &index in source.member_indices() {
-                    let literal = Some(Value::literal(index)).filter(|literal| literal.as_literal() == Some(index));
-                    operands.push(literal.ok_or_else(|| Error::limit("the index of an element is 2^30 or more"))?);
+                    let literal = Some(Value::literal(index))
+                        .filter(|literal| literal.as_literal() == Some(index));
+                    operands.push(
+                        literal.ok_or_else(|| {
+                            Error::limit("the index of an element is 2^30 or more")
+                        })?,
+                    );
                 }
             }
             _ => {}
@@ -63,13 +74,21 @@ impl<'m> BodyReader<'_, 'm> {
     fn alloca(&mut self, source: Val<'m>, ty: TypeId) -> Result<InstId> {
         let count = Some(source.operand(0)).filter(|&count| small_integer(count) != Some(1));
         let count = count.map(|count| self.value(count)).transpose()?;
-        let op = Op::Alloca { storage: self.reader.allocated(source.alloca_type())?, align: source.alignment() };
+        let op = Op::Alloca {
+            storage: self.reader.allocated(source.alloca_type())?,
+            align: source.alignment(),
+        };
         if self.reader.module.types.space(ty) != Some(Space::Generic) {
             return Ok(self.push(op, ty, count.as_slice(), Flags::empty()));
         }
         let private = self.reader.module.types.pointer(Space::Private);
         let variable = self.push(op, private, count.as_slice(), Flags::empty());
-        Ok(self.push(Op::Cast(CastOp::Space), ty, &[variable.into()], Flags::empty()))
+        Ok(self.push(
+            Op::Cast(CastOp::Space),
+            ty,
+            &[variable.into()],
+            Flags::empty(),
+        ))
     }
 
     /// An instruction whose operands are LLVM's, in LLVM's order.
@@ -81,8 +100,14 @@ impl<'m> BodyReader<'_, 'm> {
             LLVMRet => plain(Op::Return),
             LLVMUnreachable => plain(Op::Unreachable),
             LLVMFNeg => (Op::FNeg, fast_math(source)),
-            LLVMICmp => plain(Op::ICmp(*predicate(&INT_PREDICATES, source.icmp_predicate().wrapping_sub(32))?)),
-            LLVMFCmp => (Op::FCmp(*predicate(&FLOAT_PREDICATES, source.fcmp_predicate())?), fast_math(source)),
+            LLVMICmp => plain(Op::ICmp(*predicate(
+                &INT_PREDICATES,
+                source.icmp_predicate().wrapping_sub(32),
+            )?)),
+            LLVMFCmp => (
+                Op::FCmp(*predicate(&FLOAT_PREDICATES, source.fcmp_predicate())?),
+                fast_math(source),
+            ),
             LLVMSelect => plain(Op::Select),
             LLVMFreeze => plain(Op::Freeze),
             LLVMExtractElement => plain(Op::ExtractElement),
@@ -91,12 +116,22 @@ impl<'m> BodyReader<'_, 'm> {
             LLVMExtractValue => plain(Op::ExtractValue),
             LLVMInsertValue => plain(Op::InsertValue),
             LLVMFence => plain(Op::Fence(self.atomic(source, source.ordering()))),
-            LLVMAtomicRMW => {
-                (Op::AtomicRmw(rmw_op(source.rmw_kind()), self.atomic(source, source.ordering())), volatility(source))
-            }
+            LLVMAtomicRMW => (
+                Op::AtomicRmw(
+                    rmw_op(source.rmw_kind()),
+                    self.atomic(source, source.ordering()),
+                ),
+                volatility(source),
+            ),
             LLVMAtomicCmpXchg => {
                 let success = self.atomic(source, source.cmpxchg_success());
-                (Op::CmpXchg { success, failure: ordering(source.cmpxchg_failure()) }, volatility(source))
+                (
+                    Op::CmpXchg {
+                        success,
+                        failure: ordering(source.cmpxchg_failure()),
+                    },
+                    volatility(source),
+                )
             }
             LLVMVAArg => return Err(Error::unsupported("SPIR-V has no variadic functions")),
             LLVMIndirectBr => return Err(Error::unsupported("SPIR-V has no indirect branches")),
@@ -110,7 +145,12 @@ impl<'m> BodyReader<'_, 'm> {
     }
 
     #[inline(always)]
-    fn leading_operands(&mut self, source: Val<'m>, count: u32, operands: &mut Operands) -> Result<()> {
+    fn leading_operands(
+        &mut self,
+        source: Val<'m>,
+        count: u32,
+        operands: &mut Operands,
+    ) -> Result<()> {
         for index in 0..count {
             operands.push(self.value(source.operand(index))?);
         }
@@ -140,7 +180,12 @@ impl<'m> BodyReader<'_, 'm> {
     }
 
     #[inline(always)]
-    fn access(&mut self, source: Val<'m>, plain: fn(Access) -> Op, atomic: fn(Atomic) -> Op) -> (Op, Flags) {
+    fn access(
+        &mut self,
+        source: Val<'m>,
+        plain: fn(Access) -> Op,
+        atomic: fn(Atomic) -> Op,
+    ) -> (Op, Flags) {
         let mut flags = volatility(source);
         let order = source.ordering();
         if order != AtomicOrdering::LLVMAtomicOrderingNotAtomic {
@@ -149,13 +194,25 @@ impl<'m> BodyReader<'_, 'm> {
         let mut tag = None;
         if source.has_metadata() {
             tag = self.reader.tbaa_tag(source);
-            flags.set(Flags::NONTEMPORAL, self.reader.metadata.is_nontemporal(source));
+            flags.set(
+                Flags::NONTEMPORAL,
+                self.reader.metadata.is_nontemporal(source),
+            );
         }
-        (plain(Access { align: source.alignment(), tag }), flags)
+        (
+            plain(Access {
+                align: source.alignment(),
+                tag,
+            }),
+            flags,
+        )
     }
 
     fn atomic(&self, source: Val<'m>, order: AtomicOrdering) -> Atomic {
-        Atomic { ordering: ordering(order), scope: self.reader.metadata.sync_scope(source) }
+        Atomic {
+            ordering: ordering(order),
+            scope: self.reader.metadata.sync_scope(source),
+        }
     }
 }
 
@@ -163,15 +220,29 @@ impl<'m> BodyReader<'_, 'm> {
 fn argument_alignments(call: Val, operands: &mut Operands) {
     static ALIGN: LazyLock<u32> = LazyLock::new(|| attribute_kind("align"));
     // LLVM keeps names in a hash table, which most calls need not touch.
-    let Some(name) = Some(call.call_target()).filter(|callee| callee.is_intrinsic()).map(Val::name) else { return };
-    if ![&b"llvm.mem"[..], b"llvm.masked.", b"llvm.vp."].iter().any(|family| name.starts_with(family)) {
+    let Some(name) = Some(call.call_target())
+        .filter(|callee| callee.is_intrinsic())
+        .map(Val::name)
+    else {
+        return;
+    };
+    if ![&b"llvm.mem"[..], b"llvm.masked.", b"llvm.vp."]
+        .iter()
+        .any(|family| name.starts_with(family))
+    {
         return;
     }
     for index in 0..call.call_argument_count() {
         let ty = call.operand(index).ty();
-        let scalar = if ty.kind() == TypeKind::LLVMVectorTypeKind { ty.element() } else { ty };
+        let scalar = if ty.kind() == TypeKind::LLVMVectorTypeKind {
+            ty.element()
+        } else {
+            ty
+        };
         if scalar.kind() == TypeKind::LLVMPointerTypeKind {
-            let align = call.call_attribute(index + 1, *ALIGN).map_or(0, |attribute| attribute.number());
+            let align = call
+                .call_attribute(index + 1, *ALIGN)
+                .map_or(0, |attribute| attribute.number());
             operands.push(Value::literal(align.min(1 << 29) as u32));
         }
     }
@@ -184,11 +255,15 @@ const INT_PREDICATES: [IntPredicate; 10] = {
 
 const FLOAT_PREDICATES: [FloatPredicate; 16] = {
     use FloatPredicate::*;
-    [False, Oeq, Ogt, Oge, Olt, Ole, One, Ord, Uno, Ueq, Ugt, Uge, Ult, Ule, Une, True]
+    [
+        False, Oeq, Ogt, Oge, Olt, Ole, One, Ord, Uno, Ueq, Ugt, Uge, Ult, Ule, Une, True,
+    ]
 };
 
 fn predicate<T>(predicates: &[T], number: u32) -> Result<&T> {
-    predicates.get(number as usize).ok_or_else(|| Error::invalid("the comparison has no such predicate"))
+    predicates
+        .get(number as usize)
+        .ok_or_else(|| Error::invalid("the comparison has no such predicate"))
 }
 
 pub fn binary_op(opcode: Opcode) -> Option<BinaryOp> {
@@ -265,7 +340,9 @@ fn rmw_op(kind: RmwKind) -> RmwOp {
 fn ordering(ordering: AtomicOrdering) -> Ordering {
     use AtomicOrdering::*;
     match ordering {
-        LLVMAtomicOrderingNotAtomic | LLVMAtomicOrderingUnordered | LLVMAtomicOrderingMonotonic => Ordering::Relaxed,
+        LLVMAtomicOrderingNotAtomic | LLVMAtomicOrderingUnordered | LLVMAtomicOrderingMonotonic => {
+            Ordering::Relaxed
+        }
         LLVMAtomicOrderingAcquire => Ordering::Acquire,
         LLVMAtomicOrderingRelease => Ordering::Release,
         LLVMAtomicOrderingAcquireRelease => Ordering::AcquireRelease,
@@ -274,7 +351,11 @@ fn ordering(ordering: AtomicOrdering) -> Ordering {
 }
 
 fn volatility(access: Val) -> Flags {
-    if access.is_volatile() { Flags::VOLATILE } else { Flags::empty() }
+    if access.is_volatile() {
+        Flags::VOLATILE
+    } else {
+        Flags::empty()
+    }
 }
 
 fn binary_flags(source: Val, op: BinaryOp) -> Flags {
@@ -306,5 +387,9 @@ fn fast_math(source: Val) -> Flags {
     if bits == 0 {
         return Flags::empty();
     }
-    (0..).zip(FLAGS).filter(|(bit, _)| bits >> bit & 1 != 0).map(|(_, flag)| flag).collect()
+    (0..)
+        .zip(FLAGS)
+        .filter(|(bit, _)| bits >> bit & 1 != 0)
+        .map(|(_, flag)| flag)
+        .collect()
 }

@@ -13,8 +13,9 @@ use inkwell::llvm_sys::prelude::*;
 use inkwell::llvm_sys::target::{LLVMABISizeOfType, LLVMGetModuleDataLayout, LLVMOffsetOfElement};
 use inkwell::llvm_sys::target::{LLVMByteOrder, LLVMByteOrdering, LLVMPointerSizeForAS};
 pub use inkwell::llvm_sys::{
-    LLVMAtomicOrdering as AtomicOrdering, LLVMAtomicRMWBinOp as RmwKind, LLVMLinkage as LinkageKind,
-    LLVMOpcode as Opcode, LLVMTypeKind as TypeKind, LLVMValueKind as Kind,
+    LLVMAtomicOrdering as AtomicOrdering, LLVMAtomicRMWBinOp as RmwKind,
+    LLVMLinkage as LinkageKind, LLVMOpcode as Opcode, LLVMTypeKind as TypeKind,
+    LLVMValueKind as Kind,
 };
 
 /// Calls the C API on handles.
@@ -39,11 +40,19 @@ pub struct Attribute<'m>(LLVMAttributeRef, PhantomData<&'m ()>);
 
 /// Bytes that LLVM owns.
 fn borrowed<'m>(start: *const c_char, len: usize) -> &'m [u8] {
-    if len == 0 { &[] } else { ffi!(std::slice::from_raw_parts(start.cast(), len)) }
+    if len == 0 {
+        &[]
+    } else {
+        ffi!(std::slice::from_raw_parts(start.cast(), len))
+    }
 }
 
 fn borrowed_c<'m>(text: *const c_char) -> &'m [u8] {
-    if text.is_null() { &[] } else { ffi!(CStr::from_ptr(text).to_bytes()) }
+    if text.is_null() {
+        &[]
+    } else {
+        ffi!(CStr::from_ptr(text).to_bytes())
+    }
 }
 
 /// Copies and frees a message that LLVM allocated.
@@ -55,7 +64,10 @@ pub fn take_message(message: *mut c_char) -> String {
 
 /// The number of an attribute's kind.
 pub fn attribute_kind(name: &str) -> u32 {
-    ffi!(LLVMGetEnumAttributeKindForName(name.as_ptr().cast(), name.len()))
+    ffi!(LLVMGetEnumAttributeKindForName(
+        name.as_ptr().cast(),
+        name.len()
+    ))
 }
 
 impl<'m> Mod<'m> {
@@ -86,19 +98,29 @@ impl<'m> Mod<'m> {
 
     /// Of a sized struct.
     pub fn offset_of(self, ty: Ty, member: u32) -> u64 {
-        ffi!(LLVMOffsetOfElement(LLVMGetModuleDataLayout(self.0), ty.0, member))
+        ffi!(LLVMOffsetOfElement(
+            LLVMGetModuleDataLayout(self.0),
+            ty.0,
+            member
+        ))
     }
 
     pub fn functions(self) -> impl Iterator<Item = Val<'m>> {
-        successors(Val::new(ffi!(LLVMGetFirstFunction(self.0))), |at| Val::new(ffi!(LLVMGetNextFunction(at.0))))
+        successors(Val::new(ffi!(LLVMGetFirstFunction(self.0))), |at| {
+            Val::new(ffi!(LLVMGetNextFunction(at.0)))
+        })
     }
 
     pub fn globals(self) -> impl Iterator<Item = Val<'m>> {
-        successors(Val::new(ffi!(LLVMGetFirstGlobal(self.0))), |at| Val::new(ffi!(LLVMGetNextGlobal(at.0))))
+        successors(Val::new(ffi!(LLVMGetFirstGlobal(self.0))), |at| {
+            Val::new(ffi!(LLVMGetNextGlobal(at.0)))
+        })
     }
 
     pub fn aliases(self) -> impl Iterator<Item = Val<'m>> {
-        successors(Val::new(ffi!(LLVMGetFirstGlobalAlias(self.0))), |at| Val::new(ffi!(LLVMGetNextGlobalAlias(at.0))))
+        successors(Val::new(ffi!(LLVMGetFirstGlobalAlias(self.0))), |at| {
+            Val::new(ffi!(LLVMGetNextGlobalAlias(at.0)))
+        })
     }
 
     /// The context's struct with this name, whether or not the module uses it.
@@ -108,25 +130,48 @@ impl<'m> Mod<'m> {
     }
 
     pub fn int_type(self, bits: u32) -> Ty<'m> {
-        Ty(ffi!(LLVMIntTypeInContext(self.context(), bits)), PhantomData)
+        Ty(
+            ffi!(LLVMIntTypeInContext(self.context(), bits)),
+            PhantomData,
+        )
     }
 
     pub fn metadata_kind(self, name: &str) -> u32 {
-        ffi!(LLVMGetMDKindIDInContext(self.context(), name.as_ptr().cast(), name.len() as u32))
+        ffi!(LLVMGetMDKindIDInContext(
+            self.context(),
+            name.as_ptr().cast(),
+            name.len() as u32
+        ))
     }
 
     pub fn sync_scope(self, name: &str) -> u32 {
-        ffi!(LLVMGetSyncScopeID(self.context(), name.as_ptr().cast(), name.len()))
+        ffi!(LLVMGetSyncScopeID(
+            self.context(),
+            name.as_ptr().cast(),
+            name.len()
+        ))
     }
 
     /// The nodes of the named metadata, if the module has it.
     pub fn named_metadata(self, name: &CStr) -> Option<Vec<Val<'m>>> {
-        if ffi!(LLVMGetNamedMetadata(self.0, name.as_ptr(), name.count_bytes())).is_null() {
+        if ffi!(LLVMGetNamedMetadata(
+            self.0,
+            name.as_ptr(),
+            name.count_bytes()
+        ))
+        .is_null()
+        {
             return None;
         }
-        let mut nodes =
-            vec![std::ptr::null_mut(); ffi!(LLVMGetNamedMetadataNumOperands(self.0, name.as_ptr())) as usize];
-        ffi!(LLVMGetNamedMetadataOperands(self.0, name.as_ptr(), nodes.as_mut_ptr()));
+        let mut nodes = vec![
+            std::ptr::null_mut();
+            ffi!(LLVMGetNamedMetadataNumOperands(self.0, name.as_ptr())) as usize
+        ];
+        ffi!(LLVMGetNamedMetadataOperands(
+            self.0,
+            name.as_ptr(),
+            nodes.as_mut_ptr()
+        ));
         Some(nodes.into_iter().filter_map(Val::new).collect())
     }
 
@@ -135,8 +180,14 @@ impl<'m> Mod<'m> {
         let mut count = 0;
         let entries = ffi!(LLVMGlobalCopyAllMetadata(owner.0, &mut count));
         let attachment = |index| {
-            let node = ffi!(LLVMMetadataAsValue(self.context(), LLVMValueMetadataEntriesGetMetadata(entries, index)));
-            (ffi!(LLVMValueMetadataEntriesGetKind(entries, index)), Val(node, PhantomData))
+            let node = ffi!(LLVMMetadataAsValue(
+                self.context(),
+                LLVMValueMetadataEntriesGetMetadata(entries, index)
+            ));
+            (
+                ffi!(LLVMValueMetadataEntriesGetKind(entries, index)),
+                Val(node, PhantomData),
+            )
         };
         let attachments = (0..count as u32).map(attachment).collect();
         ffi!(LLVMDisposeValueMetadataEntries(entries));
@@ -207,7 +258,9 @@ impl<'m> Ty<'m> {
 
     pub fn extension_numbers(self) -> Vec<u32> {
         let count = ffi!(LLVMGetTargetExtTypeNumIntParams(self.0));
-        (0..count).map(|index| ffi!(LLVMGetTargetExtTypeIntParam(self.0, index))).collect()
+        (0..count)
+            .map(|index| ffi!(LLVMGetTargetExtTypeIntParam(self.0, index)))
+            .collect()
     }
 }
 
@@ -306,9 +359,16 @@ impl<'m> Val<'m> {
     pub fn function_attributes(self, index: u32) -> impl Iterator<Item = Attribute<'m>> {
         let count = ffi!(LLVMGetAttributeCountAtIndex(self.0, index)) as usize;
         let mut attributes = smallvec::SmallVec::<[_; 8]>::from_elem(std::ptr::null_mut(), count);
-        ffi!(LLVMGetAttributesAtIndex(self.0, index, attributes.as_mut_ptr()));
+        ffi!(LLVMGetAttributesAtIndex(
+            self.0,
+            index,
+            attributes.as_mut_ptr()
+        ));
         let has_kind = |&raw: &LLVMAttributeRef| ffi!(LLVMIsStringAttribute(raw)) == 0;
-        attributes.into_iter().filter(has_kind).map(|raw| Attribute(raw, PhantomData))
+        attributes
+            .into_iter()
+            .filter(has_kind)
+            .map(|raw| Attribute(raw, PhantomData))
     }
 
     /// The attribute of this kind at an index, counted as for `function_attributes`.
@@ -331,12 +391,19 @@ impl<'m> Val<'m> {
 
     /// Of an instruction; none if it is of a kind that has no such flags.
     pub fn fast_math_flags(self) -> u32 {
-        if truth(ffi!(LLVMCanValueUseFastMathFlags(self.0))) { ffi!(LLVMGetFastMathFlags(self.0)) } else { 0 }
+        if truth(ffi!(LLVMCanValueUseFastMathFlags(self.0))) {
+            ffi!(LLVMGetFastMathFlags(self.0))
+        } else {
+            0
+        }
     }
 
     /// Of an `extractvalue` or `insertvalue`.
     pub fn member_indices(self) -> &'m [u32] {
-        ffi!(std::slice::from_raw_parts(LLVMGetIndices(self.0), LLVMGetNumIndices(self.0) as usize))
+        ffi!(std::slice::from_raw_parts(
+            LLVMGetIndices(self.0),
+            LLVMGetNumIndices(self.0) as usize
+        ))
     }
 
     pub fn set_call_convention(self, convention: u32) {
@@ -360,7 +427,8 @@ impl<'m> Val<'m> {
     /// The operands of a metadata node; none for any other value.
     pub fn metadata_operands(self) -> Option<Vec<Option<Self>>> {
         Self::new(ffi!(LLVMIsAMDNode(self.0)))?;
-        let mut operands = vec![std::ptr::null_mut(); ffi!(LLVMGetMDNodeNumOperands(self.0)) as usize];
+        let mut operands =
+            vec![std::ptr::null_mut(); ffi!(LLVMGetMDNodeNumOperands(self.0)) as usize];
         ffi!(LLVMGetMDNodeOperands(self.0, operands.as_mut_ptr()));
         Some(operands.into_iter().map(Self::new).collect())
     }

@@ -53,7 +53,9 @@ impl<'m> Recent<'m> {
 
     #[inline]
     pub fn get(&self, key: Val<'m>) -> Option<Value> {
-        self.0[Self::slot(key)].filter(|&(known, _)| known == key).map(|(_, value)| value)
+        self.0[Self::slot(key)]
+            .filter(|&(known, _)| known == key)
+            .map(|(_, value)| value)
     }
 
     #[inline]

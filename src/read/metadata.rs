@@ -7,7 +7,9 @@ use hashbrown::HashMap;
 use super::Reader;
 use super::constants::small_integer;
 use super::llvm::{Kind, Mod, Val};
-use crate::ir::{AnnotationKind, Attachments, Metadata, SyncScope, Tag, TagId, TbaaType, TbaaTypeId};
+use crate::ir::{
+    AnnotationKind, Attachments, Metadata, SyncScope, Tag, TagId, TbaaType, TbaaTypeId,
+};
 use crate::limits;
 
 const ATTACHMENTS: [&str; 12] = [
@@ -79,7 +81,10 @@ impl State<'_> {
     }
 
     pub fn sync_scope(&self, atomic: Val) -> SyncScope {
-        let position = self.sync_scopes.iter().position(|&number| number == atomic.sync_scope());
+        let position = self
+            .sync_scopes
+            .iter()
+            .position(|&number| number == atomic.sync_scope());
         position.map_or(SyncScope::System, |position| SYNC_SCOPES[position].1)
     }
 
@@ -101,14 +106,23 @@ impl<'m> Reader<'m> {
     pub(super) fn attachments(&mut self, owner: Val<'m>) -> Attachments {
         let mut copied = Attachments::default();
         for (kind, node) in self.llvm.attachments(owner) {
-            if let Some(position) = self.metadata.attachments.iter().position(|&known| known == kind) {
+            if let Some(position) = self
+                .metadata
+                .attachments
+                .iter()
+                .position(|&known| known == kind)
+            {
                 copied.0.push((ATTACHMENTS[position], self.node(node)));
             }
         }
         copied
     }
 
-    pub(super) fn annotation(&mut self, instruction: Val<'m>, kind: AnnotationKind) -> Option<Metadata> {
+    pub(super) fn annotation(
+        &mut self,
+        instruction: Val<'m>,
+        kind: AnnotationKind,
+    ) -> Option<Metadata> {
         let number = match kind {
             AnnotationKind::Loop => self.metadata.loop_hints,
             AnnotationKind::Decorations => self.metadata.decorations,
@@ -122,19 +136,30 @@ impl<'m> Reader<'m> {
 
     fn nested_node(&mut self, node: Val<'m>, depth: u32, budget: &mut usize) -> Metadata {
         if node.kind() != Kind::LLVMMetadataAsValueValueKind {
-            return self.constant(node).map_or(Metadata::Absent, |constant| Metadata::Constant(constant.value));
+            return self.constant(node).map_or(Metadata::Absent, |constant| {
+                Metadata::Constant(constant.value)
+            });
         }
         if let Some(text) = node.metadata_text() {
             return Metadata::Text(text.into());
         }
-        let Some(operands) = node.metadata_operands().filter(|operands| depth > 0 && operands.len() <= *budget) else {
+        let Some(operands) = node
+            .metadata_operands()
+            .filter(|operands| depth > 0 && operands.len() <= *budget)
+        else {
             return Metadata::Absent;
         };
         *budget -= operands.len();
-        let others = operands.into_iter().filter(|&operand| operand != Some(node));
+        let others = operands
+            .into_iter()
+            .filter(|&operand| operand != Some(node));
         Metadata::Node(
             others
-                .map(|operand| operand.map_or(Metadata::Absent, |operand| self.nested_node(operand, depth - 1, budget)))
+                .map(|operand| {
+                    operand.map_or(Metadata::Absent, |operand| {
+                        self.nested_node(operand, depth - 1, budget)
+                    })
+                })
                 .collect(),
         )
     }
@@ -144,15 +169,23 @@ impl<'m> Reader<'m> {
         if let Some(&known) = self.metadata.tags.get(&node) {
             return known;
         }
-        let tag = self.copy_tag(node).map(|tag| self.module.hints.tags.push(tag));
+        let tag = self
+            .copy_tag(node)
+            .map(|tag| self.module.hints.tags.push(tag));
         self.metadata.tags.insert(node, tag);
         tag
     }
 
     fn copy_tag(&mut self, node: Val<'m>) -> Option<Tag> {
-        let [Some(base), Some(scalar), Some(offset), ..] = node.metadata_operands()?[..] else { return None };
+        let [Some(base), Some(scalar), Some(offset), ..] = node.metadata_operands()?[..] else {
+            return None;
+        };
         let offset = small_integer(offset)?.try_into().ok()?;
-        Some(Tag { base: self.tbaa_type(base, 0)?, scalar: self.tbaa_type(scalar, 0)?, offset })
+        Some(Tag {
+            base: self.tbaa_type(base, 0)?,
+            scalar: self.tbaa_type(scalar, 0)?,
+            offset,
+        })
     }
 
     /// A type node is `!{name, (type, offset)...}`. The newer form, which clang does not use by default, is left out.
@@ -162,11 +195,18 @@ impl<'m> Reader<'m> {
         }
         // A node on a cycle meets this entry.
         self.metadata.tbaa_types.insert(node, None);
-        let operands = node.metadata_operands().filter(|_| depth < limits::NESTING)?;
+        let operands = node
+            .metadata_operands()
+            .filter(|_| depth < limits::NESTING)?;
         let name = (*operands.first()?)?.metadata_text()?.into();
         let field = |pair: &[Option<Val<'m>>]| {
-            let offset = pair.get(1).map_or(Some(0), |&offset| small_integer(offset?))?;
-            Some((offset.try_into().ok()?, self.tbaa_type(pair[0]?, depth + 1)?))
+            let offset = pair
+                .get(1)
+                .map_or(Some(0), |&offset| small_integer(offset?))?;
+            Some((
+                offset.try_into().ok()?,
+                self.tbaa_type(pair[0]?, depth + 1)?,
+            ))
         };
         let fields = operands[1..].chunks(2).map(field).collect::<Option<_>>()?;
         let id = self.module.hints.tbaa_types.push(TbaaType { name, fields });

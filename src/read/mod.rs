@@ -70,11 +70,16 @@ pub fn copy(source: &Source) -> Result<Copy> {
     reader.module_metadata();
     let mut locals = function::Locals::default();
     for id in reader.functions.ids() {
-        reader.body(id, &mut locals).map_err(|error| error.at(Site::Function(id, None)))?;
+        reader
+            .body(id, &mut locals)
+            .map_err(|error| error.at(Site::Function(id, None)))?;
     }
     reader.declared_pointees(source.bytes());
     reader.finish_debug_info();
-    Ok(Copy { module: reader.module, is_orderly: reader.is_orderly })
+    Ok(Copy {
+        module: reader.module,
+        is_orderly: reader.is_orderly,
+    })
 }
 
 /// The width of a pointer on the module's target, which must be one of SPIR's.
@@ -82,13 +87,22 @@ fn pointer_bits(llvm: Mod) -> Result<u32> {
     let triple = String::from_utf8_lossy(llvm.triple());
     let architecture = triple.split(['-', '_']).next().unwrap_or_default();
     // `spir64_gen` names a device too, and `spirv64v1.2` a version.
-    let bits = match architecture.split_once("v1.").map_or(architecture, |(name, _)| name) {
+    let bits = match architecture
+        .split_once("v1.")
+        .map_or(architecture, |(name, _)| name)
+    {
         "spir" | "spirv32" => 32,
         "spir64" | "spirv64" => 64,
         _ => {
-            let found = if triple.is_empty() { "no target triple".into() } else { format!("the triple `{triple}`") };
-            return Err(Error::unsupported(format!("the module has {found}, not spir, spir64, spirv32 or spirv64"))
-                .with_help("compile with `clang --target=spir64 -c -emit-llvm kernel.cl`"));
+            let found = if triple.is_empty() {
+                "no target triple".into()
+            } else {
+                format!("the triple `{triple}`")
+            };
+            return Err(Error::unsupported(format!(
+                "the module has {found}, not spir, spir64, spirv32 or spirv64"
+            ))
+            .with_help("compile with `clang --target=spir64 -c -emit-llvm kernel.cl`"));
         }
     };
     if llvm.is_big_endian() {

@@ -25,9 +25,19 @@ impl Source<'_, '_> {
                 Site::Global(id) => (globals.get(id.index()), None),
                 Site::Function(id, origin) => (functions.get(id.index()), origin),
             };
-            let Some(&symbol) = symbol else { return Place::default() };
-            let name = String::from_utf8_lossy(symbol.name()).escape_debug().take(MOST_CHARACTERS).collect();
-            let found = origin.and_then(|at| listings.entry(symbol).or_insert_with(|| listing(symbol)).get(at.index()));
+            let Some(&symbol) = symbol else {
+                return Place::default();
+            };
+            let name = String::from_utf8_lossy(symbol.name())
+                .escape_debug()
+                .take(MOST_CHARACTERS)
+                .collect();
+            let found = origin.and_then(|at| {
+                listings
+                    .entry(symbol)
+                    .or_insert_with(|| listing(symbol))
+                    .get(at.index())
+            });
             Place {
                 symbol: Some(name),
                 instruction: found.map(|(_, text)| text.clone()),
@@ -43,12 +53,17 @@ impl Source<'_, '_> {
 fn listing(function: Val) -> Vec<(Val, String)> {
     let instructions = || function.function_blocks().flat_map(Val::block_instructions);
     let mut lengths = HashMap::new();
-    let mut types = instructions().flat_map(named_types).chain([function.value_type()]);
+    let mut types = instructions()
+        .flat_map(named_types)
+        .chain([function.value_type()]);
     if !types.all(|ty| spelled_length(ty, 0, &mut lengths).is_some()) {
         return Vec::new();
     }
     let text = trusting_llvm(|| function.text());
-    let lines = text.lines().filter_map(|line| line.strip_prefix("  ")).filter(|line| !line.starts_with([' ', ']']));
+    let lines = text
+        .lines()
+        .filter_map(|line| line.strip_prefix("  "))
+        .filter(|line| !line.starts_with([' ', ']']));
     let texts = lines.map(|line| {
         let without_metadata = line.split(", !").next().unwrap_or(line);
         without_metadata.chars().take(MOST_CHARACTERS).collect()
@@ -62,7 +77,9 @@ fn named_types(instruction: Val) -> impl Iterator<Item = Ty> {
         Opcode::LLVMGetElementPtr => instruction.gep_source(),
         _ => instruction.ty(),
     };
-    (0..instruction.operand_count()).map(move |index| instruction.operand(index).ty()).chain([stated])
+    (0..instruction.operand_count())
+        .map(move |index| instruction.operand(index).ty())
+        .chain([stated])
 }
 
 /// How many types LLVM prints for this one. None if they are too many or too deep: literal structs share their parts,
@@ -73,16 +90,18 @@ fn spelled_length<'m>(ty: Ty<'m>, depth: u32, lengths: &mut HashMap<Ty<'m>, u32>
     }
     let parts = match ty.kind() {
         TypeKind::LLVMArrayTypeKind => vec![ty.element()],
-        TypeKind::LLVMStructTypeKind if ty.struct_is_literal() => {
-            (0..ty.struct_len()).map(|index| ty.struct_member(index)).collect()
+        TypeKind::LLVMStructTypeKind if ty.struct_is_literal() => (0..ty.struct_len())
+            .map(|index| ty.struct_member(index))
+            .collect(),
+        TypeKind::LLVMFunctionTypeKind => {
+            [ty.function_parameters(), vec![ty.function_result()]].concat()
         }
-        TypeKind::LLVMFunctionTypeKind => [ty.function_parameters(), vec![ty.function_result()]].concat(),
         _ => return Some(1),
     };
     let mut length = (depth < limits::NESTING).then_some(1)?;
     for part in parts {
-        length =
-            Some(length + spelled_length(part, depth + 1, lengths)?).filter(|&length| length <= MOST_SPELLED_TYPES)?;
+        length = Some(length + spelled_length(part, depth + 1, lengths)?)
+            .filter(|&length| length <= MOST_SPELLED_TYPES)?;
     }
     lengths.insert(ty, length);
     Some(length)
@@ -91,5 +110,9 @@ fn spelled_length<'m>(ty: Ty<'m>, depth: u32, lengths: &mut HashMap<Ty<'m>, u32>
 fn source_location(instruction: Val) -> Option<String> {
     let line = Some(instruction.source_line()).filter(|&line| line != 0)?;
     let file = String::from_utf8_lossy(instruction.source_file());
-    Some(format!("{}:{line}:{}", file.escape_debug(), instruction.source_column()))
+    Some(format!(
+        "{}:{line}:{}",
+        file.escape_debug(),
+        instruction.source_column()
+    ))
 }

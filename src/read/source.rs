@@ -58,7 +58,11 @@ enum Holder<'a, 'c> {
 }
 
 /// Parses bitcode or text in a context of its own, for as long as `work` runs.
-pub fn with_source<T>(bytes: &[u8], options: &Options, work: impl FnOnce(&mut Source) -> Result<T>) -> Result<T> {
+pub fn with_source<T>(
+    bytes: &[u8],
+    options: &Options,
+    work: impl FnOnce(&mut Source) -> Result<T>,
+) -> Result<T> {
     let context = LlvmContext::create();
     let outcome = Source::parse(&context, bytes).and_then(|mut source| {
         let outcome = work(&mut source);
@@ -71,7 +75,11 @@ pub fn with_source<T>(bytes: &[u8], options: &Options, work: impl FnOnce(&mut So
 
 /// What damaged input did to LLVM's objects may show only when they are freed.
 fn free<T>(object: T, options: &Options) {
-    if options.skip_teardown { std::mem::forget(object) } else { trusting_llvm(|| drop(object)) }
+    if options.skip_teardown {
+        std::mem::forget(object)
+    } else {
+        trusting_llvm(|| drop(object))
+    }
 }
 
 impl<'a, 'c> Source<'a, 'c> {
@@ -81,7 +89,10 @@ impl<'a, 'c> Source<'a, 'c> {
             return Err(Error::invalid("the input is empty"));
         }
         if bytes.len() > limits::INPUT_BYTES {
-            return Err(Error::limit(format!("the input is larger than {} MiB", limits::INPUT_BYTES >> 20)));
+            return Err(Error::limit(format!(
+                "the input is larger than {} MiB",
+                limits::INPUT_BYTES >> 20
+            )));
         }
         if SPIRV_MAGICS.iter().any(|magic| bytes.starts_with(magic)) {
             return Err(Error::invalid("the input is SPIR-V, not LLVM IR")
@@ -91,14 +102,21 @@ impl<'a, 'c> Source<'a, 'c> {
             parse(context, bytes).map_err(|message| bitcode_error(bytes, &message))
         } else {
             // The lexer reads up to a NUL.
-            parse(context, &[bytes, b"\0"].concat()[..bytes.len()]).map_err(|message| text_error(&message))
+            parse(context, &[bytes, b"\0"].concat()[..bytes.len()])
+                .map_err(|message| text_error(&message))
         }?;
-        Ok(Self { module: Holder::Ours(module), bytes })
+        Ok(Self {
+            module: Holder::Ours(module),
+            bytes,
+        })
     }
 
     /// Reads from a caller's module, and leaves it as it is.
     pub fn borrow(module: &'a LlvmModule<'c>) -> Self {
-        Self { module: Holder::Callers(module), bytes: &[] }
+        Self {
+            module: Holder::Callers(module),
+            bytes: &[],
+        }
     }
 
     pub(super) fn module(&self) -> Mod<'_> {
@@ -120,7 +138,10 @@ impl<'a, 'c> Source<'a, 'c> {
 
     /// Whether the module is broken. LLVM takes far longer if it must also report why.
     fn run_verifier(&self, report: Option<&mut *mut c_char>) -> bool {
-        let (action, report) = (LLVMVerifierFailureAction::LLVMReturnStatusAction, report.map_or(null_mut(), from_mut));
+        let (action, report) = (
+            LLVMVerifierFailureAction::LLVMReturnStatusAction,
+            report.map_or(null_mut(), from_mut),
+        );
         // SAFETY: the module is alive, and this action makes LLVM return instead of aborting.
         trusting_llvm(|| unsafe { LLVMVerifyModule(self.module().0, action, report) }) != 0
     }
@@ -132,8 +153,14 @@ impl<'a, 'c> Source<'a, 'c> {
         // The first line gives the rule, and the second what breaks it.
         let mut lines = report.lines().map(str::trim);
         let rule = lines.next().unwrap_or_default();
-        let culprit = lines.next().map(|line| format!(": `{line:.200}`")).unwrap_or_default();
-        Error::invalid(format!("invalid LLVM IR: {}{culprit}", rule.trim_end_matches('!')))
+        let culprit = lines
+            .next()
+            .map(|line| format!(": `{line:.200}`"))
+            .unwrap_or_default();
+        Error::invalid(format!(
+            "invalid LLVM IR: {}{culprit}",
+            rule.trim_end_matches('!')
+        ))
     }
 
     /// Verifies a module that failed once, after undoing the two harmless causes: a kernel that
@@ -141,17 +168,28 @@ impl<'a, 'c> Source<'a, 'c> {
     pub fn mend(&mut self) -> Result<()> {
         if let Holder::Callers(module) = self.module {
             // SAFETY: the clone is a new module in the same context, and ours alone.
-            self.module = Holder::Ours(unsafe { LlvmModule::new(LLVMCloneModule(module.as_mut_ptr())) });
+            self.module =
+                Holder::Ours(unsafe { LlvmModule::new(LLVMCloneModule(module.as_mut_ptr())) });
         }
-        let blocks = self.module().functions().flat_map(|function| function.function_blocks());
+        let blocks = self
+            .module()
+            .functions()
+            .flat_map(|function| function.function_blocks());
         for instruction in blocks.flat_map(|block| block.block_instructions()) {
-            if instruction.opcode() == Opcode::LLVMCall && instruction.call_convention() == KERNEL_CONVENTION {
+            if instruction.opcode() == Opcode::LLVMCall
+                && instruction.call_convention() == KERNEL_CONVENTION
+            {
                 instruction.set_call_convention(FUNCTION_CONVENTION);
             }
         }
         // SAFETY: the module is ours, and no handle into it is held.
-        let strip_debug_info = || trusting_llvm(|| unsafe { LLVMStripModuleDebugInfo(self.module().0) }) != 0;
-        if self.is_valid() || (strip_debug_info() && self.is_valid()) { Ok(()) } else { Err(self.first_fault()) }
+        let strip_debug_info =
+            || trusting_llvm(|| unsafe { LLVMStripModuleDebugInfo(self.module().0) }) != 0;
+        if self.is_valid() || (strip_debug_info() && self.is_valid()) {
+            Ok(())
+        } else {
+            Err(self.first_fault())
+        }
     }
 }
 
@@ -162,7 +200,10 @@ fn parse<'c>(context: &'c LlvmContext, bytes: &[u8]) -> Result<LlvmModule<'c>, S
     static CONFIGURE: Once = Once::new();
     CONFIGURE.call_once(|| {
         // The upgrade verifies the module as it is read, and aborts if that fails.
-        let arguments = [c"llvm2spv".as_ptr(), c"-disable-auto-upgrade-debug-info".as_ptr()];
+        let arguments = [
+            c"llvm2spv".as_ptr(),
+            c"-disable-auto-upgrade-debug-info".as_ptr(),
+        ];
         // SAFETY: the arguments are C strings that live for ever.
         unsafe { LLVMParseCommandLineOptions(2, arguments.as_ptr(), c"".as_ptr()) };
     });
@@ -171,10 +212,19 @@ fn parse<'c>(context: &'c LlvmContext, bytes: &[u8]) -> Result<LlvmModule<'c>, S
     // so it keeps no reference to either, and the module that it makes is ours.
     trusting_llvm(|| unsafe {
         LLVMContextSetDiagnosticHandler(context.raw(), Some(ignore_diagnostic), null_mut());
-        let buffer = LLVMCreateMemoryBufferWithMemoryRange(bytes.as_ptr().cast(), bytes.len(), c"input".as_ptr(), 0);
+        let buffer = LLVMCreateMemoryBufferWithMemoryRange(
+            bytes.as_ptr().cast(),
+            bytes.len(),
+            c"input".as_ptr(),
+            0,
+        );
         let failed = LLVMParseIRInContext2(context.raw(), buffer, &mut module, &mut message) != 0;
         LLVMDisposeMemoryBuffer(buffer);
-        if failed { Err(take_message(message)) } else { Ok(LlvmModule::new(module)) }
+        if failed {
+            Err(take_message(message))
+        } else {
+            Ok(LlvmModule::new(module))
+        }
     })
 }
 
@@ -183,7 +233,9 @@ fn text_error(report: &str) -> Error {
     let line = report.lines().next().unwrap_or_default();
     let (position, cause) = line.split_once(" error: ").unwrap_or(("", line));
     match position.split(':').collect::<Vec<_>>()[..] {
-        [.., line, column, ""] => Error::invalid(format!("invalid LLVM IR at line {line}, column {column}: {cause}")),
+        [.., line, column, ""] => Error::invalid(format!(
+            "invalid LLVM IR at line {line}, column {column}: {cause}"
+        )),
         _ => Error::invalid(format!("invalid LLVM IR: {cause}")),
     }
 }
@@ -193,10 +245,10 @@ fn bitcode_error(bytes: &[u8], report: &str) -> Error {
     let cause = line.split_once("error: ").map_or(line, |(_, cause)| cause);
     let (ours, ..) = llvm_version();
     match producer_version(bytes) {
-        Some(theirs) if theirs > ours => {
-            Error::unsupported(format!("the bitcode is from LLVM {theirs}, and llvm2spv reads up to LLVM {ours}"))
-                .with_help(format!("compile with clang {ours} or older"))
-        }
+        Some(theirs) if theirs > ours => Error::unsupported(format!(
+            "the bitcode is from LLVM {theirs}, and llvm2spv reads up to LLVM {ours}"
+        ))
+        .with_help(format!("compile with clang {ours} or older")),
         _ => Error::invalid(format!("damaged bitcode: {cause}")),
     }
 }
@@ -206,6 +258,8 @@ fn bitcode_error(bytes: &[u8], report: &str) -> Error {
 fn producer_version(bytes: &[u8]) -> Option<u32> {
     const ALPHABET: &[u8] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
     let packed = u64::from_le_bytes(*bytes.get(16..)?.first_chunk()?);
-    let name: String = (1..10).map(|index| char::from(ALPHABET[(packed >> (6 * index)) as usize % 64])).collect();
+    let name: String = (1..10)
+        .map(|index| char::from(ALPHABET[(packed >> (6 * index)) as usize % 64]))
+        .collect();
     name.strip_prefix("LLVM")?.split('.').next()?.parse().ok()
 }

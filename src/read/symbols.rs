@@ -7,21 +7,29 @@ use super::constants::Converted;
 use super::llvm::{LinkageKind, Mod, Val, attribute_kind};
 use crate::error::{Error, Result};
 use crate::ir::{
-    Alias, Attachments, Attributes, CastOp, Constant, Function, FunctionId, Global, GlobalId, Linkage, Metadata, Name,
-    Parameter, Site, Space,
+    Alias, Attachments, Attributes, CastOp, Constant, Function, FunctionId, Global, GlobalId,
+    Linkage, Metadata, Name, Parameter, Site, Space,
 };
 
 pub const KERNEL_CONVENTION: u32 = 76;
 
 /// The functions that get an id, in order. Unused declarations may have types that we refuse.
 pub fn copied_functions(llvm: Mod<'_>) -> impl Iterator<Item = Val<'_>> {
-    llvm.functions().filter(|function| !function.is_declaration() || function.is_used())
+    llvm.functions()
+        .filter(|function| !function.is_declaration() || function.is_used())
 }
 
 /// The global variables that get an id, in order.
 pub fn copied_globals(llvm: Mod<'_>) -> impl Iterator<Item = Val<'_>> {
-    let is_note = |name: &[u8]| matches!(name, b"llvm.used" | b"llvm.compiler.used" | b"llvm.global.annotations");
-    llvm.globals().filter(move |global| !is_note(global.name()) && (!global.is_declaration() || global.is_used()))
+    let is_note = |name: &[u8]| {
+        matches!(
+            name,
+            b"llvm.used" | b"llvm.compiler.used" | b"llvm.global.annotations"
+        )
+    };
+    llvm.globals().filter(move |global| {
+        !is_note(global.name()) && (!global.is_declaration() || global.is_used())
+    })
 }
 
 #[derive(Clone, Copy)]
@@ -57,16 +65,20 @@ impl<'m> Reader<'m> {
     pub(super) fn symbols(&mut self) -> Result<()> {
         for global in copied_globals(self.llvm) {
             let id = self.globals.push(global);
-            self.declare_global(id).map_err(|error| error.at(Site::Global(id)))?;
+            self.declare_global(id)
+                .map_err(|error| error.at(Site::Global(id)))?;
         }
         for function in copied_functions(self.llvm) {
             let id = self.functions.push(function);
-            self.declare_function(id).map_err(|error| error.at(Site::Function(id, None)))?;
+            self.declare_function(id)
+                .map_err(|error| error.at(Site::Function(id, None)))?;
         }
         for id in self.globals.ids() {
             self.module.globals[id].metadata = self.attachments(self.globals[id]);
             if let Some(initializer) = self.globals[id].global_initializer() {
-                let initializer = self.constant(initializer).map_err(|error| error.at(Site::Global(id)))?;
+                let initializer = self
+                    .constant(initializer)
+                    .map_err(|error| error.at(Site::Global(id)))?;
                 self.module.globals[id].initializer = Some(initializer.value);
             }
         }
@@ -74,10 +86,16 @@ impl<'m> Reader<'m> {
             self.module.functions[id].metadata = self.attachments(self.functions[id]);
             self.name_parameters(id);
         }
-        for alias in self.llvm.aliases().filter(|&alias| matches!(linkage(alias), Linkage::External | Linkage::WeakOdr))
+        for alias in self
+            .llvm
+            .aliases()
+            .filter(|&alias| matches!(linkage(alias), Linkage::External | Linkage::WeakOdr))
         {
             let target = self.constant(alias)?.value;
-            self.module.aliases.push(Alias { name: alias.name().into(), target });
+            self.module.aliases.push(Alias {
+                name: alias.name().into(),
+                target,
+            });
         }
         Ok(())
     }
@@ -86,8 +104,11 @@ impl<'m> Reader<'m> {
         let global = self.globals[id];
         let address = self.type_of(global)?;
         let storage = self.ty(global.value_type())?;
-        let space =
-            self.module.types.space(address).ok_or_else(|| Error::invalid("a variable's address is no pointer"))?;
+        let space = self
+            .module
+            .types
+            .space(address)
+            .ok_or_else(|| Error::invalid("a variable's address is no pointer"))?;
         // A generic address points into some other space, and a variable's can only be the global one.
         let is_generic = space == Space::Generic;
         self.module.globals.push(Global {
@@ -103,7 +124,11 @@ impl<'m> Reader<'m> {
         });
         let own = self.module.address_of_global(id);
         let converted = if is_generic {
-            Converted::computed(self.module.constants.intern(address, Constant::Cast(CastOp::Space, own)))
+            Converted::computed(
+                self.module
+                    .constants
+                    .intern(address, Constant::Cast(CastOp::Space, own)),
+            )
         } else {
             Converted::plain(own)
         };
@@ -117,14 +142,22 @@ impl<'m> Reader<'m> {
         let mut function = Function::new(source.name().into(), signature, &self.module.types);
         function.linkage = linkage(source);
         function.is_kernel = source.function_convention() == KERNEL_CONVENTION;
-        let extension = self.attributes(source, 0)?.attributes & (Attributes::ZERO_EXTEND | Attributes::SIGN_EXTEND);
+        let extension = self.attributes(source, 0)?.attributes
+            & (Attributes::ZERO_EXTEND | Attributes::SIGN_EXTEND);
         function.attributes = self.attributes(source, u32::MAX)?.attributes | extension;
         for (index, parameter) in (1..).zip(&mut function.parameters) {
             *parameter = self.attributes(source, index)?;
         }
         self.module.functions.push(function);
         let address = self.type_of(source)?;
-        self.constants.insert(source, Converted::plain(self.module.constants.intern(address, Constant::Function(id))));
+        self.constants.insert(
+            source,
+            Converted::plain(
+                self.module
+                    .constants
+                    .intern(address, Constant::Function(id)),
+            ),
+        );
         Ok(())
     }
 
@@ -132,13 +165,19 @@ impl<'m> Reader<'m> {
         let mut found = Parameter::default();
         for attribute in function.function_attributes(index) {
             let kind = attribute.kind();
-            match MEANINGS.iter().find(|(known, _)| *known == kind).map(|&(_, meaning)| meaning) {
+            match MEANINGS
+                .iter()
+                .find(|(known, _)| *known == kind)
+                .map(|&(_, meaning)| meaning)
+            {
                 Some(Meaning::Flag(flag)) => found.attributes |= flag,
                 Some(Meaning::Storage(flag)) => {
                     found.attributes |= flag;
                     found.storage = attribute.ty().map(|ty| self.ty(ty)).transpose()?;
                 }
-                Some(Meaning::Captures) => found.attributes.set(Attributes::NO_CAPTURE, attribute.number() == 0),
+                Some(Meaning::Captures) => found
+                    .attributes
+                    .set(Attributes::NO_CAPTURE, attribute.number() == 0),
                 Some(Meaning::Align) => found.align = attribute.number() as u32,
                 Some(Meaning::Dereferenceable) => found.dereferenceable = attribute.number(),
                 None => {}
@@ -149,11 +188,21 @@ impl<'m> Reader<'m> {
 
     /// Hosts ask for the names of a kernel's parameters.
     fn name_parameters(&mut self, id: FunctionId) {
-        let Function { is_kernel: true, parameters, metadata, .. } = &mut self.module.functions[id] else { return };
+        let Function {
+            is_kernel: true,
+            parameters,
+            metadata,
+            ..
+        } = &mut self.module.functions[id]
+        else {
+            return;
+        };
         let names = metadata.get("kernel_arg_name").unwrap_or_default();
         for (index, parameter) in parameters.iter_mut().enumerate() {
             let stated = names.get(index).and_then(Metadata::as_text);
-            parameter.name = Name::from(stated.unwrap_or(self.functions[id].function_parameter(index as u32).name()));
+            parameter.name = Name::from(
+                stated.unwrap_or(self.functions[id].function_parameter(index as u32).name()),
+            );
         }
     }
 }

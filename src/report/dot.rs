@@ -3,16 +3,27 @@
 use super::{Kind, Record};
 
 pub fn write(records: &[Record]) -> String {
-    let mut graph = "digraph types {\n  rankdir=LR;\n  node [shape=plain, fontname=\"monospace\"];\n".to_owned();
+    let mut graph =
+        "digraph types {\n  rankdir=LR;\n  node [shape=plain, fontname=\"monospace\"];\n"
+            .to_owned();
     for (position, record) in records.iter().enumerate() {
-        let colour = if record.kind == Kind::Kernel { "lightblue" } else { "lightgrey" };
+        let colour = if record.kind == Kind::Kernel {
+            "lightblue"
+        } else {
+            "lightgrey"
+        };
         graph += &format!(
             "  n{position} [label=<<table border=\"0\" cellborder=\"1\" cellspacing=\"0\" cellpadding=\"4\">\n"
         );
-        graph += &format!("    <tr><td port=\"name\" bgcolor=\"{colour}\">{}</td></tr>\n", escape(&record.name));
+        graph += &format!(
+            "    <tr><td port=\"name\" bgcolor=\"{colour}\">{}</td></tr>\n",
+            escape(&record.name)
+        );
         for (index, field) in record.fields.iter().enumerate() {
-            graph +=
-                &format!("    <tr><td port=\"f{index}\" align=\"left\">{}</td></tr>\n", escape(&field.declaration));
+            graph += &format!(
+                "    <tr><td port=\"f{index}\" align=\"left\">{}</td></tr>\n",
+                escape(&field.declaration)
+            );
         }
         graph += "  </table>>];\n";
         for (index, field) in record.fields.iter().enumerate() {

@@ -27,7 +27,10 @@ impl TypeReport {
     pub(crate) fn new(emitted: &Emitted, reasons: &Reasons, places: &[Place]) -> Self {
         let spelling = Spelling::new(&emitted.module.types, &emitted.declared_types);
         let records = records(emitted, reasons, &spelling);
-        Self { text: text::write(&records, emitted, places, &spelling), dot: dot::write(&records) }
+        Self {
+            text: text::write(&records, emitted, places, &spelling),
+            dot: dot::write(&records),
+        }
     }
 
     /// The graph of kernels and structs, in Graphviz's language. Edges that close a cycle are red.
@@ -73,39 +76,89 @@ fn records(emitted: &Emitted, reasons: &Reasons, spelling: &Spelling) -> Vec<Rec
     let reasons: HashMap<Subject, Evidence> = reasons.iter().copied().collect();
     let types = &emitted.module.types;
     let order: HashMap<TypeId, usize> = emitted.declared_types.iter().copied().zip(0..).collect();
-    let structs = || emitted.declared_types.iter().filter_map(|&ty| Some((ty, types.as_struct(ty)?)));
+    let structs = || {
+        emitted
+            .declared_types
+            .iter()
+            .filter_map(|&ty| Some((ty, types.as_struct(ty)?)))
+    };
     let positions: HashMap<TypeId, usize> = structs().map(|(ty, _)| ty).zip(0..).collect();
     let field = |subject: Subject, ty: TypeId, name: &str| {
         let (mut inner, mut is_pointer, mut is_forward) = (ty, false, false);
-        while let Type::Pointer { pointee: Some(next), .. } | Type::Array { element: next, .. } = types[inner] {
+        while let Type::Pointer {
+            pointee: Some(next),
+            ..
+        }
+        | Type::Array { element: next, .. } = types[inner]
+        {
             is_pointer |= types.space(inner).is_some();
             inner = next;
         }
         if let Subject::Member(owner, _) = subject {
-            is_forward = is_pointer && positions.contains_key(&inner) && order[&inner] >= order[&owner];
+            is_forward =
+                is_pointer && positions.contains_key(&inner) && order[&inner] >= order[&owner];
         }
-        let evidence = is_pointer.then(|| reasons.get(&subject).map_or("no evidence", |&evidence| wording(evidence)));
+        let evidence = is_pointer.then(|| {
+            reasons
+                .get(&subject)
+                .map_or("no evidence", |&evidence| wording(evidence))
+        });
         let declaration = spelling.declaration(ty, name);
-        Field { declaration, evidence, target: positions.get(&inner).copied(), is_pointer, is_forward }
+        Field {
+            declaration,
+            evidence,
+            target: positions.get(&inner).copied(),
+            is_pointer,
+            is_forward,
+        }
     };
 
     let mut records = Vec::new();
     for (ty, definition) in structs() {
-        let kind = if definition.incomplete { Kind::Incomplete } else { Kind::Struct { packed: definition.packed } };
+        let kind = if definition.incomplete {
+            Kind::Incomplete
+        } else {
+            Kind::Struct {
+                packed: definition.packed,
+            }
+        };
         let members = definition.members.iter();
-        let fields =
-            members.map(|member| field(Subject::Member(ty, member.offset), member.ty, &format!("at{}", member.offset)));
-        records.push(Record { kind, name: spelling.declaration(ty, ""), fields: fields.collect() });
+        let fields = members.map(|member| {
+            field(
+                Subject::Member(ty, member.offset),
+                member.ty,
+                &format!("at{}", member.offset),
+            )
+        });
+        records.push(Record {
+            kind,
+            name: spelling.declaration(ty, ""),
+            fields: fields.collect(),
+        });
     }
-    for (id, kernel) in emitted.module.functions.iter().filter(|(_, function)| function.is_kernel) {
-        let parameters = (0..).zip(&kernel.parameters).zip(&types[kernel.signature].parameters);
+    for (id, kernel) in emitted
+        .module
+        .functions
+        .iter()
+        .filter(|(_, function)| function.is_kernel)
+    {
+        let parameters = (0..)
+            .zip(&kernel.parameters)
+            .zip(&types[kernel.signature].parameters);
         let fields = parameters.map(|((index, parameter), &ty)| {
-            let name =
-                if parameter.name.is_empty() { format!("arg{index}") } else { spelling::printable(&parameter.name) };
+            let name = if parameter.name.is_empty() {
+                format!("arg{index}")
+            } else {
+                spelling::printable(&parameter.name)
+            };
             field(Subject::Parameter(id, index), ty, &name)
         });
         let name = format!("kernel void {}", spelling::printable(&kernel.name));
-        records.push(Record { kind: Kind::Kernel, name, fields: fields.collect() });
+        records.push(Record {
+            kind: Kind::Kernel,
+            name,
+            fields: fields.collect(),
+        });
     }
     records
 }

@@ -7,7 +7,11 @@ use crate::ir::{Handle, Image, Space, Type, TypeId, Types};
 /// A name on one line, whatever bytes it has.
 pub fn printable(name: &[u8]) -> String {
     let escape = |character: char| {
-        if character.is_control() { character.escape_default().collect() } else { String::from(character) }
+        if character.is_control() {
+            character.escape_default().collect()
+        } else {
+            String::from(character)
+        }
     };
     String::from_utf8_lossy(name).chars().map(escape).collect()
 }
@@ -21,13 +25,28 @@ impl<'a> Spelling<'a> {
     pub fn new(types: &'a Types, declared: &[TypeId]) -> Self {
         let mut counts: HashMap<String, u32> = HashMap::new();
         let name_of = |&ty: &TypeId| {
-            let name = types.as_struct(ty)?.name.as_deref().filter(|name| !name.is_empty()).unwrap_or(b"anon");
+            let name = types
+                .as_struct(ty)?
+                .name
+                .as_deref()
+                .filter(|name| !name.is_empty())
+                .unwrap_or(b"anon");
             let name = printable(name.strip_prefix(b"struct.").unwrap_or(name));
             let count = counts.entry_ref(&name).or_default();
             *count += 1;
-            Some((ty, if *count == 1 { format!("struct {name}") } else { format!("struct {name}#{count}") }))
+            Some((
+                ty,
+                if *count == 1 {
+                    format!("struct {name}")
+                } else {
+                    format!("struct {name}#{count}")
+                },
+            ))
         };
-        Self { types, struct_names: declared.iter().filter_map(name_of).collect() }
+        Self {
+            types,
+            struct_names: declared.iter().filter_map(name_of).collect(),
+        }
     }
 
     /// A declaration of `name`, or with an empty one, the type alone.
@@ -49,7 +68,11 @@ impl<'a> Spelling<'a> {
                     };
                     ty = element;
                 }
-                _ => return format!("{qualifier}{} {declarator}", self.base_name(ty)).trim_end().to_owned(),
+                _ => {
+                    return format!("{qualifier}{} {declarator}", self.base_name(ty))
+                        .trim_end()
+                        .to_owned();
+                }
             }
         }
     }
@@ -57,7 +80,9 @@ impl<'a> Spelling<'a> {
     fn base_name(&self, ty: TypeId) -> String {
         let name = match self.types[ty] {
             Type::Vector { element, len } => return format!("{}{len}", self.base_name(element)),
-            Type::Handle(Handle::Image(image) | Handle::SampledImage(image)) => return image_name(image),
+            Type::Handle(Handle::Image(image) | Handle::SampledImage(image)) => {
+                return image_name(image);
+            }
             Type::Struct(_) => self.struct_names.get(&ty).map_or("struct", String::as_str),
             Type::Int(1) => "bool",
             Type::Int(8) => "char",
@@ -94,8 +119,20 @@ fn space_name(space: Space) -> &'static str {
 
 fn image_name(image: Image) -> String {
     let access = ["read_only", "write_only", "read_write"][usize::from(image.access) % 3];
-    let shape = if image.dim == 5 { "1d_buffer".to_owned() } else { format!("{}d", image.dim + 1) };
-    let traits = [(image.arrayed, "_array"), (image.multisampled, "_msaa"), (image.depth, "_depth")];
-    let traits: String = traits.into_iter().filter(|&(flag, _)| flag == 1).map(|(_, suffix)| suffix).collect();
+    let shape = if image.dim == 5 {
+        "1d_buffer".to_owned()
+    } else {
+        format!("{}d", image.dim + 1)
+    };
+    let traits = [
+        (image.arrayed, "_array"),
+        (image.multisampled, "_msaa"),
+        (image.depth, "_depth"),
+    ];
+    let traits: String = traits
+        .into_iter()
+        .filter(|&(flag, _)| flag == 1)
+        .map(|(_, suffix)| suffix)
+        .collect();
     format!("{access} image{shape}{traits}_t")
 }

@@ -5,7 +5,12 @@ use super::{Field, Kind, Record};
 use crate::emit::Emitted;
 use crate::error::Place;
 
-pub fn write(records: &[Record], emitted: &Emitted, places: &[Place], spelling: &Spelling) -> String {
+pub fn write(
+    records: &[Record],
+    emitted: &Emitted,
+    places: &[Place],
+    spelling: &Spelling,
+) -> String {
     let mut text: String = records.iter().map(|each| record(each) + "\n\n").collect();
     text += &match emitted.casts.len() {
         0 => "// No pointer casts.\n".to_owned(),
@@ -27,14 +32,34 @@ fn record(record: &Record) -> String {
         Kind::Struct { packed: true } => (" {", ";", ";", "} __attribute__((packed));"),
         Kind::Kernel => ("(", ",", "", ");"),
     };
-    let width = fields.iter().map(|field| field.declaration.chars().count() + 1).max().unwrap_or(0).min(60);
+    let width = fields
+        .iter()
+        .map(|field| field.declaration.chars().count() + 1)
+        .max()
+        .unwrap_or(0)
+        .min(60);
     let line = |(index, field): (usize, &Field)| {
-        let code = format!("{}{}", field.declaration, if index + 1 == fields.len() { last } else { separator });
-        let forward = if field.is_forward { "forward pointer, " } else { "" };
+        let code = format!(
+            "{}{}",
+            field.declaration,
+            if index + 1 == fields.len() {
+                last
+            } else {
+                separator
+            }
+        );
+        let forward = if field.is_forward {
+            "forward pointer, "
+        } else {
+            ""
+        };
         match field.evidence {
             Some(evidence) => format!("  {code:width$}  // {forward}{evidence}\n"),
             None => format!("  {code}\n"),
         }
     };
-    format!("{name}{open}\n{}{close}", fields.iter().enumerate().map(line).collect::<String>())
+    format!(
+        "{name}{open}\n{}{close}",
+        fields.iter().enumerate().map(line).collect::<String>()
+    )
 }

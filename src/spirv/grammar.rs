@@ -3,12 +3,16 @@
 use std::sync::LazyLock;
 
 use rspirv::dr;
-use rspirv::grammar::{self, BaseInstruction, ExtendedInstruction, Instruction, LogicalOperand, OperandKind};
+use rspirv::grammar::{
+    self, BaseInstruction, ExtendedInstruction, Instruction, LogicalOperand, OperandKind,
+};
 use rspirv::spirv;
 
 type Index<Op> = Vec<Option<&'static BaseInstruction<'static, Op>>>;
 
-fn index<Op: Copy + Into<u32>>(table: impl Iterator<Item = &'static BaseInstruction<'static, Op>>) -> Index<Op> {
+fn index<Op: Copy + Into<u32>>(
+    table: impl Iterator<Item = &'static BaseInstruction<'static, Op>>,
+) -> Index<Op> {
     let mut index = Index::new();
     for entry in table {
         let number = entry.opcode.into() as usize;
@@ -21,7 +25,8 @@ fn index<Op: Copy + Into<u32>>(table: impl Iterator<Item = &'static BaseInstruct
 }
 
 pub fn instruction(opcode: u32) -> Option<&'static Instruction<'static>> {
-    static INDEX: LazyLock<Index<spirv::Op>> = LazyLock::new(|| index(grammar::INSTRUCTION_TABLE.iter()));
+    static INDEX: LazyLock<Index<spirv::Op>> =
+        LazyLock::new(|| index(grammar::INSTRUCTION_TABLE.iter()));
     *INDEX.get(opcode as usize)?
 }
 
@@ -34,8 +39,13 @@ pub struct ExtendedSet {
 
 impl ExtendedSet {
     pub fn named(name: &str) -> Self {
-        let index = grammar::ext_inst_table(name).map(|table| index(table.iter())).unwrap_or_default();
-        Self { non_semantic: name.starts_with("NonSemantic."), index }
+        let index = grammar::ext_inst_table(name)
+            .map(|table| index(table.iter()))
+            .unwrap_or_default();
+        Self {
+            non_semantic: name.starts_with("NonSemantic."),
+            index,
+        }
     }
 
     pub fn instruction(&self, number: u32) -> Option<&'static ExtendedInstruction<'static>> {
@@ -46,7 +56,10 @@ impl ExtendedSet {
 /// Whether values of this kind are masks whose bits may bring operands of their own.
 pub fn is_mask_with_parameters(kind: OperandKind) -> bool {
     use OperandKind::*;
-    matches!(kind, ImageOperands | LoopControl | MemoryAccess | TensorAddressingOperands | TensorOperands)
+    matches!(
+        kind,
+        ImageOperands | LoopControl | MemoryAccess | TensorAddressingOperands | TensorOperands
+    )
 }
 
 /// The operands that follow a decoration, an execution mode or one bit of a mask, if the grammar knows it.
@@ -57,7 +70,9 @@ pub fn parameters(kind: OperandKind, value: u32) -> Option<Vec<LogicalOperand>> 
         OperandKind::ImageOperands => spirv::ImageOperands::from_bits(value)?.into(),
         OperandKind::LoopControl => spirv::LoopControl::from_bits(value)?.into(),
         OperandKind::MemoryAccess => spirv::MemoryAccess::from_bits(value)?.into(),
-        OperandKind::TensorAddressingOperands => spirv::TensorAddressingOperands::from_bits(value)?.into(),
+        OperandKind::TensorAddressingOperands => {
+            spirv::TensorAddressingOperands::from_bits(value)?.into()
+        }
         OperandKind::TensorOperands => spirv::TensorOperands::from_bits(value)?.into(),
         _ => return None,
     };
@@ -77,6 +92,10 @@ pub fn is_atomic(op: spirv::Op) -> bool {
     (Op::AtomicLoad..=Op::AtomicXor).contains(&op)
         || matches!(
             op,
-            Op::AtomicFlagTestAndSet | Op::AtomicFlagClear | Op::AtomicFAddEXT | Op::AtomicFMinEXT | Op::AtomicFMaxEXT
+            Op::AtomicFlagTestAndSet
+                | Op::AtomicFlagClear
+                | Op::AtomicFAddEXT
+                | Op::AtomicFMinEXT
+                | Op::AtomicFMaxEXT
         )
 }

@@ -20,7 +20,10 @@ pub const HEADER_WORDS: usize = 5;
 /// The words of a file in either byte order.
 pub fn native_words(bytes: &[u8]) -> Result<Vec<u32>> {
     if bytes.len() > limits::INPUT_BYTES {
-        return Err(Error::limit(format!("the input is larger than {} MiB", limits::INPUT_BYTES >> 20)));
+        return Err(Error::limit(format!(
+            "the input is larger than {} MiB",
+            limits::INPUT_BYTES >> 20
+        )));
     }
     let (whole, rest) = bytes.as_chunks();
     let mut words: Vec<u32> = whole.iter().map(|&word| u32::from_le_bytes(word)).collect();
@@ -28,7 +31,10 @@ pub fn native_words(bytes: &[u8]) -> Result<Vec<u32>> {
         words.iter_mut().for_each(|word| *word = word.swap_bytes());
     }
     if !rest.is_empty() {
-        return Err(Error::invalid(format!("malformed SPIR-V: {} bytes are not a whole number of words", bytes.len())));
+        return Err(Error::invalid(format!(
+            "malformed SPIR-V: {} bytes are not a whole number of words",
+            bytes.len()
+        )));
     }
     Ok(words)
 }
@@ -37,13 +43,19 @@ fn needs_swap(words: &[u32]) -> Result<bool> {
     match words.first() {
         Some(&MAGIC_NUMBER) => Ok(false),
         Some(first) if first.swap_bytes() == MAGIC_NUMBER => Ok(true),
-        _ => Err(Error::invalid("not a SPIR-V binary: it does not start with the magic number")),
+        _ => Err(Error::invalid(
+            "not a SPIR-V binary: it does not start with the magic number",
+        )),
     }
 }
 
 /// A module's words in this machine's byte order.
 pub fn native_order(words: &[u32]) -> Result<Cow<'_, [u32]>> {
-    Ok(if needs_swap(words)? { words.iter().map(|word| word.swap_bytes()).collect() } else { words.into() })
+    Ok(if needs_swap(words)? {
+        words.iter().map(|word| word.swap_bytes()).collect()
+    } else {
+        words.into()
+    })
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -58,16 +70,27 @@ impl Header {
         let Some(&[_, version, generator, bound, _]) = words.first_chunk() else {
             return Err(Error::invalid("malformed SPIR-V: the header is cut short"));
         };
-        let header = Self { version, generator, bound };
+        let header = Self {
+            version,
+            generator,
+            bound,
+        };
         if version & 0xFF00_00FF != 0 {
-            return Err(Error::invalid(format!("malformed SPIR-V: {version:#010x} is not a version")));
+            return Err(Error::invalid(format!(
+                "malformed SPIR-V: {version:#010x} is not a version"
+            )));
         }
         let (major, minor) = header.major_minor();
         if major != 1 || minor > 6 {
-            return Err(Error::unsupported(format!("SPIR-V version {major}.{minor} is not one of 1.0 to 1.6")));
+            return Err(Error::unsupported(format!(
+                "SPIR-V version {major}.{minor} is not one of 1.0 to 1.6"
+            )));
         }
         if bound > limits::ID_BOUND {
-            return Err(Error::limit(format!("the id bound {bound} is above SPIR-V's limit of {}", limits::ID_BOUND)));
+            return Err(Error::limit(format!(
+                "the id bound {bound} is above SPIR-V's limit of {}",
+                limits::ID_BOUND
+            )));
         }
         Ok(header)
     }
@@ -93,7 +116,8 @@ pub enum Number {
 
 impl Number {
     fn words(self) -> usize {
-        let (Self::Unsigned(bits) | Self::Signed(bits) | Self::Float(bits) | Self::Encoded(bits)) = self;
+        let (Self::Unsigned(bits) | Self::Signed(bits) | Self::Float(bits) | Self::Encoded(bits)) =
+            self;
         usize::from(bits).div_ceil(32).max(1)
     }
 }
@@ -161,10 +185,15 @@ impl<'a> Reader<'a> {
     }
 
     pub fn next_instruction(&mut self) -> Result<Option<Parsed<'_, 'a>>> {
-        let Some(&first) = self.module.get(self.position) else { return Ok(None) };
+        let Some(&first) = self.module.get(self.position) else {
+            return Ok(None);
+        };
         let (count, opcode) = (first as usize >> 16, first & 0xFFFF);
         let Some(grammar) = grammar::instruction(opcode) else {
-            return Err(Error::unsupported(format!("unknown opcode {opcode} at word {}", self.position)));
+            return Err(Error::unsupported(format!(
+                "unknown opcode {opcode} at word {}",
+                self.position
+            )));
         };
         self.op = grammar.opcode;
         if count == 0 {
@@ -181,27 +210,50 @@ impl<'a> Reader<'a> {
         }
         self.define(words)?;
         self.position += count;
-        Ok(Some(Parsed { op: self.op, name: grammar.opname, words, operands: &self.operands }))
+        Ok(Some(Parsed {
+            op: self.op,
+            name: grammar.opname,
+            words,
+            operands: &self.operands,
+        }))
     }
 
     #[cold]
     fn malformed(&self, fault: impl Display) -> Error {
-        Error::invalid(format!("malformed SPIR-V: Op{:?} at word {} {fault}", self.op, self.position))
+        Error::invalid(format!(
+            "malformed SPIR-V: Op{:?} at word {} {fault}",
+            self.op, self.position
+        ))
     }
 
     #[cold]
     fn unknown(&self, what: impl Display) -> Error {
-        Error::unsupported(format!("Op{:?} at word {} has the unknown {what}", self.op, self.position))
+        Error::unsupported(format!(
+            "Op{:?} at word {} has the unknown {what}",
+            self.op, self.position
+        ))
     }
 
     /// Records what later instructions need to know of this one.
     fn define(&mut self, words: &[u32]) -> Result<()> {
         let bits = || u16::try_from(words[2]).ok();
         let (result, number) = match self.operands[..] {
-            [Operand { form: Form::ResultType, .. }, Operand { form: Form::Result, .. }, ..] => {
-                (words[2], self.number(words[1]))
-            }
-            [Operand { form: Form::Result, .. }, ..] => match self.op {
+            [
+                Operand {
+                    form: Form::ResultType,
+                    ..
+                },
+                Operand {
+                    form: Form::Result, ..
+                },
+                ..,
+            ] => (words[2], self.number(words[1])),
+            [
+                Operand {
+                    form: Form::Result, ..
+                },
+                ..,
+            ] => match self.op {
                 Op::TypeInt if words[3] == 0 => (words[1], bits().map(Number::Unsigned)),
                 Op::TypeInt => (words[1], bits().map(Number::Signed)),
                 Op::TypeFloat if words.len() == 3 => (words[1], bits().map(Number::Float)),
@@ -211,9 +263,15 @@ impl<'a> Reader<'a> {
             _ => return Ok(()),
         };
         if self.definitions.len() <= result as usize {
-            self.definitions.resize(result as usize + 1, Definition::default());
+            self.definitions
+                .resize(result as usize + 1, Definition::default());
         }
-        if std::mem::replace(&mut self.definitions[result as usize], Definition { seen: true, number }).seen {
+        if std::mem::replace(
+            &mut self.definitions[result as usize],
+            Definition { seen: true, number },
+        )
+        .seen
+        {
             return Err(self.malformed(format_args!("defines %{result} a second time")));
         }
         if self.op == Op::ExtInstImport {
@@ -259,7 +317,9 @@ impl<'a> Reader<'a> {
             Kind::LiteralExtInstInteger => self.extended_instruction(),
             Kind::LiteralSpecConstantOpInteger => self.nested_instruction(),
             Kind::PairLiteralIntegerIdRef => self.typed_literal().and_then(|()| self.id(Form::Id)),
-            Kind::PairIdRefLiteralInteger => self.id(Form::Id).and_then(|()| self.operand(Kind::LiteralInteger)),
+            Kind::PairIdRefLiteralInteger => self
+                .id(Form::Id)
+                .and_then(|()| self.operand(Kind::LiteralInteger)),
             Kind::PairIdRefIdRef => self.id(Form::Id).and_then(|()| self.id(Form::Id)),
             _ => self.enumerant(kind),
         }
@@ -276,19 +336,26 @@ impl<'a> Reader<'a> {
     }
 
     fn peek(&self) -> Result<u32> {
-        self.rest.first().copied().ok_or_else(|| self.malformed("lacks an operand"))
+        self.rest
+            .first()
+            .copied()
+            .ok_or_else(|| self.malformed("lacks an operand"))
     }
 
     fn id(&mut self, form: Form) -> Result<()> {
         let id = self.take(form, 1)?;
         if id == 0 || id >= self.header.bound {
-            return Err(self.malformed(format_args!("has the id {id}, outside the bound of {}", self.header.bound)));
+            return Err(self.malformed(format_args!(
+                "has the id {id}, outside the bound of {}",
+                self.header.bound
+            )));
         }
         Ok(())
     }
 
     fn string(&mut self) -> Result<()> {
-        let count = string_words(self.rest).ok_or_else(|| self.malformed("has a string that does not end"))?;
+        let count = string_words(self.rest)
+            .ok_or_else(|| self.malformed("has a string that does not end"))?;
         self.take(Form::String, count).map(drop)
     }
 
@@ -296,7 +363,9 @@ impl<'a> Reader<'a> {
     fn typed_literal(&mut self) -> Result<()> {
         let source = self.operands[0].words[0];
         let Some(number) = self.number(source) else {
-            return Err(self.malformed(format_args!("needs %{source} to be an earlier integer or float")));
+            return Err(self.malformed(format_args!(
+                "needs %{source} to be an earlier integer or float"
+            )));
         };
         self.take(Form::Number(number), number.words()).map(drop)
     }
@@ -304,11 +373,16 @@ impl<'a> Reader<'a> {
     fn extended_instruction(&mut self) -> Result<()> {
         let (import, number) = (self.operands[2].words[0], self.peek()?);
         let Some((name, set)) = self.sets.get(&import) else {
-            return Err(self.malformed(format_args!("needs %{import} to be an imported instruction set")));
+            return Err(self.malformed(format_args!(
+                "needs %{import} to be an imported instruction set"
+            )));
         };
         let grammar = set.instruction(number);
         let operands = match grammar {
-            _ if set.non_semantic => &[LogicalOperand { kind: Kind::IdRef, quantifier: Quantifier::ZeroOrMore }],
+            _ if set.non_semantic => &[LogicalOperand {
+                kind: Kind::IdRef,
+                quantifier: Quantifier::ZeroOrMore,
+            }],
             Some(grammar) => grammar.operands,
             None => return Err(self.unknown(format_args!("instruction {number} of {name:?}"))),
         };
@@ -319,10 +393,20 @@ impl<'a> Reader<'a> {
     /// The operation of an `OpSpecConstantOp`, which shares that instruction's type and result.
     fn nested_instruction(&mut self) -> Result<()> {
         let opcode = self.peek()?;
-        let grammar = grammar::instruction(opcode).ok_or_else(|| self.unknown(format_args!("opcode {opcode}")))?;
+        let grammar = grammar::instruction(opcode)
+            .ok_or_else(|| self.unknown(format_args!("opcode {opcode}")))?;
         match grammar.operands {
-            [LogicalOperand { kind: Kind::IdResultType, .. }, _, operands @ ..]
-                if !matches!(grammar.opcode, Op::SpecConstantOp | Op::ExtInst | Op::ExtInstWithForwardRefsKHR) =>
+            [
+                LogicalOperand {
+                    kind: Kind::IdResultType,
+                    ..
+                },
+                _,
+                operands @ ..,
+            ] if !matches!(
+                grammar.opcode,
+                Op::SpecConstantOp | Op::ExtInst | Op::ExtInstWithForwardRefsKHR
+            ) =>
             {
                 self.take(Form::Opcode(Some(grammar.opname)), 1)?;
                 self.operand_list(operands)
@@ -335,13 +419,19 @@ impl<'a> Reader<'a> {
         let value = self.take(Form::Enumerant(kind), 1)?;
         match kind {
             // Nearly every load and store of a kernel, spared the grammar's allocation.
-            Kind::MemoryAccess if value == MemoryAccess::ALIGNED.bits() => self.operand(Kind::LiteralInteger),
-            Kind::Decoration | Kind::ExecutionMode => match (grammar::parameters(kind, value), self.op) {
-                (Some(parameters), _) => self.operand_list(&parameters),
-                // The opcode alone tells whether the operands of a newer decoration or mode are ids.
-                (None, Op::DecorateId | Op::MemberDecorateIdEXT | Op::ExecutionModeId) => self.remainder(Kind::IdRef),
-                (None, _) => self.remainder(Kind::LiteralInteger),
-            },
+            Kind::MemoryAccess if value == MemoryAccess::ALIGNED.bits() => {
+                self.operand(Kind::LiteralInteger)
+            }
+            Kind::Decoration | Kind::ExecutionMode => {
+                match (grammar::parameters(kind, value), self.op) {
+                    (Some(parameters), _) => self.operand_list(&parameters),
+                    // The opcode alone tells whether the operands of a newer decoration or mode are ids.
+                    (None, Op::DecorateId | Op::MemberDecorateIdEXT | Op::ExecutionModeId) => {
+                        self.remainder(Kind::IdRef)
+                    }
+                    (None, _) => self.remainder(Kind::LiteralInteger),
+                }
+            }
             _ if grammar::is_mask_with_parameters(kind) => {
                 grammar::bits(value).try_for_each(|bit| match grammar::parameters(kind, bit) {
                     Some(parameters) => self.operand_list(&parameters),

@@ -47,7 +47,10 @@ impl ExtensionSet {
     /// Allows or forbids one extension, or with the name `all`, every one.
     pub fn set(&mut self, name: &str, allowed: bool) {
         if name == "all" {
-            *self = Self { all: allowed, exceptions: Vec::new() };
+            *self = Self {
+                all: allowed,
+                exceptions: Vec::new(),
+            };
             return;
         }
         self.exceptions.retain(|exception| exception != name);
@@ -72,7 +75,10 @@ impl Provider {
     /// The grammar names the extensions, but not the versions that took them in.
     pub fn of(capability: Capability) -> Self {
         use Capability::*;
-        let extension = Operand::Capability(capability).required_extensions().first().copied();
+        let extension = Operand::Capability(capability)
+            .required_extensions()
+            .first()
+            .copied();
         let version = match capability {
             SubgroupDispatch | NamedBarrier | PipeStorage => Some(Version::V1_1),
             GroupNonUniform
@@ -83,16 +89,23 @@ impl Provider {
             | GroupNonUniformShuffleRelative
             | GroupNonUniformClustered
             | GroupNonUniformQuad => Some(Version::V1_3),
-            DenormPreserve | DenormFlushToZero | SignedZeroInfNanPreserve | RoundingModeRTE | RoundingModeRTZ => {
-                Some(Version::V1_4)
-            }
+            DenormPreserve
+            | DenormFlushToZero
+            | SignedZeroInfNanPreserve
+            | RoundingModeRTE
+            | RoundingModeRTZ => Some(Version::V1_4),
             DotProduct
             | DotProductInputAll
             | DotProductInput4x8Bit
             | DotProductInput4x8BitPacked
             | UniformDecoration => Some(Version::V1_6),
             // The grammar lists an AMD extension that also enables this one.
-            Groups => return Self { version: Some(Version::V1_0), extension: None },
+            Groups => {
+                return Self {
+                    version: Some(Version::V1_0),
+                    extension: None,
+                };
+            }
             _ => extension.is_none().then_some(Version::V1_0),
         };
         Self { version, extension }
@@ -100,9 +113,15 @@ impl Provider {
 
     /// The flags that allow the capability, such as `--spirv-max-version=1.3`.
     pub fn flags(self) -> String {
-        let version = self.version.map(|version| format!("--spirv-max-version={version}"));
+        let version = self
+            .version
+            .map(|version| format!("--spirv-max-version={version}"));
         let extension = self.extension.map(|name| format!("--spirv-ext=+{name}"));
-        version.into_iter().chain(extension).collect::<Vec<_>>().join(" or ")
+        version
+            .into_iter()
+            .chain(extension)
+            .collect::<Vec<_>>()
+            .join(" or ")
     }
 }
 
@@ -127,7 +146,13 @@ pub struct Requirements {
 
 impl Requirements {
     pub fn new(ceiling: Version, allowed: ExtensionSet) -> Self {
-        Self { ceiling, allowed, version: Version::V1_0, capabilities: Vec::new(), extensions: Vec::new() }
+        Self {
+            ceiling,
+            allowed,
+            version: Version::V1_0,
+            capabilities: Vec::new(),
+            extensions: Vec::new(),
+        }
     }
 
     pub fn try_version(&mut self, version: Version) -> bool {
@@ -151,10 +176,18 @@ impl Requirements {
 
     /// The provider that the options rule out, if there is one.
     fn obstacle(&self, capability: Capability) -> Option<Provider> {
-        [capability].into_iter().chain(prerequisite(capability)).map(Provider::of).find(|provider| {
-            provider.version.is_none_or(|version| version > self.ceiling)
-                && provider.extension.is_none_or(|name| !self.allowed.contains(name))
-        })
+        [capability]
+            .into_iter()
+            .chain(prerequisite(capability))
+            .map(Provider::of)
+            .find(|provider| {
+                provider
+                    .version
+                    .is_none_or(|version| version > self.ceiling)
+                    && provider
+                        .extension
+                        .is_none_or(|name| !self.allowed.contains(name))
+            })
     }
 
     /// Takes a capability with the version or extension that brings it, if that is allowed. The
@@ -166,8 +199,14 @@ impl Requirements {
         if self.obstacle(capability).is_some() {
             return false;
         }
-        for provider in [capability].into_iter().chain(prerequisite(capability)).map(Provider::of) {
-            if !provider.version.is_some_and(|version| self.try_version(version))
+        for provider in [capability]
+            .into_iter()
+            .chain(prerequisite(capability))
+            .map(Provider::of)
+        {
+            if !provider
+                .version
+                .is_some_and(|version| self.try_version(version))
                 && let Some(name) = provider.extension
             {
                 self.try_extension(name);
@@ -189,14 +228,18 @@ impl Requirements {
         if self.try_extension(name) {
             return Ok(());
         }
-        Err(Error::unsupported(format!("this needs {name}")).with_help(format!("allow it with --spirv-ext=+{name}")))
+        Err(Error::unsupported(format!("this needs {name}"))
+            .with_help(format!("allow it with --spirv-ext=+{name}")))
     }
 
     pub fn capability(&mut self, capability: Capability) -> Result<()> {
         if self.try_capability(capability) {
             return Ok(());
         }
-        let flags = self.obstacle(capability).map(Provider::flags).unwrap_or_default();
+        let flags = self
+            .obstacle(capability)
+            .map(Provider::flags)
+            .unwrap_or_default();
         let error = Error::unsupported(format!("this needs the capability {capability:?}"));
         Err(error.with_help(format!("allow it with {flags}")))
     }

@@ -5,15 +5,27 @@ pub fn push_string(out: &mut Vec<u32>, bytes: &[u8]) {
     let (whole, rest) = bytes.as_chunks();
     let mut last = [0; 4];
     last[..rest.len()].copy_from_slice(rest);
-    out.extend(whole.iter().chain([&last]).map(|&word| u32::from_le_bytes(word)));
+    out.extend(
+        whole
+            .iter()
+            .chain([&last])
+            .map(|&word| u32::from_le_bytes(word)),
+    );
 }
 
 /// How many words the literal string that starts `words` takes, if it ends.
 pub fn string_words(words: &[u32]) -> Option<usize> {
-    words.iter().position(|word| word.to_le_bytes().contains(&0)).map(|last| last + 1)
+    words
+        .iter()
+        .position(|word| word.to_le_bytes().contains(&0))
+        .map(|last| last + 1)
 }
 
 /// The literal string that starts `words`.
 pub fn string_bytes(words: &[u32]) -> Vec<u8> {
-    words.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0).collect()
+    words
+        .iter()
+        .flat_map(|word| word.to_le_bytes())
+        .take_while(|&byte| byte != 0)
+        .collect()
 }

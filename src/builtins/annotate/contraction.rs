@@ -13,11 +13,18 @@ use crate::options::FpContract;
 pub fn forbid_where_needed(module: &mut Module, setting: FpContract) {
     let forbidden = match setting {
         FpContract::Off => IdVec::filled(module.functions.len(), true),
-        FpContract::On if module.metadata.get("opencl.enable.FP_CONTRACT").is_none() => reaching_strict_code(module),
+        FpContract::On if module.metadata.get("opencl.enable.FP_CONTRACT").is_none() => {
+            reaching_strict_code(module)
+        }
         FpContract::On => return,
         FpContract::Fast => {
-            let modes = module.functions.values_mut().map(|function| &mut function.execution_modes);
-            return modes.for_each(|modes| modes.retain(|&(mode, _)| mode != ExecutionMode::ContractionOff));
+            let modes = module
+                .functions
+                .values_mut()
+                .map(|function| &mut function.execution_modes);
+            return modes.for_each(|modes| {
+                modes.retain(|&(mode, _)| mode != ExecutionMode::ContractionOff)
+            });
         }
     };
     for id in module.functions.ids() {
@@ -29,14 +36,21 @@ pub fn forbid_where_needed(module: &mut Module, setting: FpContract) {
 }
 
 fn reaching_strict_code(module: &Module) -> IdVec<FunctionId, bool> {
-    let mut callers = IdVec::<FunctionId, Vec<FunctionId>>::filled(module.functions.len(), Vec::new());
+    let mut callers =
+        IdVec::<FunctionId, Vec<FunctionId>>::filled(module.functions.len(), Vec::new());
     let (mut pending, mut products) = (Vec::new(), IdVec::default());
     // A library's functions are not looked at unless a kernel reaches them.
-    let mut reached: Vec<FunctionId> = module.functions.ids().filter(|&id| module.functions[id].is_kernel).collect();
+    let mut reached: Vec<FunctionId> = module
+        .functions
+        .ids()
+        .filter(|&id| module.functions[id].is_kernel)
+        .collect();
     while let Some(id) = reached.pop() {
         let function = &module.functions[id];
         let mut on_call = |callee: Value| {
-            let Some(callee) = module.constants.function(callee) else { return false };
+            let Some(callee) = module.constants.function(callee) else {
+                return false;
+            };
             if callers[callee].is_empty() && !module.functions[callee].is_kernel {
                 reached.push(callee);
             }
@@ -67,24 +81,48 @@ enum Product {
 /// Whether a body adds a product that must be rounded first, or makes a call that `on_call` cannot
 /// follow. Products are followed through the moves that a driver's optimizer removes; for an
 /// `alloca`, `products` says what it holds.
-fn is_strict(body: &Body, products: &mut IdVec<InstId, Product>, on_call: &mut impl FnMut(Value) -> bool) -> bool {
+fn is_strict(
+    body: &Body,
+    products: &mut IdVec<InstId, Product>,
+    on_call: &mut impl FnMut(Value) -> bool,
+) -> bool {
     products.reset(body.insts.len(), Product::None);
     for id in body.live() {
         let may_fuse = body[id].flags.contains(Flags::CONTRACT);
-        let operands = || body.operands(id).iter().filter_map(|operand| operand.as_inst());
-        let inflow = || operands().map(|operand| products[operand]).max().unwrap_or(Product::None);
+        let operands = || {
+            body.operands(id)
+                .iter()
+                .filter_map(|operand| operand.as_inst())
+        };
+        let inflow = || {
+            operands()
+                .map(|operand| products[operand])
+                .max()
+                .unwrap_or(Product::None)
+        };
         match body[id].op {
-            Op::Binary(BinaryOp::FMul) => products[id] = if may_fuse { Product::Fusable } else { Product::Strict },
+            Op::Binary(BinaryOp::FMul) => {
+                products[id] = if may_fuse {
+                    Product::Fusable
+                } else {
+                    Product::Strict
+                }
+            }
             Op::Binary(BinaryOp::FAdd | BinaryOp::FSub) => match inflow() {
                 Product::Strict => return true,
                 Product::Fusable if !may_fuse => return true,
                 Product::Fusable | Product::None => {}
             },
-            Op::FNeg | Op::Phi | Op::Select | Op::Load(_) | Op::Construct | Op::Shuffle => products[id] = inflow(),
-            Op::ExtractElement | Op::InsertElement | Op::ExtractValue | Op::InsertValue => products[id] = inflow(),
+            Op::FNeg | Op::Phi | Op::Select | Op::Load(_) | Op::Construct | Op::Shuffle => {
+                products[id] = inflow()
+            }
+            Op::ExtractElement | Op::InsertElement | Op::ExtractValue | Op::InsertValue => {
+                products[id] = inflow()
+            }
             Op::Store(_) => {
-                if let Some(slot) =
-                    body.operands(id)[0].as_inst().filter(|&slot| matches!(body[slot].op, Op::Alloca { .. }))
+                if let Some(slot) = body.operands(id)[0]
+                    .as_inst()
+                    .filter(|&slot| matches!(body[slot].op, Op::Alloca { .. }))
                 {
                     products[slot] = inflow();
                 }

@@ -6,70 +6,114 @@
 use rspirv::spirv::{self, LoopControl};
 
 use super::number;
-use crate::ir::{AnnotationKind, BlockId, Body, Constants, IdVec, Metadata, Op, Operands, TypeId, Value};
+use crate::ir::{
+    AnnotationKind, BlockId, Body, Constants, IdVec, Metadata, Op, Operands, TypeId, Value,
+};
 use crate::spirv::requirements::{Requirements, Version};
 
 pub fn add_controls(body: &mut Body, constants: &Constants, requirements: &mut Requirements) {
-    if !body.annotations.iter().any(|annotation| annotation.kind == AnnotationKind::Loop) {
+    if !body
+        .annotations
+        .iter()
+        .any(|annotation| annotation.kind == AnnotationKind::Loop)
+    {
         return;
     }
     let mut positions = IdVec::<BlockId, usize>::filled(body.blocks.len(), 0);
-    body.order.iter().enumerate().for_each(|(position, &block)| positions[block] = position);
+    body.order
+        .iter()
+        .enumerate()
+        .for_each(|(position, &block)| positions[block] = position);
     let mut is_merge = IdVec::<BlockId, bool>::filled(body.blocks.len(), false);
     for position in 0..body.order.len() {
         let latch = body.order[position];
-        let Some(hints) = hints(body, latch) else { continue };
+        let Some(hints) = hints(body, latch) else {
+            continue;
+        };
         // Blocks follow their dominators, so a back edge goes up. The innermost loop starts last.
-        let earlier = body.successors(latch).filter(|&block| positions[block] <= position);
-        let Some(header) = earlier.max_by_key(|&block| positions[block]).filter(|&header| can_lead(body, header))
+        let earlier = body
+            .successors(latch)
+            .filter(|&block| positions[block] <= position);
+        let Some(header) = earlier
+            .max_by_key(|&block| positions[block])
+            .filter(|&header| can_lead(body, header))
         else {
             continue;
         };
-        let Some(control) = control(hints, constants, requirements) else { continue };
+        let Some(control) = control(hints, constants, requirements) else {
+            continue;
+        };
         let mut exits = body.successors(latch).chain(body.successors(header));
         let exit = exits.find(|&block| positions[block] > position && !is_merge[block]);
         drop(exits);
         let merge = exit.unwrap_or_else(|| unreachable_block(body));
         *is_merge.entry(merge) = true;
-        let operands: Operands = [merge.into(), latch.into()].into_iter().chain(control).collect();
+        let operands: Operands = [merge.into(), latch.into()]
+            .into_iter()
+            .chain(control)
+            .collect();
         let end = body.blocks[header].len() - 1;
-        let id =
-            body.add(Op::Core(spirv::Op::LoopMerge), TypeId::VOID, &operands, body[body.blocks[header][end]].origin);
+        let id = body.add(
+            Op::Core(spirv::Op::LoopMerge),
+            TypeId::VOID,
+            &operands,
+            body[body.blocks[header][end]].origin,
+        );
         body.blocks[header].insert(end, id);
     }
 }
 
 fn hints(body: &Body, latch: BlockId) -> Option<&[Metadata]> {
     let origin = body[*body.blocks[latch].last()?].origin?;
-    let from = body.annotations.partition_point(|annotation| annotation.origin < origin);
-    let mut own = body.annotations[from..].iter().take_while(|annotation| annotation.origin == origin);
-    Some(own.find(|annotation| annotation.kind == AnnotationKind::Loop)?.node.operands())
+    let from = body
+        .annotations
+        .partition_point(|annotation| annotation.origin < origin);
+    let mut own = body.annotations[from..]
+        .iter()
+        .take_while(|annotation| annotation.origin == origin);
+    Some(
+        own.find(|annotation| annotation.kind == AnnotationKind::Loop)?
+            .node
+            .operands(),
+    )
 }
 
 /// A header holds one `OpLoopMerge`, and only in front of a branch.
 fn can_lead(body: &Body, header: BlockId) -> bool {
     let mut ops = body.blocks[header].iter().rev().map(|&id| body[id].op);
-    matches!(ops.next(), Some(Op::Branch | Op::BranchIf)) && ops.next() != Some(Op::Core(spirv::Op::LoopMerge))
+    matches!(ops.next(), Some(Op::Branch | Op::BranchIf))
+        && ops.next() != Some(Op::Core(spirv::Op::LoopMerge))
 }
 
 fn unreachable_block(body: &mut Body) -> BlockId {
-    let (block, end) = (body.add_block(), body.add(Op::Unreachable, TypeId::VOID, &[], None));
+    let (block, end) = (
+        body.add_block(),
+        body.add(Op::Unreachable, TypeId::VOID, &[], None),
+    );
     body.blocks[block].push(end);
     block
 }
 
 /// The mask and its operands, if any hint is left.
-fn control(hints: &[Metadata], constants: &Constants, requirements: &mut Requirements) -> Option<Operands> {
+fn control(
+    hints: &[Metadata],
+    constants: &Constants,
+    requirements: &mut Requirements,
+) -> Option<Operands> {
     let find = |name: &str| {
         hints
             .iter()
             .map(Metadata::operands)
             .find(|hint| hint.first().and_then(Metadata::as_text) == Some(name.as_bytes()))
     };
-    let count = |name| number(constants, find(name)?.get(1)?).filter(|&count| (1..1 << 29).contains(&count));
+    let count = |name| {
+        number(constants, find(name)?.get(1)?).filter(|&count| (1..1 << 29).contains(&count))
+    };
     let (mut mask, mut operands) = (LoopControl::NONE, Operands::new());
     // The operands go in the order of their bits.
-    if let Some(length) = count("llvm.loop.ivdep.safelen").filter(|_| requirements.try_version(Version::V1_1)) {
+    if let Some(length) =
+        count("llvm.loop.ivdep.safelen").filter(|_| requirements.try_version(Version::V1_1))
+    {
         mask |= LoopControl::DEPENDENCY_LENGTH;
         operands.push(Value::literal(length));
     } else if find("llvm.loop.ivdep.enable").is_some() && requirements.try_version(Version::V1_1) {
@@ -81,7 +125,10 @@ fn control(hints: &[Metadata], constants: &Constants, requirements: &mut Require
     } else if let Some(factor) = factor.filter(|_| requirements.try_version(Version::V1_4)) {
         mask |= LoopControl::PARTIAL_COUNT;
         operands.push(Value::literal(factor));
-    } else if find("llvm.loop.unroll.enable").or(find("llvm.loop.unroll.full")).is_some() {
+    } else if find("llvm.loop.unroll.enable")
+        .or(find("llvm.loop.unroll.full"))
+        .is_some()
+    {
         mask |= LoopControl::UNROLL;
     }
     operands.insert(0, Value::literal(mask.bits()));

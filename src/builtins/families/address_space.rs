@@ -3,8 +3,10 @@
 use super::prelude::*;
 use crate::ir::{BinaryOp, CastOp, Space};
 
-pub static ROWS: &[Row] =
-    &[row("__to_{global,local,private}", &[Pointer, Pointer], narrow), row("get_fence", &[INT, Pointer], fence_flags)];
+pub static ROWS: &[Row] = &[
+    row("__to_{global,local,private}", &[Pointer, Pointer], narrow),
+    row("get_fence", &[INT, Pointer], fence_flags),
+];
 
 /// The first argument as a generic pointer.
 fn generic(c: &mut Call) -> Value {
@@ -13,7 +15,10 @@ fn generic(c: &mut Call) -> Value {
 }
 
 pub fn narrow(c: &mut Call) -> Result<Value> {
-    if !matches!(c.b.module.types.space(c.result), Some(Space::Global | Space::Local | Space::Private)) {
+    if !matches!(
+        c.b.module.types.space(c.result),
+        Some(Space::Global | Space::Local | Space::Private)
+    ) {
         return Err(c.misuse("gives a global, local or private pointer"));
     }
     let pointer = generic(c);

@@ -6,10 +6,22 @@ use crate::ir::Handle;
 const EVENT: Slot = Object(Handle::Event);
 
 pub static ROWS: &[Row] = &[
-    row("async_work_group_copy", &[EVENT, To(&T), To(&T), Size, EVENT], contiguous),
-    row("async_work_group_strided_copy", &[EVENT, To(&T), To(&T), Size, Size, EVENT], strided),
-    row("wait_group_events", &[Void, INT, To(&EVENT)], |c| c.scoped(Spv::GroupWaitEvents, Scope::Workgroup)),
-    row("prefetch", &[Void, To(&T), Size], |c| c.extended(Std::prefetch)),
+    row(
+        "async_work_group_copy",
+        &[EVENT, To(&T), To(&T), Size, EVENT],
+        contiguous,
+    ),
+    row(
+        "async_work_group_strided_copy",
+        &[EVENT, To(&T), To(&T), Size, Size, EVENT],
+        strided,
+    ),
+    row("wait_group_events", &[Void, INT, To(&EVENT)], |c| {
+        c.scoped(Spv::GroupWaitEvents, Scope::Workgroup)
+    }),
+    row("prefetch", &[Void, To(&T), Size], |c| {
+        c.extended(Std::prefetch)
+    }),
 ];
 
 fn contiguous(c: &mut Call) -> Result<Value> {

@@ -11,7 +11,11 @@ pub static ROWS: &[Row] = &[
         &[Alike(INTEGERS), T],
         to_integer,
     ),
-    row("convert_{half,float,double}{,2,3,4,8,16}{,_rte,_rtz,_rtp,_rtn}", &[Alike(FLOATS), T], to_float),
+    row(
+        "convert_{half,float,double}{,2,3,4,8,16}{,_rte,_rtz,_rtp,_rtn}",
+        &[Alike(FLOATS), T],
+        to_float,
+    ),
 ];
 
 /// The mode that a suffix such as `_rte` names.
@@ -30,10 +34,23 @@ fn to_integer(c: &mut Call) -> Result<Value> {
     if c.is_float(c.argument_type(0)) {
         // Toward zero is what the instructions do anyway.
         let rounding = rounding_mode(c.choices[3]).filter(|&mode| mode != FPRoundingMode::RTZ);
-        return Ok(convert(c, if to_signed { Spv::ConvertFToS } else { Spv::ConvertFToU }, saturates, rounding));
+        return Ok(convert(
+            c,
+            if to_signed {
+                Spv::ConvertFToS
+            } else {
+                Spv::ConvertFToU
+            },
+            saturates,
+            rounding,
+        ));
     }
     let from_signed = c.is_signed(0);
-    let widening = c.b.module.types.bits(c.result).cmp(&c.b.module.types.bits(c.argument_type(0)));
+    let widening =
+        c.b.module
+            .types
+            .bits(c.result)
+            .cmp(&c.b.module.types.bits(c.argument_type(0)));
     Ok(match (saturates, from_signed, to_signed) {
         (true, true, false) => convert(c, Spv::SatConvertSToU, false, None),
         (true, false, true) if widening.is_le() => convert(c, Spv::SatConvertUToS, false, None),
@@ -46,7 +63,16 @@ fn to_integer(c: &mut Call) -> Result<Value> {
 fn to_float(c: &mut Call) -> Result<Value> {
     let (from, rounding) = (c.argument_type(0), rounding_mode(c.choices[2]));
     Ok(if !c.is_float(from) {
-        convert(c, if c.is_signed(0) { Spv::ConvertSToF } else { Spv::ConvertUToF }, false, rounding)
+        convert(
+            c,
+            if c.is_signed(0) {
+                Spv::ConvertSToF
+            } else {
+                Spv::ConvertUToF
+            },
+            false,
+            rounding,
+        )
     } else if c.b.module.types.bits(c.result) < c.b.module.types.bits(from) {
         convert(c, Spv::FConvert, false, rounding)
     } else {

@@ -5,18 +5,40 @@ use rspirv::spirv::GroupOperation;
 use super::prelude::*;
 
 pub static ROWS: &[Row] = &[
-    row("{work,sub}_group_all", &[Predicate, Predicate], |c| in_group(c, Spv::GroupAll)).needs(Capability::Groups),
-    row("{work,sub}_group_any", &[Predicate, Predicate], |c| in_group(c, Spv::GroupAny)).needs(Capability::Groups),
-    row("work_group_broadcast", &[T, T, Size, Size, Size], broadcast).optional(2).needs(Capability::Groups),
-    row("{sub,intel_sub}_group_broadcast", &[T, T, INT], |c| in_group(c, Spv::GroupBroadcast))
+    row("{work,sub}_group_all", &[Predicate, Predicate], |c| {
+        in_group(c, Spv::GroupAll)
+    })
+    .needs(Capability::Groups),
+    row("{work,sub}_group_any", &[Predicate, Predicate], |c| {
+        in_group(c, Spv::GroupAny)
+    })
+    .needs(Capability::Groups),
+    row("work_group_broadcast", &[T, T, Size, Size, Size], broadcast)
+        .optional(2)
         .needs(Capability::Groups),
-    row("{work,sub,intel_sub}_group_{reduce,scan_inclusive,scan_exclusive}_{add,min,max}", &[T, T], combine)
-        .needs(Capability::Groups),
-    row("{work}_group_{reduce,scan_inclusive,scan_exclusive}_{mul}", &[T, T], combine)
-        .needs(Capability::GroupUniformArithmeticKHR),
-    row("{work}_group_{reduce,scan_inclusive,scan_exclusive}_{and,or,xor}", &[T, T], combine)
-        .over(INTEGERS)
-        .needs(Capability::GroupUniformArithmeticKHR),
+    row("{sub,intel_sub}_group_broadcast", &[T, T, INT], |c| {
+        in_group(c, Spv::GroupBroadcast)
+    })
+    .needs(Capability::Groups),
+    row(
+        "{work,sub,intel_sub}_group_{reduce,scan_inclusive,scan_exclusive}_{add,min,max}",
+        &[T, T],
+        combine,
+    )
+    .needs(Capability::Groups),
+    row(
+        "{work}_group_{reduce,scan_inclusive,scan_exclusive}_{mul}",
+        &[T, T],
+        combine,
+    )
+    .needs(Capability::GroupUniformArithmeticKHR),
+    row(
+        "{work}_group_{reduce,scan_inclusive,scan_exclusive}_{and,or,xor}",
+        &[T, T],
+        combine,
+    )
+    .over(INTEGERS)
+    .needs(Capability::GroupUniformArithmeticKHR),
     row(
         "{work}_group_{reduce,scan_inclusive,scan_exclusive}_{logical_and,logical_or,logical_xor}",
         &[Predicate, Predicate],
@@ -27,13 +49,23 @@ pub static ROWS: &[Row] = &[
 
 /// An instruction in the scope that the name starts with.
 pub fn in_group(c: &mut Call, op: Spv) -> Result<Value> {
-    c.scoped(op, if c.choices[0].starts_with("work") { Scope::Workgroup } else { Scope::Subgroup })
+    c.scoped(
+        op,
+        if c.choices[0].starts_with("work") {
+            Scope::Workgroup
+        } else {
+            Scope::Subgroup
+        },
+    )
 }
 
 /// SPIR-V takes the coordinates of the work-item as one vector.
 fn broadcast(c: &mut Call) -> Result<Value> {
     if c.arguments.len() > 2 {
-        let ty = c.b.module.types.vector(c.argument_type(1), c.arguments.len() as u32 - 1);
+        let ty =
+            c.b.module
+                .types
+                .vector(c.argument_type(1), c.arguments.len() as u32 - 1);
         c.arguments[1] = c.b.construct(ty, &c.arguments[1..]);
         c.arguments.truncate(2);
     }

@@ -19,19 +19,51 @@ const FIRST_CHANNEL_TYPE: i64 = 0x10D0;
 const FIRST_CHANNEL_ORDER: i64 = 0x10B0;
 
 pub static ROWS: &[Row] = &[
-    row("read_image{f,h,i,ui}", &[T, Picture, SAMPLER, COORDINATE, DETAIL, DETAIL], sample).over(TEXELS).optional(2),
-    row("read_image{f,h,i,ui}", &[T, Picture, POSITION, INT], read).over(TEXELS).optional(1),
-    row("write_image{f,h,i,ui}", &[Void, Picture, POSITION, T], write).over(TEXELS),
-    row("write_image{f,h,i,ui}", &[Void, Picture, POSITION, INT, T], write).over(TEXELS).needs(Capability::ImageMipmap),
+    row(
+        "read_image{f,h,i,ui}",
+        &[T, Picture, SAMPLER, COORDINATE, DETAIL, DETAIL],
+        sample,
+    )
+    .over(TEXELS)
+    .optional(2),
+    row("read_image{f,h,i,ui}", &[T, Picture, POSITION, INT], read)
+        .over(TEXELS)
+        .optional(1),
+    row(
+        "write_image{f,h,i,ui}",
+        &[Void, Picture, POSITION, T],
+        write,
+    )
+    .over(TEXELS),
+    row(
+        "write_image{f,h,i,ui}",
+        &[Void, Picture, POSITION, INT, T],
+        write,
+    )
+    .over(TEXELS)
+    .needs(Capability::ImageMipmap),
     row("get_image_width", &[INT, Picture], |c| extent(c, 0)),
     row("get_image_height", &[INT, Picture], |c| extent(c, 1)),
     row("get_image_depth", &[INT, Picture], |c| extent(c, 2)),
     row("get_image_array_size", &[Size, Picture], array_size),
-    row("get_image_dim", &[Any(INTS.lanes(&[2, 4])), Picture], extents),
-    row("get_image_channel_data_type", &[INT, Picture], |c| channel(c, Spv::ImageQueryFormat, FIRST_CHANNEL_TYPE)),
-    row("get_image_channel_order", &[INT, Picture], |c| channel(c, Spv::ImageQueryOrder, FIRST_CHANNEL_ORDER)),
-    row("get_image_num_mip_levels", &[INT, Picture], |c| c.core(Spv::ImageQueryLevels)).needs(Capability::ImageMipmap),
-    row("get_image_num_samples", &[INT, Picture], |c| c.core(Spv::ImageQuerySamples)),
+    row(
+        "get_image_dim",
+        &[Any(INTS.lanes(&[2, 4])), Picture],
+        extents,
+    ),
+    row("get_image_channel_data_type", &[INT, Picture], |c| {
+        channel(c, Spv::ImageQueryFormat, FIRST_CHANNEL_TYPE)
+    }),
+    row("get_image_channel_order", &[INT, Picture], |c| {
+        channel(c, Spv::ImageQueryOrder, FIRST_CHANNEL_ORDER)
+    }),
+    row("get_image_num_mip_levels", &[INT, Picture], |c| {
+        c.core(Spv::ImageQueryLevels)
+    })
+    .needs(Capability::ImageMipmap),
+    row("get_image_num_samples", &[INT, Picture], |c| {
+        c.core(Spv::ImageQuerySamples)
+    }),
     row("__translate_sampler_initializer", &[SAMPLER, INT], sampler),
 ];
 
@@ -43,7 +75,12 @@ fn image(c: &Call) -> Image {
 }
 
 /// Appends the image operands. From 1.4 on they tell a driver the sign of integer texels.
-fn add_image_operands(c: &mut Call, operands: &mut Operands, mut mask: ImageOperands, values: &[Value]) {
+fn add_image_operands(
+    c: &mut Call,
+    operands: &mut Operands,
+    mut mask: ImageOperands,
+    values: &[Value],
+) {
     let extension = match c.choices[0] {
         "i" => Some(ImageOperands::SIGN_EXTEND),
         "ui" => Some(ImageOperands::ZERO_EXTEND),
@@ -59,7 +96,8 @@ fn add_image_operands(c: &mut Call, operands: &mut Operands, mut mask: ImageOper
 fn sample(c: &mut Call) -> Result<Value> {
     let sampled_type = Type::Handle(Handle::SampledImage(image(c)));
     let sampled_type = c.types().intern(sampled_type);
-    let sampled = c.b.push(Op::Core(Spv::SampledImage), sampled_type, &c.arguments[..2]);
+    let sampled =
+        c.b.push(Op::Core(Spv::SampledImage), sampled_type, &c.arguments[..2]);
     let mut detail = Operands::from_slice(&c.arguments[3..]);
     if detail.is_empty() {
         detail.push(c.b.zero(TypeId::F32));
@@ -69,15 +107,22 @@ fn sample(c: &mut Call) -> Result<Value> {
     let mut mask = ImageOperands::LOD;
     if detail.len() == 2 {
         mask = ImageOperands::GRAD;
-        detail.iter_mut().for_each(|gradient| *gradient = without_padding(c, *gradient));
+        detail
+            .iter_mut()
+            .for_each(|gradient| *gradient = without_padding(c, *gradient));
     }
     let mut operands = Operands::from_slice(&[sampled, c.arguments[2]]);
     add_image_operands(c, &mut operands, mask, &detail);
     // The instruction gives four channels even for a depth image.
     let channel = c.b.module.types.scalar(c.result);
     let texel_type = c.types().vector(channel, 4);
-    let texel = c.b.push(Op::Core(Spv::ImageSampleExplicitLod), texel_type, &operands);
-    Ok(if texel_type == c.result { texel } else { c.b.extract(texel, 0) })
+    let texel =
+        c.b.push(Op::Core(Spv::ImageSampleExplicitLod), texel_type, &operands);
+    Ok(if texel_type == c.result {
+        texel
+    } else {
+        c.b.extract(texel, 0)
+    })
 }
 
 /// A gradient with exactly one lane for each dimension. OpenCL C passes three as four.
@@ -86,7 +131,17 @@ fn without_padding(c: &mut Call, gradient: Value) -> Value {
         return gradient;
     }
     let ty = c.types().vector(TypeId::F32, 3);
-    c.b.push(Op::Shuffle, ty, &[gradient, gradient, Value::literal(0), Value::literal(1), Value::literal(2)])
+    c.b.push(
+        Op::Shuffle,
+        ty,
+        &[
+            gradient,
+            gradient,
+            Value::literal(0),
+            Value::literal(1),
+            Value::literal(2),
+        ],
+    )
 }
 
 fn read(c: &mut Call) -> Result<Value> {
@@ -109,7 +164,11 @@ fn write(c: &mut Call) -> Result<Value> {
 }
 
 fn dimensions(image: Image) -> u32 {
-    if u32::from(image.dim) == Dim::DimBuffer as u32 { 1 } else { u32::from(image.dim) + 1 }
+    if u32::from(image.dim) == Dim::DimBuffer as u32 {
+        1
+    } else {
+        u32::from(image.dim) + 1
+    }
 }
 
 /// The extent in each dimension, and then the number of layers if the image is an array.
@@ -131,7 +190,11 @@ fn extent(c: &mut Call, dimension: u32) -> Result<Value> {
         return Err(c.misuse("takes an image with more dimensions"));
     }
     let size = query_size(c);
-    Ok(if c.b.type_of(size) == TypeId::I32 { size } else { c.b.extract(size, dimension) })
+    Ok(if c.b.type_of(size) == TypeId::I32 {
+        size
+    } else {
+        c.b.extract(size, dimension)
+    })
 }
 
 fn array_size(c: &mut Call) -> Result<Value> {
@@ -165,25 +228,35 @@ fn channel(c: &mut Call, op: Spv, first: i64) -> Result<Value> {
 /// SPIR-V makes samplers only from constants, so a choice among several becomes a function with a switch.
 fn sampler(c: &mut Call) -> Result<Value> {
     let Some(initializers) = c.possible_constants(c.arguments[0]) else {
-        return Err(Error::unsupported("a sampler's initializer must be a constant"));
+        return Err(Error::unsupported(
+            "a sampler's initializer must be a constant",
+        ));
     };
-    let samplers = initializers.iter().map(|&bits| constant_sampler(c, bits as u32)).collect::<Result<Vec<_>>>()?;
+    let samplers = initializers
+        .iter()
+        .map(|&bits| constant_sampler(c, bits as u32))
+        .collect::<Result<Vec<_>>>()?;
     if let [only] = samplers[..] {
         return Ok(only);
     }
-    let choose = c.b.module.define(Name::default(), c.result, &[TypeId::I32], |b, parameters| {
-        let (entry, mut operands) = (b.block, Operands::from_slice(parameters));
-        for (index, (&bits, &sampler)) in initializers.iter().zip(&samplers).enumerate() {
-            b.block = b.body.add_block();
-            b.push(Op::Return, TypeId::VOID, &[sampler]);
-            // The first is the default.
-            operands.extend((index > 0).then(|| b.number(TypeId::I32, bits as i64)));
-            operands.push(b.block.into());
-        }
-        b.block = entry;
-        b.push(Op::Switch, TypeId::VOID, &operands);
-        Ok(())
-    })?;
+    let choose = c.b.module.define(
+        Name::default(),
+        c.result,
+        &[TypeId::I32],
+        |b, parameters| {
+            let (entry, mut operands) = (b.block, Operands::from_slice(parameters));
+            for (index, (&bits, &sampler)) in initializers.iter().zip(&samplers).enumerate() {
+                b.block = b.body.add_block();
+                b.push(Op::Return, TypeId::VOID, &[sampler]);
+                // The first is the default.
+                operands.extend((index > 0).then(|| b.number(TypeId::I32, bits as i64)));
+                operands.push(b.block.into());
+            }
+            b.block = entry;
+            b.push(Op::Switch, TypeId::VOID, &operands);
+            Ok(())
+        },
+    )?;
     Ok(c.b.call(choose, &c.arguments))
 }
 
@@ -193,5 +266,12 @@ fn constant_sampler(c: &mut Call, bits: u32) -> Result<Value> {
     if SamplerAddressingMode::from_u32(addressing).is_none() {
         return Err(c.misuse("got an addressing mode that does not exist"));
     }
-    Ok(c.b.module.constants.intern(c.result, Constant::Sampler { addressing, normalized, filter }))
+    Ok(c.b.module.constants.intern(
+        c.result,
+        Constant::Sampler {
+            addressing,
+            normalized,
+            filter,
+        },
+    ))
 }

@@ -2,7 +2,8 @@
 
 use rspirv::spirv::Capability::{
     BFloat16ConversionINTEL as BFloat16, SubgroupBufferBlockIOINTEL as BufferBlocks,
-    SubgroupBufferPrefetchINTEL as Prefetch, SubgroupImageBlockIOINTEL as ImageBlocks, SubgroupShuffleINTEL as Shuffle,
+    SubgroupBufferPrefetchINTEL as Prefetch, SubgroupImageBlockIOINTEL as ImageBlocks,
+    SubgroupShuffleINTEL as Shuffle,
 };
 
 use super::prelude::*;
@@ -13,31 +14,61 @@ const POSITION: Slot = Any(INTS.lanes(&[2]));
 const SHORTS: Slot = Lanes(TypeId::I16);
 
 pub static ROWS: &[Row] = &[
-    row("intel_sub_group_shuffle", &[T, T, INT], |c| c.core(Spv::SubgroupShuffleINTEL)).needs(Shuffle),
-    row("intel_sub_group_shuffle_xor", &[T, T, INT], |c| c.core(Spv::SubgroupShuffleXorINTEL)).needs(Shuffle),
-    row("intel_sub_group_shuffle_down", &[T, T, T, INT], |c| c.core(Spv::SubgroupShuffleDownINTEL)).needs(Shuffle),
-    row("intel_sub_group_shuffle_up", &[T, T, T, INT], |c| c.core(Spv::SubgroupShuffleUpINTEL)).needs(Shuffle),
-    row(BLOCK_READ, &[T, To(&Lane)], |c| c.core(Spv::SubgroupBlockReadINTEL)).over(INTEGERS).needs(BufferBlocks),
-    row(BLOCK_WRITE, &[Void, To(&Lane), T], |c| c.core(Spv::SubgroupBlockWriteINTEL))
-        .over(INTEGERS)
-        .needs(BufferBlocks),
-    row(BLOCK_READ, &[T, Picture, POSITION], |c| c.core(Spv::SubgroupImageBlockReadINTEL))
-        .over(INTEGERS)
-        .needs(ImageBlocks),
-    row(BLOCK_WRITE, &[Void, Picture, POSITION, T], |c| c.core(Spv::SubgroupImageBlockWriteINTEL))
-        .over(INTEGERS)
-        .needs(ImageBlocks),
-    row("intel_sub_group_block_prefetch_{uc,us,ui,ul}{,2,4,8,16}", &[Void, To(&T)], prefetch)
-        .over(INTEGERS.scalars())
-        .needs(Prefetch),
-    row("intel_convert_bfloat16{,2,3,4,8,16}_as_ushort{,2,3,4,8,16}", &[SHORTS, T], |c| {
-        c.core(Spv::ConvertFToBF16INTEL)
+    row("intel_sub_group_shuffle", &[T, T, INT], |c| {
+        c.core(Spv::SubgroupShuffleINTEL)
     })
+    .needs(Shuffle),
+    row("intel_sub_group_shuffle_xor", &[T, T, INT], |c| {
+        c.core(Spv::SubgroupShuffleXorINTEL)
+    })
+    .needs(Shuffle),
+    row("intel_sub_group_shuffle_down", &[T, T, T, INT], |c| {
+        c.core(Spv::SubgroupShuffleDownINTEL)
+    })
+    .needs(Shuffle),
+    row("intel_sub_group_shuffle_up", &[T, T, T, INT], |c| {
+        c.core(Spv::SubgroupShuffleUpINTEL)
+    })
+    .needs(Shuffle),
+    row(BLOCK_READ, &[T, To(&Lane)], |c| {
+        c.core(Spv::SubgroupBlockReadINTEL)
+    })
+    .over(INTEGERS)
+    .needs(BufferBlocks),
+    row(BLOCK_WRITE, &[Void, To(&Lane), T], |c| {
+        c.core(Spv::SubgroupBlockWriteINTEL)
+    })
+    .over(INTEGERS)
+    .needs(BufferBlocks),
+    row(BLOCK_READ, &[T, Picture, POSITION], |c| {
+        c.core(Spv::SubgroupImageBlockReadINTEL)
+    })
+    .over(INTEGERS)
+    .needs(ImageBlocks),
+    row(BLOCK_WRITE, &[Void, Picture, POSITION, T], |c| {
+        c.core(Spv::SubgroupImageBlockWriteINTEL)
+    })
+    .over(INTEGERS)
+    .needs(ImageBlocks),
+    row(
+        "intel_sub_group_block_prefetch_{uc,us,ui,ul}{,2,4,8,16}",
+        &[Void, To(&T)],
+        prefetch,
+    )
+    .over(INTEGERS.scalars())
+    .needs(Prefetch),
+    row(
+        "intel_convert_bfloat16{,2,3,4,8,16}_as_ushort{,2,3,4,8,16}",
+        &[SHORTS, T],
+        |c| c.core(Spv::ConvertFToBF16INTEL),
+    )
     .over(SINGLES)
     .needs(BFloat16),
-    row("intel_convert_as_bfloat16{,2,3,4,8,16}_float{,2,3,4,8,16}", &[T, SHORTS], |c| {
-        c.core(Spv::ConvertBF16ToFINTEL)
-    })
+    row(
+        "intel_convert_as_bfloat16{,2,3,4,8,16}_float{,2,3,4,8,16}",
+        &[T, SHORTS],
+        |c| c.core(Spv::ConvertBF16ToFINTEL),
+    )
     .over(SINGLES)
     .needs(BFloat16),
 ];

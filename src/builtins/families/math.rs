@@ -35,13 +35,19 @@ pub static MATH: &[Row] = same_name! {
 const POINTS: Class = FLOATS.lanes(&[1, 2, 3, 4]);
 
 pub static COMMON: &[Row] = &[
-    row("clamp", &[T, T, OrLane(&T), OrLane(&T)], |c| c.extended(Std::fclamp)).over(FLOATS),
+    row("clamp", &[T, T, OrLane(&T), OrLane(&T)], |c| {
+        c.extended(Std::fclamp)
+    })
+    .over(FLOATS),
     // llvm-spirv 19 reads `fmax_common` as a function that OpenCL C lacks. `fmax` is at least as exact.
     row("max", &[T, T, OrLane(&T)], |c| c.extended(Std::fmax)).over(FLOATS),
     row("min", &[T, T, OrLane(&T)], |c| c.extended(Std::fmin)).over(FLOATS),
     row("mix", &[T, T, T, OrLane(&T)], |c| c.extended(Std::mix)).over(FLOATS),
     row("step", &[T, OrLane(&T), T], |c| c.extended(Std::step)).over(FLOATS),
-    row("smoothstep", &[T, OrLane(&T), OrLane(&T), T], |c| c.extended(Std::smoothstep)).over(FLOATS),
+    row("smoothstep", &[T, OrLane(&T), OrLane(&T), T], |c| {
+        c.extended(Std::smoothstep)
+    })
+    .over(FLOATS),
     row("sign", &[T, T], |c| c.extended(Std::sign)).over(FLOATS),
     row("degrees", &[T, T], |c| c.extended(Std::degrees)).over(FLOATS),
     row("radians", &[T, T], |c| c.extended(Std::radians)).over(FLOATS),
@@ -50,15 +56,23 @@ pub static COMMON: &[Row] = &[
     row("distance", &[Lane, T, T], |c| c.extended(Std::distance)).over(POINTS),
     row("length", &[Lane, T], |c| c.extended(Std::length)).over(POINTS),
     row("normalize", &[T, T], |c| c.extended(Std::normalize)).over(POINTS),
-    row("fast_distance", &[Lane, T, T], |c| c.extended(Std::fast_distance)).over(POINTS),
+    row("fast_distance", &[Lane, T, T], |c| {
+        c.extended(Std::fast_distance)
+    })
+    .over(POINTS),
     row("fast_length", &[Lane, T], |c| c.extended(Std::fast_length)).over(POINTS),
-    row("fast_normalize", &[T, T], |c| c.extended(Std::fast_normalize)).over(POINTS),
+    row("fast_normalize", &[T, T], |c| {
+        c.extended(Std::fast_normalize)
+    })
+    .over(POINTS),
 ];
 
 /// `OpDot` takes only vectors.
 fn dot(c: &mut Call) -> Result<Value> {
     if c.argument_type(0) == c.result {
-        return Ok(c.b.push_flagged(Op::Binary(BinaryOp::FMul), c.result, &c.arguments, c.flags));
+        return Ok(c
+            .b
+            .push_flagged(Op::Binary(BinaryOp::FMul), c.result, &c.arguments, c.flags));
     }
     c.core(Spv::Dot)
 }

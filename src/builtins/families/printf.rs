@@ -30,14 +30,21 @@ pub fn printf(c: &mut Call) -> Result<Value> {
 
 /// A copy in constant memory of the string at an address, if that is a variable that never changes.
 fn constant_copy(c: &mut Call, address: Value) -> Option<Value> {
-    let &Constant::Global(id) = c.b.module.constants.get(c.uncast(address))? else { return None };
+    let &Constant::Global(id) = c.b.module.constants.get(c.uncast(address))? else {
+        return None;
+    };
     let globals = &mut c.b.module.globals;
     if !globals[id].read_only || globals[id].initializer.is_none() {
         return None;
     }
     let copy = *c.shared.constant_copies.entry(id).or_insert_with(|| {
         let original = globals[id].clone();
-        globals.push(Global { name: Name::default(), space: Space::Constant, linkage: Linkage::Internal, ..original })
+        globals.push(Global {
+            name: Name::default(),
+            space: Space::Constant,
+            linkage: Linkage::Internal,
+            ..original
+        })
     });
     Some(c.b.module.address_of_global(copy))
 }

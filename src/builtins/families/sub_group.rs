@@ -65,13 +65,22 @@ fn broadcast(c: &mut Call) -> Result<Value> {
         return plain(c, Spv::GroupNonUniformBroadcast);
     }
     c.require(Shuffle)?;
-    let Some(lanes) = c.b.module.types.lanes(c.result) else { return plain(c, Spv::GroupNonUniformShuffle) };
+    let Some(lanes) = c.b.module.types.lanes(c.result) else {
+        return plain(c, Spv::GroupNonUniformShuffle);
+    };
     // OpenCL shuffles only scalars.
-    let (scope, element) = (c.int(Scope::Subgroup as u32), c.b.module.types.scalar(c.result));
+    let (scope, element) = (
+        c.int(Scope::Subgroup as u32),
+        c.b.module.types.scalar(c.result),
+    );
     let shuffled: Operands = (0..lanes)
         .map(|lane| {
             let lane = c.b.extract(c.arguments[0], lane);
-            c.b.push(Op::Core(Spv::GroupNonUniformShuffle), element, &[scope, lane, c.arguments[1]])
+            c.b.push(
+                Op::Core(Spv::GroupNonUniformShuffle),
+                element,
+                &[scope, lane, c.arguments[1]],
+            )
         })
         .collect();
     Ok(c.b.construct(c.result, &shuffled))
@@ -85,8 +94,12 @@ fn count_bits(c: &mut Call) -> Result<Value> {
 /// An instruction whose third argument, if it has one, is the size of a cluster. SPIR-V takes only
 /// a constant there, so a choice among several sizes becomes a choice among their results.
 fn clustered(c: &mut Call, op: Spv) -> Result<Value> {
-    let [first, second, size] = c.arguments[..] else { return plain(c, op) };
-    let sizes = c.possible_constants(size).filter(|sizes| sizes.iter().all(|size| size.is_power_of_two()));
+    let [first, second, size] = c.arguments[..] else {
+        return plain(c, op);
+    };
+    let sizes = c
+        .possible_constants(size)
+        .filter(|sizes| sizes.iter().all(|size| size.is_power_of_two()));
     let scope = c.int(Scope::Subgroup as u32);
     let result = sizes.into_iter().flatten().fold(None, |others, candidate| {
         let candidate = c.int(candidate as u32);
@@ -96,7 +109,8 @@ fn clustered(c: &mut Call, op: Spv) -> Result<Value> {
             c.b.select(is_chosen, result, others)
         }))
     });
-    result.ok_or_else(|| Error::unsupported("the size of a cluster must be a constant power of two"))
+    result
+        .ok_or_else(|| Error::unsupported("the size of a cluster must be a constant power of two"))
 }
 
 fn combine(c: &mut Call) -> Result<Value> {
@@ -111,11 +125,18 @@ fn rotate(c: &mut Call) -> Result<Value> {
         return clustered(c, Spv::GroupNonUniformRotateKHR);
     }
     c.require(Shuffle)?;
-    let size =
-        if c.arguments.len() == 3 { c.arguments.remove(2) } else { work_item::load(c, BuiltIn::SubgroupMaxSize)? };
+    let size = if c.arguments.len() == 3 {
+        c.arguments.remove(2)
+    } else {
+        work_item::load(c, BuiltIn::SubgroupMaxSize)?
+    };
     let own = work_item::load(c, BuiltIn::SubgroupLocalInvocationId)?;
     let within = c.b.binary_with(BinaryOp::Sub, size, 1);
     let moved = c.b.binary(BinaryOp::Add, own, c.arguments[1]);
-    c.arguments[1] = c.b.push(Op::OpenCl(Std::bitselect), TypeId::I32, &[own, moved, within]);
+    c.arguments[1] = c.b.push(
+        Op::OpenCl(Std::bitselect),
+        TypeId::I32,
+        &[own, moved, within],
+    );
     plain(c, Spv::GroupNonUniformShuffle)
 }

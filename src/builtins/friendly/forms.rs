@@ -45,12 +45,16 @@ pub fn core(op: Spv) -> Option<Form> {
     Some(match op {
         ConvertFToU | ConvertFToS => (FLOATS, &[Alike(INTEGERS), T]),
         ConvertSToF | ConvertUToF => (INTEGERS, &[Alike(FLOATS), T]),
-        UConvert | SConvert | SatConvertSToU | SatConvertUToS | BitCount => (INTEGERS, &[Alike(INTEGERS), T]),
+        UConvert | SConvert | SatConvertSToU | SatConvertUToS | BitCount => {
+            (INTEGERS, &[Alike(INTEGERS), T])
+        }
         FConvert => (FLOATS, &[Alike(FLOATS), T]),
         SNegate | IAdd | ISub | IMul | UDiv | SDiv | UMod | SRem | SMod => (INTEGERS, UNIFORM),
         BitwiseOr | BitwiseXor | BitwiseAnd | Not | BitReverse => (INTEGERS, UNIFORM),
         FNegate | FAdd | FSub | FMul | FDiv | FRem | FMod => (FLOATS, UNIFORM),
-        ShiftRightLogical | ShiftRightArithmetic | ShiftLeftLogical => (INTEGERS, &[T, T, Alike(INTEGERS)]),
+        ShiftRightLogical | ShiftRightArithmetic | ShiftLeftLogical => {
+            (INTEGERS, &[T, T, Alike(INTEGERS)])
+        }
         BitFieldInsert => (INTEGERS, &[T, T, T, INDEX, INDEX]),
         BitFieldSExtract | BitFieldUExtract => (INTEGERS, &[T, T, INDEX, INDEX]),
         VectorTimesScalar => (FLOATS.vectors(), &[T, T, Lane]),
@@ -58,7 +62,9 @@ pub fn core(op: Spv) -> Option<Form> {
         VectorInsertDynamic => (VALUES.vectors(), &[T, T, Lane, INDEX]),
         Dot => (FLOATS.vectors(), &[Lane, T, T]),
         Spv::Any | All => (BOOLEANS.vectors(), &[Lane, T]),
-        _ if within(IsNan, Unordered) || within(FOrdEqual, FUnordGreaterThanEqual) => (FLOATS, TEST),
+        _ if within(IsNan, Unordered) || within(FOrdEqual, FUnordGreaterThanEqual) => {
+            (FLOATS, TEST)
+        }
         _ if within(IEqual, SLessThanEqual) => (INTEGERS, TEST),
         _ if within(LogicalEqual, LogicalNot) => (BOOLEANS, UNIFORM),
 
@@ -67,7 +73,9 @@ pub fn core(op: Spv) -> Option<Form> {
         AtomicExchange => (NUMBERS.scalars(), &[T, Pointer, INT, INT, T]),
         AtomicCompareExchange => (WORDS, &[T, Pointer, INT, INT, INT, T, T]),
         _ if within(AtomicIIncrement, AtomicXor) => (WORDS, &[T, Pointer, INT, INT, T]),
-        AtomicFAddEXT | AtomicFMinEXT | AtomicFMaxEXT => (FLOATS.scalars(), &[T, Pointer, INT, INT, T]),
+        AtomicFAddEXT | AtomicFMinEXT | AtomicFMaxEXT => {
+            (FLOATS.scalars(), &[T, Pointer, INT, INT, T])
+        }
         AtomicFlagTestAndSet => (VALUES, &[BOOL, Pointer]),
         AtomicFlagClear | LifetimeStart | LifetimeStop => (VALUES, &[Void, Pointer]),
         GenericPtrMemSemantics => (VALUES, &[INT, Pointer]),
@@ -77,47 +85,74 @@ pub fn core(op: Spv) -> Option<Form> {
         GroupAll | GroupAny | GroupNonUniformElect | GroupNonUniformAll | GroupNonUniformAny => {
             (VALUES, &[BOOL, INT, BOOL])
         }
-        GroupBroadcast => (VALUES, &[T, INT, T, Slot::Any(const { INTEGERS.lanes(&[1, 2, 3]) })]),
-        GroupIAdd | GroupUMin | GroupSMin | GroupUMax | GroupSMax | GroupIMulKHR => (INTEGERS, COMBINE),
-        GroupNonUniformIAdd | GroupNonUniformIMul | GroupNonUniformSMin | GroupNonUniformUMin => (INTEGERS, COMBINE),
+        GroupBroadcast => (
+            VALUES,
+            &[T, INT, T, Slot::Any(const { INTEGERS.lanes(&[1, 2, 3]) })],
+        ),
+        GroupIAdd | GroupUMin | GroupSMin | GroupUMax | GroupSMax | GroupIMulKHR => {
+            (INTEGERS, COMBINE)
+        }
+        GroupNonUniformIAdd | GroupNonUniformIMul | GroupNonUniformSMin | GroupNonUniformUMin => {
+            (INTEGERS, COMBINE)
+        }
         GroupNonUniformSMax | GroupNonUniformUMax => (INTEGERS, COMBINE),
         _ if within(GroupNonUniformBitwiseAnd, GroupNonUniformBitwiseXor) => (INTEGERS, COMBINE),
         _ if within(GroupBitwiseAndKHR, GroupBitwiseXorKHR) => (INTEGERS, COMBINE),
         GroupFAdd | GroupFMin | GroupFMax | GroupFMulKHR => (FLOATS, COMBINE),
-        GroupNonUniformFAdd | GroupNonUniformFMul | GroupNonUniformFMin | GroupNonUniformFMax => (FLOATS, COMBINE),
+        GroupNonUniformFAdd | GroupNonUniformFMul | GroupNonUniformFMin | GroupNonUniformFMax => {
+            (FLOATS, COMBINE)
+        }
         _ if within(GroupNonUniformLogicalAnd, GroupNonUniformLogicalXor) => (BOOLEANS, COMBINE),
         _ if within(GroupLogicalAndKHR, GroupLogicalXorKHR) => (BOOLEANS, COMBINE),
         GroupNonUniformAllEqual => (VALUES, &[BOOL, INT, T]),
         GroupNonUniformBroadcast | GroupNonUniformBroadcastFirst | GroupNonUniformRotateKHR => {
             (VALUES, &[T, INT, T, INDEX, INDEX])
         }
-        _ if within(GroupNonUniformShuffle, GroupNonUniformShuffleDown) => (VALUES, &[T, INT, T, INDEX]),
+        _ if within(GroupNonUniformShuffle, GroupNonUniformShuffleDown) => {
+            (VALUES, &[T, INT, T, INDEX])
+        }
         GroupNonUniformBallot => (VALUES, &[BALLOT, INT, BOOL]),
-        GroupNonUniformInverseBallot | GroupNonUniformBallotBitExtract => (VALUES, &[BOOL, INT, BALLOT, INDEX]),
+        GroupNonUniformInverseBallot | GroupNonUniformBallotBitExtract => {
+            (VALUES, &[BOOL, INT, BALLOT, INDEX])
+        }
         GroupNonUniformBallotBitCount => (VALUES, &[INDEX, INT, LITERAL, BALLOT]),
-        GroupNonUniformBallotFindLSB | GroupNonUniformBallotFindMSB => (VALUES, &[INDEX, INT, BALLOT]),
+        GroupNonUniformBallotFindLSB | GroupNonUniformBallotFindMSB => {
+            (VALUES, &[INDEX, INT, BALLOT])
+        }
         GroupNonUniformQuadBroadcast | GroupNonUniformQuadSwap => (VALUES, &[T, INT, T, INDEX]),
 
         ReadPipe | WritePipe => (VALUES, &[INT, Opaque, Pointer, INT, INT]),
-        ReservedReadPipe | ReservedWritePipe => (VALUES, &[INT, Opaque, RESERVATION, INT, Pointer, INT, INT]),
-        ReserveReadPipePackets | ReserveWritePipePackets => (VALUES, &[RESERVATION, Opaque, INT, INT, INT]),
+        ReservedReadPipe | ReservedWritePipe => {
+            (VALUES, &[INT, Opaque, RESERVATION, INT, Pointer, INT, INT])
+        }
+        ReserveReadPipePackets | ReserveWritePipePackets => {
+            (VALUES, &[RESERVATION, Opaque, INT, INT, INT])
+        }
         CommitReadPipe | CommitWritePipe => (VALUES, &[Void, Opaque, RESERVATION, INT, INT]),
         GetNumPipePackets | GetMaxPipePackets => (VALUES, &[INT, Opaque, INT, INT]),
         GroupReserveReadPipePackets | GroupReserveWritePipePackets => {
             (VALUES, &[RESERVATION, INT, Opaque, INT, INT, INT])
         }
-        GroupCommitReadPipe | GroupCommitWritePipe => (VALUES, &[Void, INT, Opaque, RESERVATION, INT, INT]),
+        GroupCommitReadPipe | GroupCommitWritePipe => {
+            (VALUES, &[Void, INT, Opaque, RESERVATION, INT, INT])
+        }
         IsValidReserveId => (VALUES, &[BOOL, RESERVATION]),
 
         SampledImage | Image => (VALUES, &[Opaque, Opaque, Opaque]),
-        ImageSampleExplicitLod | ImageFetch | ImageRead => (NUMBERS, &[T, Opaque, Slot::Any(NUMBERS)]),
+        ImageSampleExplicitLod | ImageFetch | ImageRead => {
+            (NUMBERS, &[T, Opaque, Slot::Any(NUMBERS)])
+        }
         ImageWrite => (NUMBERS, &[Void, Opaque, Slot::Any(NUMBERS), T]),
-        ImageQueryFormat | ImageQueryOrder | ImageQueryLevels | ImageQuerySamples => (VALUES, &[INDEX, Opaque]),
+        ImageQueryFormat | ImageQueryOrder | ImageQueryLevels | ImageQuerySamples => {
+            (VALUES, &[INDEX, Opaque])
+        }
         ImageQuerySize | ImageQuerySizeLod => (INTEGERS, &[T, Opaque, INDEX]),
 
         ConvertPtrToU => (VALUES, &[INDEX, Pointer]),
         ConvertUToPtr => (VALUES, &[Pointer, INDEX]),
-        PtrCastToGeneric | GenericCastToPtr | GenericCastToPtrExplicit => (VALUES, &[Pointer, Pointer]),
+        PtrCastToGeneric | GenericCastToPtr | GenericCastToPtrExplicit => {
+            (VALUES, &[Pointer, Pointer])
+        }
         PtrEqual | PtrNotEqual => (VALUES, &[BOOL, Pointer, Pointer]),
         PtrDiff => (VALUES, &[INDEX, Pointer, Pointer]),
         _ if within(SDot, SUDotAccSat) => (INTEGERS, &[INDEX, T, T]),
@@ -143,7 +178,10 @@ pub fn extended(op: Std) -> Form {
         distance | length | fast_distance | fast_length => (POINTS, &[Lane, T, T]),
         normalize | fast_normalize => (POINTS, UNIFORM),
         _ if op < s_abs => (FLOATS, UNIFORM),
-        s_upsample | u_upsample => (Class::of(&[TypeId::I8, TypeId::I16, TypeId::I32]), &[Doubled, T, T]),
+        s_upsample | u_upsample => (
+            Class::of(&[TypeId::I8, TypeId::I16, TypeId::I32]),
+            &[Doubled, T, T],
+        ),
         s_mad24 | u_mad24 | s_mul24 | u_mul24 => (INTS, UNIFORM),
         vloadn => (NUMBERS.vectors(), &[T, Size, Pointer]),
         vstoren => (NUMBERS.vectors(), &[Void, T, Size, Pointer]),
@@ -166,17 +204,25 @@ pub fn extended(op: Std) -> Form {
 /// Checks the call's types, and gives sizes the width of `size_t`.
 pub fn fit(c: &mut Call, (class, slots): Form) -> Result<()> {
     let arguments = Operands::from_slice(&c.arguments);
-    let declared: Vec<TypeId> = [c.result].into_iter().chain(arguments.iter().map(|&each| c.b.type_of(each))).collect();
+    let declared: Vec<TypeId> = [c.result]
+        .into_iter()
+        .chain(arguments.iter().map(|&each| c.b.type_of(each)))
+        .collect();
     let typed = || slots.iter().zip(declared.iter().copied()).enumerate();
-    let generic = typed().find(|(_, (slot, _))| matches!(slot, T)).map_or(TypeId::VOID, |(_, (_, ty))| ty);
+    let generic = typed()
+        .find(|(_, (slot, _))| matches!(slot, T))
+        .map_or(TypeId::VOID, |(_, (_, ty))| ty);
     let types = c.types();
-    let is_outside_class = |types: &_, slot: &Slot| matches!(slot, T) && !class.contains(types, generic);
+    let is_outside_class =
+        |types: &_, slot: &Slot| matches!(slot, T) && !class.contains(types, generic);
     let misfit = typed()
         .find(|&(_, (slot, _))| is_outside_class(types, slot))
         .or_else(|| typed().find(|&(_, (slot, ty))| !slot.accepts(types, generic, ty, None)));
     match misfit {
         Some((0, _)) => return Err(c.misuse("has a result of the wrong type")),
-        Some((place, _)) => return Err(c.misuse(&format!("has the wrong type in argument {place}"))),
+        Some((place, _)) => {
+            return Err(c.misuse(&format!("has the wrong type in argument {place}")));
+        }
         None => {}
     }
     for (place, _) in typed().filter(|(_, (slot, _))| matches!(slot, Size)) {

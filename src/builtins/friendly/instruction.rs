@@ -31,7 +31,11 @@ pub fn lower(c: &mut Call, instruction: &Instruction, suffix: &str) -> Result<Va
     let op = instruction.opcode;
     check_form(c, instruction)?;
     // The storage class of this one is in its result's type, and some producers leave it out.
-    if op == Spv::GenericCastToPtrExplicit && c.arguments.first().is_some_and(|_| is_pointer(c, c.argument_type(0))) {
+    if op == Spv::GenericCastToPtrExplicit
+        && c.arguments
+            .first()
+            .is_some_and(|_| is_pointer(c, c.argument_type(0)))
+    {
         return address_space::narrow(c);
     }
     operands::encode(c, instruction.operands)?;
@@ -46,10 +50,19 @@ pub fn lower(c: &mut Call, instruction: &Instruction, suffix: &str) -> Result<Va
     match op {
         _ if within(op, Spv::ConvertFToU, Spv::FConvert) => {
             let rounding = suffix.split('_').find_map(conversion::rounding_mode);
-            Ok(conversion::convert(c, op, suffix.split('_').any(|word| word == "sat"), rounding))
+            Ok(conversion::convert(
+                c,
+                op,
+                suffix.split('_').any(|word| word == "sat"),
+                rounding,
+            ))
         }
         _ if is_atomic(op) => atomic::atomic(c, op, c.result, &c.arguments.clone()),
-        Spv::BuildNDRange => Ok(enqueue::build_range(c, suffix.trim_end_matches('D'), c.result)),
+        Spv::BuildNDRange => Ok(enqueue::build_range(
+            c,
+            suffix.trim_end_matches('D'),
+            c.result,
+        )),
         Spv::ImageRead | Spv::ImageSampleExplicitLod | Spv::ImageWrite => image(c, op, suffix),
         _ => c.core(op),
     }
@@ -60,7 +73,10 @@ fn within(op: Spv, first: Spv, last: Spv) -> bool {
 }
 
 fn is_vote(op: Spv) -> bool {
-    matches!(op, Spv::GroupAll | Spv::GroupAny | Spv::GroupNonUniformAll | Spv::GroupNonUniformAny)
+    matches!(
+        op,
+        Spv::GroupAll | Spv::GroupAny | Spv::GroupNonUniformAll | Spv::GroupNonUniformAny
+    )
 }
 
 fn is_pointer(c: &Call, ty: TypeId) -> bool {
@@ -79,16 +95,29 @@ fn check_form(c: &Call, instruction: &Instruction) -> Result<()> {
         || within(op, Spv::Nop, Spv::ImageTexelPointer)
         || within(op, Spv::AccessChain, Spv::ArrayLength)
         || matches!(op, Spv::InBoundsPtrAccessChain | Spv::ExecutionModeId)
-        || ["Type", "Constant", "Untyped", "Conditional", "Alias", "Asm"].iter().any(|start| name.starts_with(start))
+        || ["Type", "Constant", "Untyped", "Conditional", "Alias", "Asm"]
+            .iter()
+            .any(|start| name.starts_with(start))
     {
-        return Err(Error::unsupported(format!("a call cannot stand for Op{name}")));
+        return Err(Error::unsupported(format!(
+            "a call cannot stand for Op{name}"
+        )));
     }
     if NEED_OTHER_TYPES.iter().any(|part| name.contains(part)) {
-        return Err(Error::unsupported(format!("Op{name} works on a type that is not supported")));
+        return Err(Error::unsupported(format!(
+            "Op{name} works on a type that is not supported"
+        )));
     }
-    let has_result = instruction.operands.first().is_some_and(|first| first.kind == OperandKind::IdResultType);
+    let has_result = instruction
+        .operands
+        .first()
+        .is_some_and(|first| first.kind == OperandKind::IdResultType);
     if has_result == (c.result == TypeId::VOID) {
-        return Err(c.misuse(if has_result { "has a result" } else { "has no result" }));
+        return Err(c.misuse(if has_result {
+            "has a result"
+        } else {
+            "has no result"
+        }));
     }
     Ok(())
 }
@@ -119,13 +148,17 @@ fn as_ordinary(c: &mut Call, op: Spv) -> Option<Value> {
     let (from, types) = (c.argument_type(0), &c.b.module.types);
     let is_integer = |ty| INTEGERS.scalars().contains(types, ty);
     let cast = match (op, is_pointer(c, from), is_pointer(c, to)) {
-        (Spv::PtrCastToGeneric | Spv::GenericCastToPtr | Spv::Bitcast | Spv::CopyObject, true, true) => CastOp::Space,
+        (
+            Spv::PtrCastToGeneric | Spv::GenericCastToPtr | Spv::Bitcast | Spv::CopyObject,
+            true,
+            true,
+        ) => CastOp::Space,
         (Spv::ConvertPtrToU, true, _) if is_integer(to) => CastOp::PtrToInt,
         (Spv::ConvertUToPtr, _, true) if is_integer(from) => CastOp::IntToPtr,
         (Spv::SConvert | Spv::UConvert | Spv::FConvert, ..) if from == to => return Some(first),
         (_, true, _) => {
-            let update =
-                float_update(op).filter(|_| FLOATS.scalars().contains(types, to) && c.argument_type(3) == to)?;
+            let update = float_update(op)
+                .filter(|_| FLOATS.scalars().contains(types, to) && c.argument_type(3) == to)?;
             if c.can_use(float_update_capability(op, to)) {
                 return None;
             }
@@ -143,7 +176,8 @@ fn equivalent(c: &mut Call, op: Spv) -> Spv {
         Spv::AtomicCompareExchangeWeak => Spv::AtomicCompareExchange,
         Spv::LessOrGreater => Spv::FOrdNotEqual,
         Spv::GroupNonUniformBroadcast
-            if c.constant(c.arguments[2]).is_none() && !c.shared.requirements.try_version(Version::V1_5) =>
+            if c.constant(c.arguments[2]).is_none()
+                && !c.shared.requirements.try_version(Version::V1_5) =>
         {
             Spv::GroupNonUniformShuffle
         }
@@ -153,10 +187,15 @@ fn equivalent(c: &mut Call, op: Spv) -> Spv {
 
 /// The grammar lists capabilities as alternatives, where the operands may demand a certain one.
 fn require(c: &mut Call, op: Spv, instruction: &Instruction) -> Result<()> {
-    let is_clustered = c.arguments.get(1) == Some(&Value::literal(GroupOperation::ClusteredReduce as u32));
+    let is_clustered =
+        c.arguments.get(1) == Some(&Value::literal(GroupOperation::ClusteredReduce as u32));
     match op {
         _ if float_update(op).is_some() => c.require(float_update_capability(op, c.result)),
-        _ if is_clustered && instruction.capabilities.contains(&Capability::GroupNonUniformClustered) => {
+        _ if is_clustered
+            && instruction
+                .capabilities
+                .contains(&Capability::GroupNonUniformClustered) =>
+        {
             c.require(Capability::GroupNonUniformClustered)
         }
         _ if within(op, Spv::SDot, Spv::SUDotAccSat) => {
@@ -170,9 +209,14 @@ fn require(c: &mut Call, op: Spv, instruction: &Instruction) -> Result<()> {
         }
         Spv::GroupNonUniformShuffle => c.require(Capability::GroupNonUniformShuffle),
         Spv::SizeOf => c.shared.requirements.version(Version::V1_1),
-        _ if within(op, Spv::CopyLogical, Spv::PtrDiff) => c.shared.requirements.version(Version::V1_4),
+        _ if within(op, Spv::CopyLogical, Spv::PtrDiff) => {
+            c.shared.requirements.version(Version::V1_4)
+        }
         _ => match (instruction.capabilities, instruction.extensions) {
-            ([], [_, ..]) => Err(Error::unsupported(format!("OpenCL has no Op{}", instruction.opname))),
+            ([], [_, ..]) => Err(Error::unsupported(format!(
+                "OpenCL has no Op{}",
+                instruction.opname
+            ))),
             (capabilities, _) => require_any(c.shared.requirements, capabilities),
         },
     }
@@ -215,7 +259,9 @@ fn prepare_pointer(c: &mut Call, op: Spv, index: usize) -> Result<Value> {
             Some(types.intern(Type::Handle(Handle::DeviceEvent)))
         }
         (Spv::GroupAsyncCopy, 5) => return Ok(c.b.as_handle(pointer, Handle::Event)),
-        (Spv::EnqueueKernel, 7) | (Spv::GenericPtrMemSemantics, 0) => return Ok(c.reinterpret(pointer, TypeId::I8)),
+        (Spv::EnqueueKernel, 7) | (Spv::GenericPtrMemSemantics, 0) => {
+            return Ok(c.reinterpret(pointer, TypeId::I8));
+        }
         (Spv::BuildNDRange, _) => None,
         // Friendly names spell a handle as a pointer to it.
         _ => match source.map(|source| source.base) {
@@ -235,18 +281,29 @@ fn result_type(c: &mut Call, op: Spv) -> TypeId {
     let is_test = within(op, Spv::Any, Spv::FUnordGreaterThanEqual) && op != Spv::Select;
     if is_test || is_vote(op) || op == Spv::AtomicFlagTestAndSet {
         let is_integer = INTEGERS.contains(&c.b.module.types, declared);
-        return if is_integer { c.types().shaped_like(declared, TypeId::BOOL) } else { declared };
+        return if is_integer {
+            c.types().shaped_like(declared, TypeId::BOOL)
+        } else {
+            declared
+        };
     }
-    let first = c.arguments.first().map(|_| c.b.module.types[c.argument_type(0)]);
+    let first = c
+        .arguments
+        .first()
+        .map(|_| c.b.module.types[c.argument_type(0)]);
     let handle = match (op, first) {
         _ if !is_pointer(c, declared) => return declared,
-        (Spv::SampledImage, Some(Type::Handle(Handle::Image(image)))) => Handle::SampledImage(image),
+        (Spv::SampledImage, Some(Type::Handle(Handle::Image(image)))) => {
+            Handle::SampledImage(image)
+        }
         (Spv::Image, Some(Type::Handle(Handle::SampledImage(image)))) => Handle::Image(image),
         (Spv::GroupAsyncCopy, _) => Handle::Event,
         (Spv::CreateUserEvent, _) => Handle::DeviceEvent,
         (Spv::GetDefaultQueue, _) => Handle::Queue,
         (Spv::ReserveReadPipePackets | Spv::ReserveWritePipePackets, _) => Handle::ReserveId,
-        (Spv::GroupReserveReadPipePackets | Spv::GroupReserveWritePipePackets, _) => Handle::ReserveId,
+        (Spv::GroupReserveReadPipePackets | Spv::GroupReserveWritePipePackets, _) => {
+            Handle::ReserveId
+        }
         _ => return declared,
     };
     c.types().intern(Type::Handle(handle))
@@ -254,11 +311,24 @@ fn result_type(c: &mut Call, op: Spv) -> TypeId {
 
 /// The name gives the sign of integer texels, which only SPIR-V 1.4 and later can state.
 fn image(c: &mut Call, op: Spv, suffix: &str) -> Result<Value> {
-    let (position, is_write) = if op == Spv::ImageWrite { (3, true) } else { (2, false) };
-    let given = c.arguments.get(position).and_then(|mask| mask.as_literal()).map(ImageOperands::from_bits_retain);
-    let (mut mask, signs) =
-        (given.unwrap_or(ImageOperands::NONE), ImageOperands::SIGN_EXTEND | ImageOperands::ZERO_EXTEND);
-    let named = match (c.sources.get(2).map(|texel| texel.base), suffix.trim_start_matches('_')) {
+    let (position, is_write) = if op == Spv::ImageWrite {
+        (3, true)
+    } else {
+        (2, false)
+    };
+    let given = c
+        .arguments
+        .get(position)
+        .and_then(|mask| mask.as_literal())
+        .map(ImageOperands::from_bits_retain);
+    let (mut mask, signs) = (
+        given.unwrap_or(ImageOperands::NONE),
+        ImageOperands::SIGN_EXTEND | ImageOperands::ZERO_EXTEND,
+    );
+    let named = match (
+        c.sources.get(2).map(|texel| texel.base),
+        suffix.trim_start_matches('_'),
+    ) {
         (Some(Base::Signed(_)), _) if is_write => ImageOperands::SIGN_EXTEND,
         (Some(Base::Unsigned(_)), _) if is_write => ImageOperands::ZERO_EXTEND,
         (_, result) if result.starts_with("Rint") => ImageOperands::SIGN_EXTEND,
@@ -271,13 +341,18 @@ fn image(c: &mut Call, op: Spv, suffix: &str) -> Result<Value> {
     if mask.intersects(signs) && !c.shared.requirements.try_version(Version::V1_4) {
         mask -= signs;
     }
-    let level = c.arguments.get(position + 1).filter(|_| mask.intersects(ImageOperands::LOD | ImageOperands::GRAD));
+    let level = c
+        .arguments
+        .get(position + 1)
+        .filter(|_| mask.intersects(ImageOperands::LOD | ImageOperands::GRAD));
     if level.is_some_and(|&level| c.constant(level) != Some(0)) {
         c.require(Capability::ImageMipmap)?;
     }
     match given {
         Some(_) => c.arguments[position] = Value::literal(mask.bits()),
-        None => c.arguments.extend((!mask.is_empty()).then_some(Value::literal(mask.bits()))),
+        None => c
+            .arguments
+            .extend((!mask.is_empty()).then_some(Value::literal(mask.bits()))),
     }
     c.core(op)
 }

@@ -30,7 +30,10 @@ pub enum Friendly {
 impl Friendly {
     /// What a name stands for, after its prefix.
     pub fn named(name: &[u8]) -> Self {
-        str::from_utf8(name).ok().and_then(Self::find).unwrap_or(Self::Unknown)
+        str::from_utf8(name)
+            .ok()
+            .and_then(Self::find)
+            .unwrap_or(Self::Unknown)
     }
 
     fn find(name: &str) -> Option<Self> {
@@ -38,15 +41,27 @@ impl Friendly {
             return Variable::of(name.parse().ok()?).map(Self::Variable);
         }
         if let Some(name) = name.strip_prefix("ocl_") {
-            let name = name.split_once("_R").map_or(name, |(name, _)| name.trim_end_matches('_'));
-            let found = grammar::OPENCL_STD_100_INSTRUCTION_TABLE.iter().find(|found| found.opname == name)?;
-            return if let ExtInstOp::OpenclStd100(op) = found.opcode { Some(Self::Extended(op, found)) } else { None };
+            let name = name
+                .split_once("_R")
+                .map_or(name, |(name, _)| name.trim_end_matches('_'));
+            let found = grammar::OPENCL_STD_100_INSTRUCTION_TABLE
+                .iter()
+                .find(|found| found.opname == name)?;
+            return if let ExtInstOp::OpenclStd100(op) = found.opcode {
+                Some(Self::Extended(op, found))
+            } else {
+                None
+            };
         }
         let (name, suffix) = name.split_once('_').unwrap_or((name, ""));
         // An instruction keeps its old name after it joins the core.
         let found = [name, name.trim_end_matches("KHR")]
             .into_iter()
-            .find_map(|name| grammar::INSTRUCTION_TABLE.iter().find(|found| found.opname == name))?;
+            .find_map(|name| {
+                grammar::INSTRUCTION_TABLE
+                    .iter()
+                    .find(|found| found.opname == name)
+            })?;
         Some(Self::Core(found, suffix.into()))
     }
 
@@ -54,11 +69,18 @@ impl Friendly {
     pub fn lower(&self, c: &mut Call) -> Result<Value> {
         let first = c.b.module.functions[c.callee].parameters.first();
         let returned = first.filter(|first| first.attributes.contains(Attributes::STRUCT_RETURN));
-        let Some(storage) = returned.and_then(|first| first.storage) else { return self.value(c) };
+        let Some(storage) = returned.and_then(|first| first.storage) else {
+            return self.value(c);
+        };
         let destination = c.arguments.remove(0);
         (c.result, c.sources) = (storage, &c.sources[1..]);
         let value = self.value(c)?;
-        c.b.store(destination, value, c.b.module.types.align(storage) as u32, Flags::empty());
+        c.b.store(
+            destination,
+            value,
+            c.b.module.types.align(storage) as u32,
+            Flags::empty(),
+        );
         Ok(value)
     }
 
@@ -66,23 +88,32 @@ impl Friendly {
         match self {
             Self::Variable(variable) => read_variable(c, *variable),
             Self::Core(found, _) if found.opcode == spirv::Op::SpecConstant => specialization(c),
-            Self::Core(found, _) if found.opcode == spirv::Op::SpecConstantComposite => composite(c),
-            Self::Core(found, suffix) => instruction::lower(c, found, suffix),
-            Self::Extended(Std::printf, _) if c.result == TypeId::I32 && !c.arguments.is_empty() => printf::printf(c),
-            Self::Extended(op, found) => extended(c, *op, found),
-            Self::Unknown => {
-                Err(Error::unsupported("no instruction or built-in variable of OpenCL's SPIR-V has this name"))
+            Self::Core(found, _) if found.opcode == spirv::Op::SpecConstantComposite => {
+                composite(c)
             }
+            Self::Core(found, suffix) => instruction::lower(c, found, suffix),
+            Self::Extended(Std::printf, _)
+                if c.result == TypeId::I32 && !c.arguments.is_empty() =>
+            {
+                printf::printf(c)
+            }
+            Self::Extended(op, found) => extended(c, *op, found),
+            Self::Unknown => Err(Error::unsupported(
+                "no instruction or built-in variable of OpenCL's SPIR-V has this name",
+            )),
         }
     }
 }
 
 fn read_variable(c: &mut Call, variable: Variable) -> Result<Value> {
     let whole = variable.ty(c.types());
-    let is_integer =
-        |c: &Call, ty, lanes| INTEGERS.contains(&c.b.module.types, ty) && c.b.module.types.lanes(ty) == lanes;
+    let is_integer = |c: &Call, ty, lanes| {
+        INTEGERS.contains(&c.b.module.types, ty) && c.b.module.types.lanes(ty) == lanes
+    };
     match c.arguments[..] {
-        [] if is_integer(c, c.result, c.b.module.types.lanes(whole)) => variable.load(c.b, c.shared),
+        [] if is_integer(c, c.result, c.b.module.types.lanes(whole)) => {
+            variable.load(c.b, c.shared)
+        }
         [index]
             if matches!(variable.1, Form::PerDimension(_) | Form::Mask)
                 && is_integer(c, c.result, None)
@@ -95,13 +126,21 @@ fn read_variable(c: &mut Call, variable: Variable) -> Result<Value> {
 }
 
 fn specialization(c: &mut Call) -> Result<Value> {
-    let is_scalar = c.result == TypeId::BOOL || NUMBERS.scalars().contains(&c.b.module.types, c.result);
+    let is_scalar =
+        c.result == TypeId::BOOL || NUMBERS.scalars().contains(&c.b.module.types, c.result);
     if let [id, default] = c.arguments[..]
         && is_scalar
         && c.argument_type(1) == c.result
-        && let (Some(id), Some(default)) = (c.constant(id).and_then(|id| id.try_into().ok()), c.constant(default))
+        && let (Some(id), Some(default)) = (
+            c.constant(id).and_then(|id| id.try_into().ok()),
+            c.constant(default),
+        )
     {
-        return Ok(c.b.module.constants.intern(c.result, Constant::Specialization { id, default }));
+        return Ok(c
+            .b
+            .module
+            .constants
+            .intern(c.result, Constant::Specialization { id, default }));
     }
     Err(c.misuse("takes a constant id, and a constant scalar as its default"))
 }
@@ -112,7 +151,13 @@ fn composite(c: &mut Call) -> Result<Value> {
         return Err(c.misuse("takes each part of its result"));
     }
     for index in 0..count {
-        let (ty, part) = (c.argument_type(index), c.b.module.types.part(c.result, index as u64).map(|part| part.ty));
+        let (ty, part) = (
+            c.argument_type(index),
+            c.b.module
+                .types
+                .part(c.result, index as u64)
+                .map(|part| part.ty),
+        );
         match part {
             Some(part) if part == ty => {}
             // A `bool` member is a byte.
@@ -123,7 +168,11 @@ fn composite(c: &mut Call) -> Result<Value> {
         }
     }
     if c.arguments.iter().all(|part| part.as_constant().is_some()) {
-        return Ok(c.b.module.constants.intern(c.result, Constant::Composite(c.arguments[..].into())));
+        return Ok(c
+            .b
+            .module
+            .constants
+            .intern(c.result, Constant::Composite(c.arguments[..].into())));
     }
     Ok(c.b.push(Op::Construct, c.result, &c.arguments))
 }
@@ -160,7 +209,11 @@ fn extended_pointee(c: &mut Call, op: Std) -> Option<TypeId> {
         Std::frexp | Std::lgamma_r | Std::remquo => types.shaped_like(result, TypeId::I32),
         Std::vloadn => types.scalar(result),
         Std::vstoren => types.scalar(first),
-        Std::prefetch => c.sources.first().and_then(|source| source.value_type(types)).unwrap_or(TypeId::I8),
+        Std::prefetch => c
+            .sources
+            .first()
+            .and_then(|source| source.value_type(types))
+            .unwrap_or(TypeId::I8),
         _ if (Std::vload_half..=Std::vstorea_halfn_r).contains(&op) => TypeId::F16,
         _ => return None,
     })

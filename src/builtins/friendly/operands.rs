@@ -17,9 +17,12 @@ pub fn encode(c: &mut Call, operands: &[LogicalOperand]) -> Result<()> {
 
 /// Returns the position of the first argument that is left over.
 fn encode_from(c: &mut Call, operands: &[LogicalOperand], mut position: usize) -> Result<usize> {
-    for operand in
-        operands.iter().filter(|operand| !matches!(operand.kind, OperandKind::IdResult | OperandKind::IdResultType))
-    {
+    for operand in operands.iter().filter(|operand| {
+        !matches!(
+            operand.kind,
+            OperandKind::IdResult | OperandKind::IdResultType
+        )
+    }) {
         if operand.quantifier == OperandQuantifier::One && position == c.arguments.len() {
             return Err(c.misuse("has fewer arguments than its instruction has operands"));
         }
@@ -37,7 +40,9 @@ fn encode_one(c: &mut Call, kind: OperandKind, position: usize) -> Result<usize>
     let place = position + 1;
     match kind {
         OperandKind::IdRef => return Ok(position + 1),
-        OperandKind::IdScope | OperandKind::IdMemorySemantics if c.argument_type(position) == TypeId::I32 => {
+        OperandKind::IdScope | OperandKind::IdMemorySemantics
+            if c.argument_type(position) == TypeId::I32 =>
+        {
             return Ok(position + 1);
         }
         OperandKind::IdScope | OperandKind::IdMemorySemantics => {
@@ -45,17 +50,28 @@ fn encode_one(c: &mut Call, kind: OperandKind, position: usize) -> Result<usize>
         }
         _ => {}
     }
-    let number = c.constant(c.arguments[position]).and_then(|number| u32::try_from(number).ok());
-    let Some(number) = number.filter(|&number| Value::literal(number).as_literal() == Some(number)) else {
+    let number = c
+        .constant(c.arguments[position])
+        .and_then(|number| u32::try_from(number).ok());
+    let Some(number) = number.filter(|&number| Value::literal(number).as_literal() == Some(number))
+    else {
         return Err(c.misuse(&format!("takes a small constant as argument {place}")));
     };
     if !is_defined(kind, number) {
-        return Err(c.misuse(&format!("has no such choice as {number} for argument {place}")));
+        return Err(c.misuse(&format!(
+            "has no such choice as {number} for argument {place}"
+        )));
     }
     c.arguments[position] = Value::literal(number);
-    let bits = grammar::bits(if grammar::is_mask_with_parameters(kind) { number } else { 0 });
-    bits.into_iter().try_fold(position + 1, |next, bit| match grammar::parameters(kind, bit) {
-        Some(parameters) => encode_from(c, &parameters, next),
-        None => Err(c.misuse(&format!("has an unknown bit in argument {place}"))),
+    let bits = grammar::bits(if grammar::is_mask_with_parameters(kind) {
+        number
+    } else {
+        0
+    });
+    bits.into_iter().try_fold(position + 1, |next, bit| {
+        match grammar::parameters(kind, bit) {
+            Some(parameters) => encode_from(c, &parameters, next),
+            None => Err(c.misuse(&format!("has an unknown bit in argument {place}"))),
+        }
     })
 }

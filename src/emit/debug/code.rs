@@ -39,7 +39,14 @@ pub struct Cursor {
 impl Cursor {
     pub fn new(outermost: ScopeId, function: Word) -> Self {
         let (scope, line, follows_merge, expressions) = Default::default();
-        Self { outermost, undefined_function: Some(function), scope, line, follows_merge, expressions }
+        Self {
+            outermost,
+            undefined_function: Some(function),
+            scope,
+            line,
+            follows_merge,
+            expressions,
+        }
     }
 
     /// Lines and scopes end with their block.
@@ -48,14 +55,23 @@ impl Cursor {
     }
 
     pub fn before(&mut self, writer: &mut Writer, op: Op, location: Option<Location>) {
-        let is_merge = matches!(op, Op::Core(spirv::Op::LoopMerge | spirv::Op::SelectionMerge));
+        let is_merge = matches!(
+            op,
+            Op::Core(spirv::Op::LoopMerge | spirv::Op::SelectionMerge)
+        );
         match op {
             // No scope may start between a merge and its branch, or among phis or variables.
             _ if std::mem::replace(&mut self.follows_merge, is_merge) => {}
             Op::Phi | Op::Alloca { .. } | Op::Debug(_) => {}
             _ => {
                 // LLVM-based drivers reject a call that is in no scope, so code with no location stays in one.
-                self.enter(writer, location.map(|location| location.scope).or(self.scope).unwrap_or(self.outermost));
+                self.enter(
+                    writer,
+                    location
+                        .map(|location| location.scope)
+                        .or(self.scope)
+                        .unwrap_or(self.outermost),
+                );
                 self.set_line(writer, location);
             }
         }
@@ -74,9 +90,14 @@ impl Cursor {
         if record.is_declaration {
             self.set_line(writer, Some(record.location));
         }
-        let known = self.expressions.get(&(record.expression, is_indirect)).copied();
-        let expression = known.unwrap_or_else(|| expression(writer, record.expression, is_indirect));
-        self.expressions.insert((record.expression, is_indirect), expression);
+        let known = self
+            .expressions
+            .get(&(record.expression, is_indirect))
+            .copied();
+        let expression =
+            known.unwrap_or_else(|| expression(writer, record.expression, is_indirect));
+        self.expressions
+            .insert((record.expression, is_indirect), expression);
         let variable = writer.entity_id(record.variable);
         writer.execute(op, &[Id(variable), Id(operand), Id(expression)]);
     }
@@ -85,9 +106,16 @@ impl Cursor {
         if self.scope.replace(scope) == Some(scope) {
             return;
         }
-        if let Some(function) = self.undefined_function.take().filter(|_| writer.is_non_semantic()) {
+        if let Some(function) = self
+            .undefined_function
+            .take()
+            .filter(|_| writer.is_non_semantic())
+        {
             let description = writer.entity_id(writer.info.scopes[self.outermost].entity);
-            writer.execute(DebugOp::DebugFunctionDefinition, &[Id(description), Id(function)]);
+            writer.execute(
+                DebugOp::DebugFunctionDefinition,
+                &[Id(description), Id(function)],
+            );
         }
         let operands = scope_operands(writer, scope);
         writer.execute(DebugOp::DebugScope, &operands);
@@ -95,8 +123,17 @@ impl Cursor {
 
     fn set_line(&mut self, writer: &mut Writer, location: Option<Location>) {
         let location = location.filter(|location| location.line != 0);
-        let next =
-            location.map(|Location { line, column, scope }| Line { file: writer.info.file(scope), line, column });
+        let next = location.map(
+            |Location {
+                 line,
+                 column,
+                 scope,
+             }| Line {
+                file: writer.info.file(scope),
+                line,
+                column,
+            },
+        );
         if std::mem::replace(&mut self.line, next) == next {
             return;
         }
@@ -104,10 +141,19 @@ impl Cursor {
         match next {
             Some(Line { file, line, column }) => {
                 let path = writer.path(file);
-                writer.out.sections.code.push(spirv::Op::Line, &[path, line, column]);
+                writer
+                    .out
+                    .sections
+                    .code
+                    .push(spirv::Op::Line, &[path, line, column]);
                 if writer.is_non_semantic() {
-                    let operands =
-                        [Id(writer.source(file)), Number(line), Number(line), Number(column), Number(column)];
+                    let operands = [
+                        Id(writer.source(file)),
+                        Number(line),
+                        Number(line),
+                        Number(column),
+                        Number(column),
+                    ];
                     writer.execute(DebugOp::DebugLine, &operands);
                 }
             }
@@ -124,21 +170,29 @@ impl Cursor {
 /// The function or block, and the call that it was inlined at, if any.
 pub fn scope_operands(writer: &mut Writer, scope: ScopeId) -> SmallVec<[Operand<'static>; 3]> {
     let Scope { entity, inlined_at } = writer.info.scopes[scope];
-    [Some(writer.entity_id(entity)), inlined_at.map(|call| writer.call_id(call))]
-        .into_iter()
-        .flatten()
-        .map(Id)
-        .collect()
+    [
+        Some(writer.entity_id(entity)),
+        inlined_at.map(|call| writer.call_id(call)),
+    ]
+    .into_iter()
+    .flatten()
+    .map(Id)
+    .collect()
 }
 
 /// If `is_indirect`, the expression gives the variable's address, and the result must give its value.
 fn expression(writer: &mut Writer, id: ExpressionId, is_indirect: bool) -> Word {
     let mut operations = writer.info.expressions[id].clone();
     if is_indirect {
-        let fragment = operations.iter().position(|step| matches!(step, Operation::Fragment { .. }));
+        let fragment = operations
+            .iter()
+            .position(|step| matches!(step, Operation::Fragment { .. }));
         operations.insert(fragment.unwrap_or(operations.len()), Operation::Deref);
     }
-    let steps: Vec<Operand> = operations.iter().map(|&step| Id(operation(writer, step))).collect();
+    let steps: Vec<Operand> = operations
+        .iter()
+        .map(|&step| Id(operation(writer, step)))
+        .collect();
     writer.share(DebugOp::DebugExpression, &steps)
 }
 

@@ -16,7 +16,9 @@ const FORWARD_REFERENCES: &str = "SPV_KHR_relaxed_extended_instruction";
 
 impl<'a> Declarer<'a> {
     fn fields(&self, owner: EntityId) -> &'a [Field] {
-        let Kind::Composite(Composite { fields, .. }) = &self.entities[owner].kind else { return &[] };
+        let Kind::Composite(Composite { fields, .. }) = &self.entities[owner].kind else {
+            return &[];
+        };
         &fields[..fields.len().min(LONGEST_LIST)]
     }
 
@@ -26,26 +28,46 @@ impl<'a> Declarer<'a> {
             return true;
         }
         if form == Form::Whole {
-            let is_recursive =
-                self.fields(id).iter().filter_map(|field| field.ty).any(|ty| self.is_on_cycle_with(id, ty));
+            let is_recursive = self
+                .fields(id)
+                .iter()
+                .filter_map(|field| field.ty)
+                .any(|ty| self.is_on_cycle_with(id, ty));
             self.precedes_fields[id] = !self.writer.is_non_semantic()
-                || is_recursive && self.writer.out.requirements.try_extension(FORWARD_REFERENCES);
+                || is_recursive
+                    && self
+                        .writer
+                        .out
+                        .requirements
+                        .try_extension(FORWARD_REFERENCES);
         }
         form == Form::Whole && !self.precedes_fields[id]
     }
 
     pub fn composite(&mut self, (id, form): Key, composite: &'a Composite) -> Word {
         let entity = &self.entities[id];
-        let traits = if form == Form::Cut { entity.traits | Traits::DECLARATION } else { entity.traits };
+        let traits = if form == Form::Cut {
+            entity.traits | Traits::DECLARATION
+        } else {
+            entity.traits
+        };
         let mut operands = vec![Text(self.tag(id)), Number(composite.keyword as u32)];
         operands.extend(self.place(entity, 0));
-        operands.extend([Text(&composite.linkage_name), Constant(composite.bits), Number(traits.bits())]);
+        operands.extend([
+            Text(&composite.linkage_name),
+            Constant(composite.bits),
+            Number(traits.bits()),
+        ]);
         if form == Form::Cut {
             return self.writer.share(DebugOp::DebugTypeComposite, &operands);
         }
 
         let word = self.writer.entity_id(id);
-        let fields: Vec<Word> = self.fields(id).iter().map(|_| self.writer.out.fresh_id()).collect();
+        let fields: Vec<Word> = self
+            .fields(id)
+            .iter()
+            .map(|_| self.writer.out.fresh_id())
+            .collect();
         operands.extend(fields.iter().copied().map(Id));
         let mut form = Op::ExtInst;
         if !self.precedes_fields[id] {
@@ -56,7 +78,8 @@ impl<'a> Declarer<'a> {
                 form = Op::ExtInstWithForwardRefsKHR;
             }
         }
-        self.writer.define_as(form, word, DebugOp::DebugTypeComposite, &operands)
+        self.writer
+            .define_as(form, word, DebugOp::DebugTypeComposite, &operands)
     }
 
     /// Declares the fields of a struct that came before them.
@@ -76,27 +99,56 @@ impl<'a> Declarer<'a> {
     /// spirv-val rejects inheritance in the NonSemantic set, so there a base is a member named after it.
     fn field(&mut self, owner: EntityId, field: &Field, id: Word) -> Word {
         let base = self.base(field);
-        let (name, bits) = base.map_or((&*field.name, field.bits), |(base, bits)| (self.tag(base), bits));
+        let (name, bits) = base.map_or((&*field.name, field.bits), |(base, bits)| {
+            (self.tag(base), bits)
+        });
         let ty = Id(self.type_or_unknown((owner, Form::Whole), field.ty));
         let parent = (!self.writer.is_non_semantic()).then(|| Id(self.writer.entity_id(owner)));
-        let layout = [Constant(field.offset), Constant(bits), Number(field.traits.bits())];
-        if let Some(parent) = parent.filter(|_| base.is_some() && self.class_bits(owner).is_some()) {
-            return self.writer.define(id, DebugOp::DebugTypeInheritance, &[&[parent, ty][..], &layout].concat());
+        let layout = [
+            Constant(field.offset),
+            Constant(bits),
+            Number(field.traits.bits()),
+        ];
+        if let Some(parent) = parent.filter(|_| base.is_some() && self.class_bits(owner).is_some())
+        {
+            return self.writer.define(
+                id,
+                DebugOp::DebugTypeInheritance,
+                &[&[parent, ty][..], &layout].concat(),
+            );
         }
-        let head = [Text(name), ty, self.source(field.file), Number(field.line), Number(0)];
-        self.writer.define(id, DebugOp::DebugTypeMember, &[&head, parent.as_slice(), &layout].concat())
+        let head = [
+            Text(name),
+            ty,
+            self.source(field.file),
+            Number(field.line),
+            Number(0),
+        ];
+        self.writer.define(
+            id,
+            DebugOp::DebugTypeMember,
+            &[&head, parent.as_slice(), &layout].concat(),
+        )
     }
 
     /// The class that a field inherits, with its size.
     fn base(&self, field: &Field) -> Option<(EntityId, u64)> {
-        let base = self.writer.info.behind_typedefs(field.ty).filter(|_| field.role == Role::Base)?;
+        let base = self
+            .writer
+            .info
+            .behind_typedefs(field.ty)
+            .filter(|_| field.role == Role::Base)?;
         Some((base, self.class_bits(base)?))
     }
 
     /// The size of a struct or class.
     fn class_bits(&self, id: EntityId) -> Option<u64> {
         match self.entities[id].kind {
-            Kind::Composite(Composite { keyword: Keyword::Class | Keyword::Struct, bits, .. }) => Some(bits),
+            Kind::Composite(Composite {
+                keyword: Keyword::Class | Keyword::Struct,
+                bits,
+                ..
+            }) => Some(bits),
             _ => None,
         }
     }

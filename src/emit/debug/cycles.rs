@@ -8,10 +8,14 @@ use crate::ir::debug::{Entity, EntityId, Kind};
 /// The types that an entity has or is made of.
 pub fn parts(entity: &Entity) -> SmallVec<[EntityId; 4]> {
     match &entity.kind {
-        Kind::Unknown | Kind::Unit { .. } | Kind::Namespace | Kind::Block { .. } | Kind::Basic { .. } => {
-            SmallVec::new()
+        Kind::Unknown
+        | Kind::Unit { .. }
+        | Kind::Namespace
+        | Kind::Block { .. }
+        | Kind::Basic { .. } => SmallVec::new(),
+        Kind::Function {
+            signature: part, ..
         }
-        Kind::Function { signature: part, .. }
         | Kind::Local { ty: part, .. }
         | Kind::Global { ty: part, .. }
         | Kind::Pointer { pointee: part, .. }
@@ -20,8 +24,14 @@ pub fn parts(entity: &Entity) -> SmallVec<[EntityId; 4]> {
         | Kind::Array { element: part, .. }
         | Kind::Vector { element: part, .. }
         | Kind::Enum { base: part, .. } => part.iter().copied().collect(),
-        Kind::Composite(composite) => composite.fields.iter().filter_map(|field| field.ty).collect(),
-        Kind::Signature { result, parameters } => result.iter().chain(parameters).copied().collect(),
+        Kind::Composite(composite) => composite
+            .fields
+            .iter()
+            .filter_map(|field| field.ty)
+            .collect(),
+        Kind::Signature { result, parameters } => {
+            result.iter().chain(parameters).copied().collect()
+        }
     }
 }
 
@@ -48,7 +58,8 @@ pub fn components(entities: &IdVec<EntityId, Entity>) -> IdVec<EntityId, Option<
             Some(_) => {}
             None => {
                 if let Some(start) = starts.pop_if(|&mut start| Some(open[start]) == *current) {
-                    open.drain(start..).for_each(|member| components[member] = *current);
+                    open.drain(start..)
+                        .for_each(|member| components[member] = *current);
                 }
                 path.pop();
             }
@@ -76,13 +87,27 @@ mod tests {
         let mut rng = fastrand::Rng::with_seed(0);
         for _ in 0..100 {
             let mut entity = |_| {
-                let parameters = (0..rng.usize(..3)).map(|_| EntityId::at(rng.usize(..8))).collect();
-                Entity { kind: Kind::Signature { result: None, parameters }, ..Entity::default() }
+                let parameters = (0..rng.usize(..3))
+                    .map(|_| EntityId::at(rng.usize(..8)))
+                    .collect();
+                Entity {
+                    kind: Kind::Signature {
+                        result: None,
+                        parameters,
+                    },
+                    ..Entity::default()
+                }
             };
             let entities: IdVec<EntityId, Entity> = (0..8).map(&mut entity).collect();
             let components = components(&entities);
-            for (a, b) in entities.ids().flat_map(|a| entities.ids().map(move |b| (a, b))) {
-                assert_eq!(components[a] == components[b], reaches(&entities, a, b) && reaches(&entities, b, a));
+            for (a, b) in entities
+                .ids()
+                .flat_map(|a| entities.ids().map(move |b| (a, b)))
+            {
+                assert_eq!(
+                    components[a] == components[b],
+                    reaches(&entities, a, b) && reaches(&entities, b, a)
+                );
             }
         }
     }

@@ -54,18 +54,40 @@ pub struct Declarer<'a> {
 
 pub fn declare_all<'a>(writer: Writer<'a>, symbols: &'a Symbols) {
     let info = writer.info;
-    let Some(main_unit) = info.main_unit else { return };
+    let Some(main_unit) = info.main_unit else {
+        return;
+    };
     let entities = &info.entities;
-    let components = if writer.is_non_semantic() { cycles::components(entities) } else { IdVec::default() };
+    let components = if writer.is_non_semantic() {
+        cycles::components(entities)
+    } else {
+        IdVec::default()
+    };
     let slots = IdVec::filled(entities.len(), [Slot::Unvisited; 3]);
-    let (aliases, precedes_fields, promised) = (info.aliases(), IdVec::filled(entities.len(), false), Vec::new());
-    let mut declarer =
-        Declarer { writer, entities, symbols, main_unit, slots, components, aliases, precedes_fields, promised };
+    let (aliases, precedes_fields, promised) = (
+        info.aliases(),
+        IdVec::filled(entities.len(), false),
+        Vec::new(),
+    );
+    let mut declarer = Declarer {
+        writer,
+        entities,
+        symbols,
+        main_unit,
+        slots,
+        components,
+        aliases,
+        precedes_fields,
+        promised,
+    };
 
     // Scopes come first, since a type names its scope only if that has been declared.
-    let (scopes, others): (Vec<_>, Vec<_>) = entities
-        .ids()
-        .partition(|&id| matches!(entities[id].kind, Kind::Unit { .. } | Kind::Function { .. } | Kind::Block { .. }));
+    let (scopes, others): (Vec<_>, Vec<_>) = entities.ids().partition(|&id| {
+        matches!(
+            entities[id].kind,
+            Kind::Unit { .. } | Kind::Function { .. } | Kind::Block { .. }
+        )
+    });
     for id in [main_unit].into_iter().chain(scopes).chain(others) {
         declarer.declare_with_parts((id, Form::Whole));
         while let Some((owner, ids)) = declarer.promised.pop() {
@@ -102,45 +124,80 @@ impl<'a> Declarer<'a> {
     }
 
     pub fn declared(&self, (id, form): Key) -> Option<Word> {
-        if let Slot::Done(word) = self.slots[id][form as usize] { word } else { None }
+        if let Slot::Done(word) = self.slots[id][form as usize] {
+            word
+        } else {
+            None
+        }
     }
 
     /// What must be declared first. A type never waits for a function or struct as its scope, nor a
     /// function for another, since that could close a cycle.
     fn needs(&mut self, key: Key) -> SmallVec<[Key; 4]> {
         let entity = &self.entities[key.0];
-        let parent = entity.parent.filter(|&parent| match self.entities[parent].kind {
-            Kind::Unit { .. } | Kind::Namespace => true,
-            Kind::Composite(_) => matches!(entity.kind, Kind::Function { .. } | Kind::Global { .. }),
-            Kind::Function { .. } | Kind::Block { .. } => {
-                matches!(entity.kind, Kind::Block { .. } | Kind::Local { .. } | Kind::Global { .. })
-            }
-            _ => false,
-        });
-        let parts = if self.waits_for_parts(key) { cycles::parts(entity) } else { SmallVec::new() };
-        let types = parts.into_iter().filter(|&part| self.entities[part].kind.is_type());
-        parent.map(|parent| (parent, Form::Whole)).into_iter().chain(types.map(|part| self.part(key, part))).collect()
+        let parent = entity
+            .parent
+            .filter(|&parent| match self.entities[parent].kind {
+                Kind::Unit { .. } | Kind::Namespace => true,
+                Kind::Composite(_) => {
+                    matches!(entity.kind, Kind::Function { .. } | Kind::Global { .. })
+                }
+                Kind::Function { .. } | Kind::Block { .. } => {
+                    matches!(
+                        entity.kind,
+                        Kind::Block { .. } | Kind::Local { .. } | Kind::Global { .. }
+                    )
+                }
+                _ => false,
+            });
+        let parts = if self.waits_for_parts(key) {
+            cycles::parts(entity)
+        } else {
+            SmallVec::new()
+        };
+        let types = parts
+            .into_iter()
+            .filter(|&part| self.entities[part].kind.is_type());
+        parent
+            .map(|parent| (parent, Form::Whole))
+            .into_iter()
+            .chain(types.map(|part| self.part(key, part)))
+            .collect()
     }
 
     fn declare(&mut self, key: Key) -> Option<Word> {
         let (id, entity) = (key.0, &self.entities[key.0]);
         let (op, operands) = match &entity.kind {
             Kind::Unknown => return None,
-            &Kind::Unit { language } => (DebugOp::DebugCompilationUnit, self.unit(entity, language)),
-            Kind::Namespace => {
-                (DebugOp::DebugLexicalBlock, [&self.place(entity, 0)[..], &[Text(&entity.name)]].concat())
+            &Kind::Unit { language } => {
+                (DebugOp::DebugCompilationUnit, self.unit(entity, language))
             }
+            Kind::Namespace => (
+                DebugOp::DebugLexicalBlock,
+                [&self.place(entity, 0)[..], &[Text(&entity.name)]].concat(),
+            ),
             &Kind::Block { column } => {
                 self.local_scope(entity)?;
                 // A block that only changes the file has no line, which Khronos' reader cannot take.
                 let [source, _, column, parent] = self.place(entity, column);
-                (DebugOp::DebugLexicalBlock, vec![source, Number(entity.line.max(1)), column, parent])
+                (
+                    DebugOp::DebugLexicalBlock,
+                    vec![source, Number(entity.line.max(1)), column, parent],
+                )
             }
             Kind::Function { .. } if !entity.traits.contains(Traits::DEFINITION) => return None,
-            Kind::Function { signature, linkage_name, body_line } => {
+            Kind::Function {
+                signature,
+                linkage_name,
+                body_line,
+            } => {
                 let mut operands = vec![Text(&entity.name), Id(self.signature(key, *signature))];
                 operands.extend(self.place(entity, 0));
-                operands.extend([Text(linkage_name), Number(entity.traits.bits()), Number(*body_line)]);
+                operands.extend([
+                    Text(linkage_name),
+                    Number(entity.traits.bits()),
+                    Number(*body_line),
+                ]);
                 // The NonSemantic set says this in the function.
                 if !self.writer.is_non_semantic() {
                     operands.push(self.symbol(id));
@@ -154,9 +211,15 @@ impl<'a> Declarer<'a> {
                 operands.extend(argument.map(Number));
                 (DebugOp::DebugLocalVariable, operands)
             }
-            Kind::Global { ty, linkage_name, .. } => {
+            Kind::Global {
+                ty, linkage_name, ..
+            } => {
                 let mut operands = self.variable(key, *ty);
-                operands.extend([Text(linkage_name), self.symbol(id), Number(entity.traits.bits())]);
+                operands.extend([
+                    Text(linkage_name),
+                    self.symbol(id),
+                    Number(entity.traits.bits()),
+                ]);
                 (DebugOp::DebugGlobalVariable, operands)
             }
             _ => return self.declare_type(key),
@@ -171,12 +234,20 @@ impl<'a> Declarer<'a> {
             Language::Cpp => SourceLanguage::CPP_for_OpenCL,
         };
         let source = Id(self.writer.source(unit.file));
-        vec![Number(SET_VERSION), Number(self.writer.info.dwarf_version), source, Number(language as u32)]
+        vec![
+            Number(SET_VERSION),
+            Number(self.writer.info.dwarf_version),
+            source,
+            Number(language as u32),
+        ]
     }
 
     fn variable(&mut self, key: Key, ty: Option<EntityId>) -> Vec<Operand<'a>> {
         let entity = &self.entities[key.0];
-        [Text(&entity.name), Id(self.type_or_unknown(key, ty))].into_iter().chain(self.place(entity, 0)).collect()
+        [Text(&entity.name), Id(self.type_or_unknown(key, ty))]
+            .into_iter()
+            .chain(self.place(entity, 0))
+            .collect()
     }
 
     fn symbol(&mut self, entity: EntityId) -> Operand<'a> {
@@ -185,23 +256,38 @@ impl<'a> Declarer<'a> {
 
     fn local_scope(&self, entity: &Entity) -> Option<Word> {
         let parent = entity.parent?;
-        let is_local = matches!(self.entities[parent].kind, Kind::Function { .. } | Kind::Block { .. });
+        let is_local = matches!(
+            self.entities[parent].kind,
+            Kind::Function { .. } | Kind::Block { .. }
+        );
         self.declared((parent, Form::Whole)).filter(|_| is_local)
     }
 
     /// The source, line, column and scope.
     pub fn place(&mut self, entity: &Entity, column: u32) -> [Operand<'a>; 4] {
         let is_scope = |&parent: &EntityId| match self.entities[parent].kind {
-            Kind::Unit { .. } | Kind::Namespace | Kind::Function { .. } | Kind::Block { .. } => true,
+            Kind::Unit { .. } | Kind::Namespace | Kind::Function { .. } | Kind::Block { .. } => {
+                true
+            }
             Kind::Composite(_) => !matches!(entity.kind, Kind::Namespace),
             _ => false,
         };
-        let parent = entity.parent.filter(is_scope).and_then(|parent| self.declared((parent, Form::Whole)));
+        let parent = entity
+            .parent
+            .filter(is_scope)
+            .and_then(|parent| self.declared((parent, Form::Whole)));
         let parent = parent.unwrap_or_else(|| self.writer.entity_id(self.main_unit));
-        [self.source(entity.file), Number(entity.line), Number(column), Id(parent)]
+        [
+            self.source(entity.file),
+            Number(entity.line),
+            Number(column),
+            Id(parent),
+        ]
     }
 
     pub fn source(&mut self, file: Option<FileId>) -> Operand<'a> {
-        Id(self.writer.source(file.or(self.entities[self.main_unit].file)))
+        Id(self
+            .writer
+            .source(file.or(self.entities[self.main_unit].file)))
     }
 }

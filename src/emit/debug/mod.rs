@@ -38,12 +38,27 @@ impl Emitter {
         }
         let is_non_semantic = options.debug_format == DebugFormat::NonSemanticShader100;
         if is_non_semantic {
-            self.out.requirements.extension("SPV_KHR_non_semantic_info")?;
+            self.out
+                .requirements
+                .extension("SPV_KHR_non_semantic_info")?;
         }
-        let name = if is_non_semantic { "NonSemantic.Shader.DebugInfo.100" } else { "OpenCL.DebugInfo.100" };
+        let name = if is_non_semantic {
+            "NonSemantic.Shader.DebugInfo.100"
+        } else {
+            "OpenCL.DebugInfo.100"
+        };
         let import = self.out.instruction_set(name)?;
-        let set = Set::new(is_non_semantic, import, self.type_id(TypeId::VOID)?, self.type_id(TypeId::I32)?);
-        self.debug = Some(State { set, cursor: None, symbols: IdVec::filled(self.module.debug.entities.len(), None) });
+        let set = Set::new(
+            is_non_semantic,
+            import,
+            self.type_id(TypeId::VOID)?,
+            self.type_id(TypeId::I32)?,
+        );
+        self.debug = Some(State {
+            set,
+            cursor: None,
+            symbols: IdVec::filled(self.module.debug.entities.len(), None),
+        });
         Ok(())
     }
 
@@ -59,7 +74,11 @@ impl Emitter {
 
     /// Runs after each `OpLabel`.
     pub(super) fn begin_debug_block(&mut self) {
-        if let Some(State { cursor: Some(cursor), .. }) = &mut self.debug {
+        if let Some(State {
+            cursor: Some(cursor),
+            ..
+        }) = &mut self.debug
+        {
             cursor.begin_block();
         }
     }
@@ -75,7 +94,11 @@ impl Emitter {
     }
 
     pub(super) fn debug_record(&mut self, id: InstId, record: RecordId) -> Result<()> {
-        if self.debug.as_ref().is_none_or(|state| state.cursor.is_none()) {
+        if self
+            .debug
+            .as_ref()
+            .is_none_or(|state| state.cursor.is_none())
+        {
             return Ok(());
         }
         let subject = match self.record_subject(self.body.operands(id)[0]) {
@@ -101,16 +124,24 @@ impl Emitter {
             None => self.value(operand).ok()?,
         };
         let is_storage = operand.as_inst().is_some_and(|inst| {
-            matches!(self.body[inst].op, Op::Alloca { .. } | Op::Parameter) && self.locals.values[inst].id == id
+            matches!(self.body[inst].op, Op::Alloca { .. } | Op::Parameter)
+                && self.locals.values[inst].id == id
         });
-        (id != 0).then_some(if is_storage { Subject::Storage(id) } else { Subject::Value(id) })
+        (id != 0).then_some(if is_storage {
+            Subject::Storage(id)
+        } else {
+            Subject::Value(id)
+        })
     }
 
     /// Runs when every function and variable has been emitted.
     pub(super) fn finish_debug_info(&mut self) {
         let Some(state) = &mut self.debug else { return };
         for (id, entity) in self.module.debug.entities.iter() {
-            if let Kind::Global { storage: Some(global), .. } = entity.kind
+            if let Kind::Global {
+                storage: Some(global),
+                ..
+            } = entity.kind
                 && let globals::State::Done(variable) = self.globals[global]
             {
                 state.symbols[id] = Some(variable);
@@ -122,8 +153,22 @@ impl Emitter {
     }
 
     fn debug_writer(&mut self) -> Option<(Writer<'_>, Option<&mut Cursor>, &Symbols)> {
-        let State { set, cursor, symbols } = self.debug.as_mut()?;
+        let State {
+            set,
+            cursor,
+            symbols,
+        } = self.debug.as_mut()?;
         let (info, types) = (&self.module.debug, &mut self.module.types);
-        Some((Writer { info, out: &mut self.out, set, types, type_map: &mut self.type_map }, cursor.as_mut(), symbols))
+        Some((
+            Writer {
+                info,
+                out: &mut self.out,
+                set,
+                types,
+                type_map: &mut self.type_map,
+            },
+            cursor.as_mut(),
+            symbols,
+        ))
     }
 }

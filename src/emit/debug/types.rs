@@ -30,7 +30,8 @@ impl<'a> Declarer<'a> {
             (Kind::Pointer { .. }, Form::Member) => Form::Cut,
             _ => form,
         };
-        let is_held_struct = form == Form::Member && matches!(self.entities[part].kind, Kind::Composite(_));
+        let is_held_struct =
+            form == Form::Member && matches!(self.entities[part].kind, Kind::Composite(_));
         (part, if is_held_struct { Form::Whole } else { form })
     }
 
@@ -40,13 +41,15 @@ impl<'a> Declarer<'a> {
 
     pub fn type_or_unknown(&mut self, owner: Key, ty: Option<EntityId>) -> Word {
         let name: &[u8] = if ty.is_some() { b"<unknown>" } else { b"void" };
-        self.type_id(owner, ty).unwrap_or_else(|| self.basic(name, 0, Encoding::Unspecified))
+        self.type_id(owner, ty)
+            .unwrap_or_else(|| self.basic(name, 0, Encoding::Unspecified))
     }
 
     /// The type of a function, or one with no parameters where it has none that is sound.
     pub fn signature(&mut self, owner: Key, ty: Option<EntityId>) -> Word {
         let ty = ty.filter(|&ty| matches!(self.entities[ty].kind, Kind::Signature { .. }));
-        self.type_id(owner, ty).unwrap_or_else(|| self.function_type(owner, None, &[]))
+        self.type_id(owner, ty)
+            .unwrap_or_else(|| self.function_type(owner, None, &[]))
     }
 
     pub fn declare_type(&mut self, key: Key) -> Option<Word> {
@@ -54,27 +57,43 @@ impl<'a> Declarer<'a> {
         Some(match &entity.kind {
             &Kind::Basic { bits, encoding } => self.basic(&entity.name, bits, encoding),
             &Kind::Pointer { pointee, space } => {
-                let pointee = self.type_id(key, pointee).unwrap_or_else(|| self.writer.none());
-                let operands = [Id(pointee), Number(self.storage_class(space) as u32), Number(entity.traits.bits())];
+                let pointee = self
+                    .type_id(key, pointee)
+                    .unwrap_or_else(|| self.writer.none());
+                let operands = [
+                    Id(pointee),
+                    Number(self.storage_class(space) as u32),
+                    Number(entity.traits.bits()),
+                ];
                 self.writer.share(DebugOp::DebugTypePointer, &operands)
             }
             &Kind::Qualified { base, qualifier } => {
-                let operands = [Id(self.type_or_unknown(key, base)), Number(qualifier as u32)];
+                let operands = [
+                    Id(self.type_or_unknown(key, base)),
+                    Number(qualifier as u32),
+                ];
                 self.writer.share(DebugOp::DebugTypeQualifier, &operands)
             }
             &Kind::Typedef { base } => {
-                let Some(basic) = self.basic_behind(base) else { return self.type_id(key, base) };
-                let operands = [&[Text(&entity.name), Id(basic)][..], &self.place(entity, 0)].concat();
+                let Some(basic) = self.basic_behind(base) else {
+                    return self.type_id(key, base);
+                };
+                let operands =
+                    [&[Text(&entity.name), Id(basic)][..], &self.place(entity, 0)].concat();
                 self.writer.share(DebugOp::DebugTypedef, &operands)
             }
             &Kind::Vector { element, len } => match self.basic_behind(element) {
-                Some(basic) if (1..=4).contains(&len) => {
-                    self.writer.share(DebugOp::DebugTypeVector, &[Id(basic), Number(len as u32)])
-                }
+                Some(basic) if (1..=4).contains(&len) => self
+                    .writer
+                    .share(DebugOp::DebugTypeVector, &[Id(basic), Number(len as u32)]),
                 _ => self.array(key, element, &[len]),
             },
             Kind::Array { element, lengths } => self.array(key, *element, lengths),
-            Kind::Enum { base, bits: bits @ 1.., enumerators } => self.enumeration(key, *base, *bits, enumerators),
+            Kind::Enum {
+                base,
+                bits: bits @ 1..,
+                enumerators,
+            } => self.enumeration(key, *base, *bits, enumerators),
             Kind::Signature { result, parameters } => self.function_type(key, *result, parameters),
             Kind::Composite(composite) => self.composite(key, composite),
             _ => return None,
@@ -84,25 +103,40 @@ impl<'a> Declarer<'a> {
     /// The tag of a struct or enum, or else the name of its typedef.
     pub fn tag(&self, id: EntityId) -> &'a [u8] {
         let own = &*self.entities[id].name;
-        if own.is_empty() { self.aliases.get(&id).copied().unwrap_or_default() } else { own }
+        if own.is_empty() {
+            self.aliases.get(&id).copied().unwrap_or_default()
+        } else {
+            own
+        }
     }
 
     fn basic(&mut self, name: &[u8], bits: u64, encoding: Encoding) -> Word {
-        let operands = [Text(name), Constant(bits), Number(encoding as u32), Number(0)];
+        let operands = [
+            Text(name),
+            Constant(bits),
+            Number(encoding as u32),
+            Number(0),
+        ];
         let has_flags = self.writer.is_non_semantic();
-        self.writer.share(DebugOp::DebugTypeBasic, &operands[..3 + usize::from(has_flags)])
+        self.writer.share(
+            DebugOp::DebugTypeBasic,
+            &operands[..3 + usize::from(has_flags)],
+        )
     }
 
     fn basic_behind(&self, ty: Option<EntityId>) -> Option<Word> {
         let id = self.writer.info.behind_typedefs(ty)?;
-        self.declared((id, Form::Whole)).filter(|_| matches!(self.entities[id].kind, Kind::Basic { .. }))
+        self.declared((id, Form::Whole))
+            .filter(|_| matches!(self.entities[id].kind, Kind::Basic { .. }))
     }
 
     fn storage_class(&mut self, space: Option<Space>) -> StorageClass {
         let requirements = &mut self.writer.out.requirements;
         match space {
             Some(space @ (Space::Global | Space::Constant | Space::Local)) => storage_class(space),
-            Some(Space::Generic) if requirements.try_capability(Capability::GenericPointer) => StorageClass::Generic,
+            Some(Space::Generic) if requirements.try_capability(Capability::GenericPointer) => {
+                StorageClass::Generic
+            }
             _ => StorageClass::Function,
         }
     }
@@ -111,28 +145,62 @@ impl<'a> Declarer<'a> {
     fn array(&mut self, key: Key, element: Option<EntityId>, lengths: &[u64]) -> Word {
         // OpenCL.DebugInfo.100 has no array of unknown length.
         let shortest = u64::from(!self.writer.is_non_semantic());
-        lengths.iter().rev().fold(self.type_or_unknown(key, element), |element, &len| {
-            self.writer.share(DebugOp::DebugTypeArray, &[Id(element), Constant(len.clamp(shortest, u32::MAX.into()))])
-        })
+        lengths
+            .iter()
+            .rev()
+            .fold(self.type_or_unknown(key, element), |element, &len| {
+                self.writer.share(
+                    DebugOp::DebugTypeArray,
+                    &[Id(element), Constant(len.clamp(shortest, u32::MAX.into()))],
+                )
+            })
     }
 
-    fn enumeration(&mut self, key: Key, base: Option<EntityId>, bits: u64, enumerators: &[(Name, u64)]) -> Word {
+    fn enumeration(
+        &mut self,
+        key: Key,
+        base: Option<EntityId>,
+        bits: u64,
+        enumerators: &[(Name, u64)],
+    ) -> Word {
         let entity = &self.entities[key.0];
-        let base = self.type_id(key, base).unwrap_or_else(|| self.writer.none());
+        let base = self
+            .type_id(key, base)
+            .unwrap_or_else(|| self.writer.none());
         let mut operands = vec![Text(self.tag(key.0)), Id(base)];
         operands.extend(self.place(entity, 0));
-        operands.extend([Constant(bits.min(u32::MAX.into())), Number(entity.traits.bits())]);
+        operands.extend([
+            Constant(bits.min(u32::MAX.into())),
+            Number(entity.traits.bits()),
+        ]);
         let mask = u64::MAX >> (64 - bits.min(64));
         operands.extend(
-            enumerators.iter().take(LONGEST_LIST).flat_map(|(name, value)| [Constant(value & mask), Text(name)]),
+            enumerators
+                .iter()
+                .take(LONGEST_LIST)
+                .flat_map(|(name, value)| [Constant(value & mask), Text(name)]),
         );
         self.writer.share(DebugOp::DebugTypeEnum, &operands)
     }
 
-    fn function_type(&mut self, key: Key, result: Option<EntityId>, parameters: &[EntityId]) -> Word {
-        let result = if result.is_some() { self.type_or_unknown(key, result) } else { self.writer.void() };
+    fn function_type(
+        &mut self,
+        key: Key,
+        result: Option<EntityId>,
+        parameters: &[EntityId],
+    ) -> Word {
+        let result = if result.is_some() {
+            self.type_or_unknown(key, result)
+        } else {
+            self.writer.void()
+        };
         let mut operands = vec![Number(0), Id(result)];
-        operands.extend(parameters.iter().take(LONGEST_LIST).map(|&ty| Id(self.type_or_unknown(key, Some(ty)))));
+        operands.extend(
+            parameters
+                .iter()
+                .take(LONGEST_LIST)
+                .map(|&ty| Id(self.type_or_unknown(key, Some(ty)))),
+        );
         self.writer.share(DebugOp::DebugTypeFunction, &operands)
     }
 }

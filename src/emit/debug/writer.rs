@@ -46,7 +46,13 @@ pub struct Set {
 impl Set {
     /// Takes the ids of the import, of `void` and of the 32-bit integer.
     pub fn new(is_non_semantic: bool, import: Word, void: Word, int: Word) -> Self {
-        Self { is_non_semantic, import, void, int, ..Self::default() }
+        Self {
+            is_non_semantic,
+            import,
+            void,
+            int,
+            ..Self::default()
+        }
     }
 }
 
@@ -69,17 +75,31 @@ impl Writer<'_> {
 
     /// Code may use this id before the entity is declared.
     pub fn entity_id(&mut self, entity: EntityId) -> Word {
-        *self.set.entities.entry(entity).get_or_insert_with(|| self.out.fresh_id())
+        *self
+            .set
+            .entities
+            .entry(entity)
+            .get_or_insert_with(|| self.out.fresh_id())
     }
 
     pub fn call_id(&mut self, call: CallId) -> Word {
-        *self.set.calls.entry(call).get_or_insert_with(|| self.out.fresh_id())
+        *self
+            .set
+            .calls
+            .entry(call)
+            .get_or_insert_with(|| self.out.fresh_id())
     }
 
     /// The `OpString` of a file.
     pub fn path(&mut self, file: Option<FileId>) -> Word {
-        let Some(file) = file else { return self.string(UNKNOWN_FILE) };
-        let id = self.set.paths.entry(file).unwrap_or_else(|| self.string(&self.info.files[file]));
+        let Some(file) = file else {
+            return self.string(UNKNOWN_FILE);
+        };
+        let id = self
+            .set
+            .paths
+            .entry(file)
+            .unwrap_or_else(|| self.string(&self.info.files[file]));
         *self.set.paths[file].insert(id)
     }
 
@@ -95,7 +115,8 @@ impl Writer<'_> {
     /// Writes an instruction into the current function.
     pub fn execute(&mut self, op: DebugOp, operands: &[Operand]) {
         let (words, id) = (self.words(operands), self.out.fresh_id());
-        self.set.encode(&mut self.out.sections.code, Op::ExtInst, id, op, &words);
+        self.set
+            .encode(&mut self.out.sections.code, Op::ExtInst, id, op, &words);
     }
 
     /// Declares an instruction under an id that was taken earlier.
@@ -106,7 +127,8 @@ impl Writer<'_> {
     /// `form` is `OpExtInst`, or its variant that allows forward references.
     pub fn define_as(&mut self, form: Op, id: Word, op: DebugOp, operands: &[Operand]) -> Word {
         let words = self.words(operands);
-        self.set.encode(&mut self.out.sections.debug_info, form, id, op, &words);
+        self.set
+            .encode(&mut self.out.sections.debug_info, form, id, op, &words);
         id
     }
 
@@ -117,7 +139,13 @@ impl Writer<'_> {
             return known;
         }
         let id = self.out.fresh_id();
-        self.set.encode(&mut self.out.sections.debug_info, Op::ExtInst, id, op, &key.1);
+        self.set.encode(
+            &mut self.out.sections.debug_info,
+            Op::ExtInst,
+            id,
+            op,
+            &key.1,
+        );
         self.set.shared.insert(key, id);
         id
     }
@@ -138,7 +166,9 @@ impl Writer<'_> {
         let is_wide = number > u32::MAX.into();
         match is_wide.then(|| self.type_map.id(self.types, self.out, TypeId::I64)) {
             Some(Ok(long)) => self.out.scalar(long, 64, number),
-            _ => self.out.scalar(self.set.int, 32, number.min(u32::MAX.into())),
+            _ => self
+                .out
+                .scalar(self.set.int, 32, number.min(u32::MAX.into())),
         }
     }
 
@@ -146,7 +176,8 @@ impl Writer<'_> {
     fn string(&mut self, text: &[u8]) -> Word {
         *self.set.strings.entry_ref(text).or_insert_with(|| {
             let text = String::from_utf8_lossy(text).replace('\0', "\u{FFFD}");
-            let end = (0..=limits::NAME_BYTES.min(text.len())).rfind(|&end| text.is_char_boundary(end));
+            let end =
+                (0..=limits::NAME_BYTES.min(text.len())).rfind(|&end| text.is_char_boundary(end));
             let mut operands = vec![self.out.fresh_id()];
             push_string(&mut operands, &text.as_bytes()[..end.unwrap_or(0)]);
             self.out.sections.strings.push(Op::String, &operands);
@@ -158,6 +189,13 @@ impl Writer<'_> {
 impl Set {
     fn encode(&self, section: &mut Section, form: Op, id: Word, op: DebugOp, operands: &[Word]) {
         let head = [self.void, id, self.import, op as Word];
-        section.push(form, &head.iter().chain(operands).copied().collect::<SmallVec<[Word; 16]>>());
+        section.push(
+            form,
+            &head
+                .iter()
+                .chain(operands)
+                .copied()
+                .collect::<SmallVec<[Word; 16]>>(),
+        );
     }
 }

@@ -5,7 +5,9 @@ use rspirv::spirv::{self, FPRoundingMode};
 
 use super::{Call, Context, Expansion, table};
 use crate::error::{Error, Result};
-use crate::ir::{BinaryOp, Builder, CastOp, Decoration, FloatPredicate, Op, Operands, TypeId, Value};
+use crate::ir::{
+    BinaryOp, Builder, CastOp, Decoration, FloatPredicate, Op, Operands, TypeId, Value,
+};
 
 pub(super) fn lookup(name: &str) -> Option<Expansion> {
     Some(match name {
@@ -13,7 +15,11 @@ pub(super) fn lookup(name: &str) -> Option<Expansion> {
         "sitofp" => Expansion::Checked(|b, call| convert(b, CastOp::SiToFp, call)),
         "uitofp" => Expansion::Checked(|b, call| convert(b, CastOp::UiToFp, call)),
         "fcmp" | "fcmps" => Expansion::Checked(compare),
-        _ => return instruction(name).map(Expansion::Plain).or_else(|| table::lookup(name)),
+        _ => {
+            return instruction(name)
+                .map(Expansion::Plain)
+                .or_else(|| table::lookup(name));
+        }
     })
 }
 
@@ -43,9 +49,13 @@ pub(super) fn expand(
 ) -> Result<Option<Value>> {
     // Conversions and comparisons read their own metadata.
     if !matches!(inner, Expansion::Checked(_)) {
-        let values = call.arguments.partition_point(|&argument| b.type_of(argument) != TypeId::VOID);
+        let values = call
+            .arguments
+            .partition_point(|&argument| b.type_of(argument) != TypeId::VOID);
         if directed_rounding(call.text(b, values))?.is_some() {
-            return Err(Error::unsupported("OpenCL's arithmetic can only round to nearest"));
+            return Err(Error::unsupported(
+                "OpenCL's arithmetic can only round to nearest",
+            ));
         }
         call.arguments.truncate(values);
     }
@@ -57,7 +67,9 @@ fn directed_rounding(text: Option<&[u8]>) -> Result<Option<FPRoundingMode>> {
         Some(b"round.towardzero") => Ok(Some(FPRoundingMode::RTZ)),
         Some(b"round.upward") => Ok(Some(FPRoundingMode::RTP)),
         Some(b"round.downward") => Ok(Some(FPRoundingMode::RTN)),
-        Some(b"round.tonearestaway") => Err(Error::unsupported("SPIR-V cannot round ties away from zero")),
+        Some(b"round.tonearestaway") => Err(Error::unsupported(
+            "SPIR-V cannot round ties away from zero",
+        )),
         _ => Ok(None),
     }
 }
@@ -69,15 +81,31 @@ pub(super) fn convert(b: &mut Builder, op: CastOp, call: &Call) -> Result<Value>
         return Ok(b.cast(op, call[0], call.ty));
     };
     let source = match b.width(call[0]) {
-        65.. => return Err(Error::unsupported("an integer of over 64 bits can only be rounded to nearest")),
-        bits if op != CastOp::FpResize => b.with_width(call[0], bits.next_power_of_two().max(8), op == CastOp::SiToFp),
+        65.. => {
+            return Err(Error::unsupported(
+                "an integer of over 64 bits can only be rounded to nearest",
+            ));
+        }
+        bits if op != CastOp::FpResize => b.with_width(
+            call[0],
+            bits.next_power_of_two().max(8),
+            op == CastOp::SiToFp,
+        ),
         _ => call[0],
     };
     // Lane by lane, so that no later pass replaces a decorated instruction.
     let element = b.module.types.scalar(call.ty);
-    let lanes: Operands = b.lanes_of(source).iter().map(|&lane| b.cast(op, lane, element)).collect();
+    let lanes: Operands = b
+        .lanes_of(source)
+        .iter()
+        .map(|&lane| b.cast(op, lane, element))
+        .collect();
     let decoration = Decoration::new(spirv::Decoration::FPRoundingMode, &[mode as u32]);
-    b.body.decorations.extend(lanes.iter().filter_map(|lane| Some((lane.as_inst()?, decoration.clone()))));
+    b.body.decorations.extend(
+        lanes
+            .iter()
+            .filter_map(|lane| Some((lane.as_inst()?, decoration.clone()))),
+    );
     Ok(b.of_lanes(call.ty, &lanes))
 }
 

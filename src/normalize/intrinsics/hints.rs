@@ -11,17 +11,33 @@ use crate::normalize::legality::Legal;
 pub(super) fn assume(b: &mut Builder, context: &mut Context, call: &Call) -> Result<Option<Value>> {
     if let [condition] = call.arguments[..]
         && b.type_of(condition) == TypeId::BOOL
-        && context.requirements.try_capability(Capability::ExpectAssumeKHR)
+        && context
+            .requirements
+            .try_capability(Capability::ExpectAssumeKHR)
     {
-        b.push(Op::Core(spirv::Op::AssumeTrueKHR), TypeId::VOID, &[condition]);
+        b.push(
+            Op::Core(spirv::Op::AssumeTrueKHR),
+            TypeId::VOID,
+            &[condition],
+        );
     }
     Ok(None)
 }
 
 pub(super) fn expect(b: &mut Builder, context: &mut Context, call: &Call) -> Result<Option<Value>> {
     let is_kept = context.types.legal(&b.module.types, call.ty) != Legal::Nowhere
-        && context.requirements.try_capability(Capability::ExpectAssumeKHR);
-    Ok(Some(if is_kept { b.push(Op::Core(spirv::Op::ExpectKHR), call.ty, &call.arguments[..2]) } else { call[0] }))
+        && context
+            .requirements
+            .try_capability(Capability::ExpectAssumeKHR);
+    Ok(Some(if is_kept {
+        b.push(
+            Op::Core(spirv::Op::ExpectKHR),
+            call.ty,
+            &call.arguments[..2],
+        )
+    } else {
+        call[0]
+    }))
 }
 
 pub(super) fn is_constant(b: &mut Builder, call: &Call) -> Value {
@@ -45,8 +61,12 @@ fn bytes_left(b: &Builder, mut pointer: Value) -> Option<i64> {
         // An unknown size is always a right answer, and keeps each call cheap.
         steps.next()?;
         let Some(id) = pointer.as_inst() else {
-            let &Constant::Global(global) = b.module.constants.get(pointer)? else { return None };
-            break b.module.globals[global].initializer.map(|_| b.module.globals[global].storage)?;
+            let &Constant::Global(global) = b.module.constants.get(pointer)? else {
+                return None;
+            };
+            break b.module.globals[global]
+                .initializer
+                .map(|_| b.module.globals[global].storage)?;
         };
         match (b.body[id].op, b.body.operands(id)) {
             (Op::Alloca { storage, .. }, []) => break storage,
@@ -58,5 +78,9 @@ fn bytes_left(b: &Builder, mut pointer: Value) -> Option<i64> {
             _ => return None,
         }
     };
-    Some(if offset < 0 { 0 } else { (b.module.types.size(storage) as i64 - offset).max(0) })
+    Some(if offset < 0 {
+        0
+    } else {
+        (b.module.types.size(storage) as i64 - offset).max(0)
+    })
 }

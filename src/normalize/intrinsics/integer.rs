@@ -11,7 +11,15 @@ use crate::ir::{Builder, IntPredicate, Value};
 use crate::normalize::legality::is_native_width;
 
 fn less(b: &mut Builder, signed: bool, left: Value, right: Value) -> Value {
-    b.icmp(if signed { IntPredicate::Slt } else { IntPredicate::Ult }, left, right)
+    b.icmp(
+        if signed {
+            IntPredicate::Slt
+        } else {
+            IntPredicate::Ult
+        },
+        left,
+        right,
+    )
 }
 
 fn shift_right(signed: bool) -> BinaryOp {
@@ -27,21 +35,38 @@ pub fn absolute(b: &mut Builder, value: Value) -> Value {
 }
 
 /// A driver's loop analysis sees through a comparison, and not through a call of OpenCL's `min` or `max`.
-pub fn extreme(b: &mut Builder, extreme: Extreme, signed: bool, left: Value, right: Value) -> Value {
+pub fn extreme(
+    b: &mut Builder,
+    extreme: Extreme,
+    signed: bool,
+    left: Value,
+    right: Value,
+) -> Value {
     let is_less = less(b, signed, left, right);
-    if extreme == Extreme::Min { b.select(is_less, left, right) } else { b.select(is_less, right, left) }
+    if extreme == Extreme::Min {
+        b.select(is_less, left, right)
+    } else {
+        b.select(is_less, right, left)
+    }
 }
 
 /// The nearest integer of `bits` bits, as one of that width.
 pub fn clamp_to_width(b: &mut Builder, value: Value, bits: u32, signed: bool) -> Value {
     let (least, greatest) = b.bounds(b.type_of(value), bits, signed);
-    let value = if signed { extreme(b, Extreme::Max, signed, value, least) } else { value };
+    let value = if signed {
+        extreme(b, Extreme::Max, signed, value, least)
+    } else {
+        value
+    };
     let value = extreme(b, Extreme::Min, signed, value, greatest);
     b.with_width(value, bits, signed)
 }
 
 pub(super) fn three_way(b: &mut Builder, signed: bool, call: &Call) -> Value {
-    let (is_less, is_greater) = (less(b, signed, call[0], call[1]), less(b, signed, call[1], call[0]));
+    let (is_less, is_greater) = (
+        less(b, signed, call[0], call[1]),
+        less(b, signed, call[1], call[0]),
+    );
     let (minus_one, otherwise) = (b.number(call.ty, -1), b.resize(is_greater, call.ty, false));
     b.select(is_less, minus_one, otherwise)
 }
@@ -53,7 +78,13 @@ pub(super) fn with_overflow(b: &mut Builder, op: BinaryOp, signed: bool, call: &
 }
 
 /// Whether `result` of an addition, subtraction, left shift or multiplication has wrapped.
-fn overflows(b: &mut Builder, op: BinaryOp, signed: bool, [left, right]: [Value; 2], result: Value) -> Value {
+fn overflows(
+    b: &mut Builder,
+    op: BinaryOp,
+    signed: bool,
+    [left, right]: [Value; 2],
+    result: Value,
+) -> Value {
     match (op, signed) {
         (Add, false) => less(b, false, result, left),
         (Sub, false) => less(b, false, left, right),
@@ -69,7 +100,11 @@ fn overflows(b: &mut Builder, op: BinaryOp, signed: bool, [left, right]: [Value;
         }
         _ => {
             let high = high_product(b, signed, left, right);
-            let expected = if signed { b.shift(AShr, result, b.width(result) - 1) } else { b.zero(b.type_of(high)) };
+            let expected = if signed {
+                b.shift(AShr, result, b.width(result) - 1)
+            } else {
+                b.zero(b.type_of(high))
+            };
             b.icmp(IntPredicate::Ne, high, expected)
         }
     }
@@ -78,7 +113,10 @@ fn overflows(b: &mut Builder, op: BinaryOp, signed: bool, [left, right]: [Value;
 fn high_product(b: &mut Builder, signed: bool, left: Value, right: Value) -> Value {
     let bits = b.width(left);
     if is_native_width(bits) {
-        return b.opencl(if signed { Cl::s_mul_hi } else { Cl::u_mul_hi }, &[left, right]);
+        return b.opencl(
+            if signed { Cl::s_mul_hi } else { Cl::u_mul_hi },
+            &[left, right],
+        );
     }
     let [left, right] = [left, right].map(|value| b.with_width(value, 2 * bits, signed));
     let product = b.binary(Mul, left, right);
@@ -90,7 +128,11 @@ fn high_product(b: &mut Builder, signed: bool, left: Value, right: Value) -> Val
 pub fn saturating(b: &mut Builder, op: BinaryOp, signed: bool, left: Value, right: Value) -> Value {
     let bits = b.width(left);
     if op != Shl && is_native_width(bits) {
-        let [add, sub] = if signed { [Cl::s_add_sat, Cl::s_sub_sat] } else { [Cl::u_add_sat, Cl::u_sub_sat] };
+        let [add, sub] = if signed {
+            [Cl::s_add_sat, Cl::s_sub_sat]
+        } else {
+            [Cl::u_add_sat, Cl::u_sub_sat]
+        };
         return b.opencl(if op == Add { add } else { sub }, &[left, right]);
     }
     let result = b.binary(op, left, right);
@@ -108,7 +150,13 @@ pub fn saturating(b: &mut Builder, op: BinaryOp, signed: bool, left: Value, righ
 }
 
 /// A product or quotient. It rounds down, as LLVM's own back ends do.
-pub(super) fn fixed_point(b: &mut Builder, op: BinaryOp, signed: bool, saturates: bool, call: &Call) -> Result<Value> {
+pub(super) fn fixed_point(
+    b: &mut Builder,
+    op: BinaryOp,
+    signed: bool,
+    saturates: bool,
+    call: &Call,
+) -> Result<Value> {
     let bits = b.width(call[0]);
     let scale = call.immediate(b, 2)?.min(bits.into()) as u32;
     let [left, right] = [call[0], call[1]].map(|value| b.with_width(value, 2 * bits, signed));
@@ -117,15 +165,26 @@ pub(super) fn fixed_point(b: &mut Builder, op: BinaryOp, signed: bool, saturates
         b.shift(shift_right(signed), product, scale)
     } else {
         let scaled = b.shift(Shl, left, scale);
-        if signed { floor_quotient(b, scaled, right) } else { b.binary(op, scaled, right) }
+        if signed {
+            floor_quotient(b, scaled, right)
+        } else {
+            b.binary(op, scaled, right)
+        }
     };
-    Ok(if saturates { clamp_to_width(b, exact, bits, signed) } else { b.with_width(exact, bits, signed) })
+    Ok(if saturates {
+        clamp_to_width(b, exact, bits, signed)
+    } else {
+        b.with_width(exact, bits, signed)
+    })
 }
 
 fn floor_quotient(b: &mut Builder, left: Value, right: Value) -> Value {
     let (quotient, remainder) = (b.binary(SDiv, left, right), b.binary(SRem, left, right));
     let signs = b.binary(Xor, left, right);
-    let (is_negative, is_inexact) = (b.is_negative(signs), b.icmp_with(IntPredicate::Ne, remainder, 0));
+    let (is_negative, is_inexact) = (
+        b.is_negative(signs),
+        b.icmp_with(IntPredicate::Ne, remainder, 0),
+    );
     let was_rounded_up = b.binary(And, is_negative, is_inexact);
     let excess = b.resize(was_rounded_up, b.type_of(left), false);
     b.binary(Sub, quotient, excess)

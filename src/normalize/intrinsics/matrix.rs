@@ -11,18 +11,29 @@ pub(super) fn transpose(b: &mut Builder, call: &Call) -> Result<Value> {
 
 pub(super) fn multiply(b: &mut Builder, call: &Call) -> Result<Value> {
     let (left, right) = (b.lanes_of(call[0]), b.lanes_of(call[1]));
-    let (rows, inner) = (call.immediate(b, 2)? as usize, call.immediate(b, 3)? as usize);
+    let (rows, inner) = (
+        call.immediate(b, 2)? as usize,
+        call.immediate(b, 3)? as usize,
+    );
     let element = b.module.types.scalar(call.ty);
     let is_float = matches!(b.module.types[element], Type::Float(_));
-    let [times, plus] = if is_float { [BinaryOp::FMul, BinaryOp::FAdd] } else { [BinaryOp::Mul, BinaryOp::Add] };
+    let [times, plus] = if is_float {
+        [BinaryOp::FMul, BinaryOp::FAdd]
+    } else {
+        [BinaryOp::Mul, BinaryOp::Add]
+    };
     let mut lanes = Operands::new();
-    for (column, row) in right.chunks(inner).flat_map(|column| (0..rows).map(move |row| (column, row))) {
+    for (column, row) in right
+        .chunks(inner)
+        .flat_map(|column| (0..rows).map(move |row| (column, row)))
+    {
         b.check_growth()?;
         let mut sum = None;
         for (&left, &right) in left[row..].iter().step_by(rows).zip(column) {
             let product = b.push_flagged(Op::Binary(times), element, &[left, right], call.flags);
-            sum =
-                Some(sum.map_or(product, |sum| b.push_flagged(Op::Binary(plus), element, &[sum, product], call.flags)));
+            sum = Some(sum.map_or(product, |sum| {
+                b.push_flagged(Op::Binary(plus), element, &[sum, product], call.flags)
+            }));
         }
         lanes.extend(sum);
     }
@@ -31,9 +42,17 @@ pub(super) fn multiply(b: &mut Builder, call: &Call) -> Result<Value> {
 
 /// The address of each element, and the flags of the accesses. From `first` on, the arguments are
 /// the pointer, the stride, whether it is volatile, and the numbers of rows and of columns.
-fn elements(b: &mut Builder, call: &Call, first: usize, element: TypeId) -> Result<(Operands, Flags)> {
+fn elements(
+    b: &mut Builder,
+    call: &Call,
+    first: usize,
+    element: TypeId,
+) -> Result<(Operands, Flags)> {
     let (rows, columns) = (call.immediate(b, first + 3)?, call.immediate(b, first + 4)?);
-    let (size, stride) = (b.module.types.size(element), b.resize(call[first + 1], b.module.types.size_type(), false));
+    let (size, stride) = (
+        b.module.types.size(element),
+        b.resize(call[first + 1], b.module.types.size_type(), false),
+    );
     let mut addresses = Operands::new();
     for column in 0..columns {
         let start = b.advance(call[first], stride, column * size);
@@ -45,13 +64,19 @@ fn elements(b: &mut Builder, call: &Call, first: usize, element: TypeId) -> Resu
 pub(super) fn load(b: &mut Builder, call: &Call) -> Result<Value> {
     let element = b.module.types.scalar(call.ty);
     let (addresses, flags) = elements(b, call, 0, element)?;
-    let lanes: Operands = addresses.iter().map(|&address| b.load(element, address, 1, flags)).collect();
+    let lanes: Operands = addresses
+        .iter()
+        .map(|&address| b.load(element, address, 1, flags))
+        .collect();
     Ok(b.construct(call.ty, &lanes))
 }
 
 pub(super) fn store(b: &mut Builder, call: &Call) -> Result<Option<Value>> {
     let lanes = b.lanes_of(call[0]);
     let (addresses, flags) = elements(b, call, 1, b.type_of(lanes[0]))?;
-    addresses.iter().zip(lanes).for_each(|(&address, lane)| b.store(address, lane, 1, flags));
+    addresses
+        .iter()
+        .zip(lanes)
+        .for_each(|(&address, lane)| b.store(address, lane, 1, flags));
     Ok(None)
 }

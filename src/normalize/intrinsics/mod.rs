@@ -17,7 +17,10 @@ mod vector;
 
 use super::Context;
 use crate::error::{Error, Result};
-use crate::ir::{Builder, Constant, Flags, FunctionId, IdVec, InstId, Module, Op, Operands, Rewrite, TypeId, Value};
+use crate::ir::{
+    Builder, Constant, Flags, FunctionId, IdVec, InstId, Module, Op, Operands, Rewrite, TypeId,
+    Value,
+};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Extreme {
@@ -38,13 +41,25 @@ struct Call {
 impl Call {
     /// The alignment of the `index`th pointer argument.
     fn align(&self, index: usize) -> u32 {
-        self.alignments.get(index).and_then(|align| align.as_literal()).unwrap_or(0).max(1)
+        self.alignments
+            .get(index)
+            .and_then(|align| align.as_literal())
+            .unwrap_or(0)
+            .max(1)
     }
 
     /// An argument that LLVM requires to be a constant.
     fn immediate(&self, b: &Builder, index: usize) -> Result<u64> {
-        let value = self.arguments.get(index).and_then(|&argument| b.module.constants.bits(argument));
-        value.ok_or_else(|| Error::invalid(format!("argument {} of the intrinsic is not a constant", index + 1)))
+        let value = self
+            .arguments
+            .get(index)
+            .and_then(|&argument| b.module.constants.bits(argument));
+        value.ok_or_else(|| {
+            Error::invalid(format!(
+                "argument {} of the intrinsic is not a constant",
+                index + 1
+            ))
+        })
     }
 
     /// An argument that is a metadata string.
@@ -100,11 +115,25 @@ pub struct Known {
 impl Known {
     pub fn of(module: &Module) -> Self {
         let by_function = module.functions.values().map(|function| {
-            let name = function.name.strip_prefix(b"llvm.").filter(|_| function.is_declaration())?;
-            Some(std::str::from_utf8(name).ok().and_then(identify).unwrap_or(Intrinsic::Unknown))
+            let name = function
+                .name
+                .strip_prefix(b"llvm.")
+                .filter(|_| function.is_declaration())?;
+            Some(
+                std::str::from_utf8(name)
+                    .ok()
+                    .and_then(identify)
+                    .unwrap_or(Intrinsic::Unknown),
+            )
         });
-        let mut known = Self { by_function: by_function.collect(), has_traps: false };
-        known.has_traps = known.by_function.ids().any(|function| known.is_trap(function));
+        let mut known = Self {
+            by_function: by_function.collect(),
+            has_traps: false,
+        };
+        known.has_traps = known
+            .by_function
+            .ids()
+            .any(|function| known.is_trap(function));
         known
     }
 
@@ -113,7 +142,10 @@ impl Known {
     }
 
     pub fn is_trap(&self, function: FunctionId) -> bool {
-        matches!(self.by_function.get(function), Some(Some(Intrinsic::Basic(Expansion::Trap))))
+        matches!(
+            self.by_function.get(function),
+            Some(Some(Intrinsic::Basic(Expansion::Trap)))
+        )
     }
 
     pub fn has_traps(&self) -> bool {
@@ -125,10 +157,17 @@ impl Known {
 fn identify(name: &str) -> Option<Intrinsic> {
     let starts_with_type = |rest: &str| {
         let mut letters = rest.chars();
-        matches!((letters.next(), letters.next()), (Some('i' | 'f' | 'v' | 'p' | 'a'), Some('0'..='9')))
-            || ["s_", "sl_", "tspirv"].iter().any(|prefix| rest.starts_with(prefix))
+        matches!(
+            (letters.next(), letters.next()),
+            (Some('i' | 'f' | 'v' | 'p' | 'a'), Some('0'..='9'))
+        ) || ["s_", "sl_", "tspirv"]
+            .iter()
+            .any(|prefix| rest.starts_with(prefix))
     };
-    let ends = name.rmatch_indices('.').map(|(dot, _)| dot).filter(|&dot| starts_with_type(&name[dot + 1..]));
+    let ends = name
+        .rmatch_indices('.')
+        .map(|(dot, _)| dot)
+        .filter(|&dot| starts_with_type(&name[dot + 1..]));
     std::iter::once(name.len()).chain(ends).find_map(|end| {
         let stem = &name[..end];
         if let Some(form) = predicated::lookup(stem) {
@@ -141,14 +180,26 @@ fn identify(name: &str) -> Option<Intrinsic> {
     })
 }
 
-pub fn expand(b: &mut Builder, context: &mut Context, id: InstId, callee: FunctionId) -> Result<Rewrite> {
+pub fn expand(
+    b: &mut Builder,
+    context: &mut Context,
+    id: InstId,
+    callee: FunctionId,
+) -> Result<Rewrite> {
     let operands = &b.body.operands(id)[1..];
-    let (arguments, alignments) = operands.split_at(operands.partition_point(|value| value.as_literal().is_none()));
-    let call =
-        Call { ty: b.body[id].ty, arguments: arguments.into(), alignments: alignments.into(), flags: b.body[id].flags };
+    let (arguments, alignments) =
+        operands.split_at(operands.partition_point(|value| value.as_literal().is_none()));
+    let call = Call {
+        ty: b.body[id].ty,
+        arguments: arguments.into(),
+        alignments: alignments.into(),
+        flags: b.body[id].flags,
+    };
     let result = match context.intrinsics.by_function[callee] {
         Some(Intrinsic::Basic(expansion)) => expansion.apply(b, context, &call)?,
-        Some(Intrinsic::Constrained(expansion)) => constrained::expand(b, context, expansion, call)?,
+        Some(Intrinsic::Constrained(expansion)) => {
+            constrained::expand(b, context, expansion, call)?
+        }
         Some(Intrinsic::Predicated(form)) => predicated::expand(b, context, form, call)?,
         Some(Intrinsic::Unknown) | None => return import(b, context, id, callee, &call),
     };
@@ -161,7 +212,9 @@ pub fn expand(b: &mut Builder, context: &mut Context, id: InstId, callee: Functi
 impl Expansion {
     fn apply(self, b: &mut Builder, context: &mut Context, call: &Call) -> Result<Option<Value>> {
         Ok(Some(match self {
-            Self::Ignored | Self::Trap => return Ok((call.ty != TypeId::VOID).then(|| b.zero(call.ty))),
+            Self::Ignored | Self::Trap => {
+                return Ok((call.ty != TypeId::VOID).then(|| b.zero(call.ty)));
+            }
             Self::Identity => call[0],
             Self::Always(number) => b.number(call.ty, number),
             Self::Plain(op) => b.push_flagged(op, call.ty, &call.arguments, call.flags),
@@ -172,14 +225,29 @@ impl Expansion {
     }
 }
 
-fn import(b: &mut Builder, context: &Context, id: InstId, callee: FunctionId, call: &Call) -> Result<Rewrite> {
+fn import(
+    b: &mut Builder,
+    context: &Context,
+    id: InstId,
+    callee: FunctionId,
+    call: &Call,
+) -> Result<Rewrite> {
     let name = String::from_utf8_lossy(&b.module.functions[callee].name);
-    if !context.options.importable_intrinsics.iter().any(|prefix| name.starts_with(prefix)) {
-        return Err(Error::unsupported(format!("the intrinsic @{name} has no equivalent in SPIR-V"))
-            .with_help("if the driver provides it, import it with --spirv-allow-unknown-intrinsics"));
+    if !context
+        .options
+        .importable_intrinsics
+        .iter()
+        .any(|prefix| name.starts_with(prefix))
+    {
+        return Err(Error::unsupported(format!(
+            "the intrinsic @{name} has no equivalent in SPIR-V"
+        ))
+        .with_help("if the driver provides it, import it with --spirv-allow-unknown-intrinsics"));
     }
     let is_value = |&argument: &Value| b.type_of(argument) != TypeId::VOID;
-    if b.module.types[b.module.functions[callee].signature].variadic || !call.arguments.iter().all(is_value) {
+    if b.module.types[b.module.functions[callee].signature].variadic
+        || !call.arguments.iter().all(is_value)
+    {
         return Err(Error::unsupported(format!(
             "@{name} cannot be imported: it is variadic, or takes metadata or tokens"
         )));

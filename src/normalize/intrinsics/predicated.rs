@@ -55,15 +55,30 @@ fn lanewise(name: &str) -> Option<Expansion> {
         "icmp" => return Some(Expansion::Checked(compare)),
         "fcmp" => return Some(Expansion::Checked(constrained::compare)),
         "roundtozero" => return table::lookup("trunc"),
-        _ => return constrained::instruction(name).map(Expansion::Plain).or_else(|| table::lookup(name)),
+        _ => {
+            return constrained::instruction(name)
+                .map(Expansion::Plain)
+                .or_else(|| table::lookup(name));
+        }
     }))
 }
 
-pub(super) fn expand(b: &mut Builder, context: &mut Context, form: Form, mut call: Call) -> Result<Option<Value>> {
+pub(super) fn expand(
+    b: &mut Builder,
+    context: &mut Context,
+    form: Form,
+    mut call: Call,
+) -> Result<Option<Value>> {
     let Some(count) = call.arguments.pop().filter(|_| call.arguments.len() > 1) else {
-        return Err(Error::invalid("the intrinsic lacks its mask or its count of lanes"));
+        return Err(Error::invalid(
+            "the intrinsic lacks its mask or its count of lanes",
+        ));
     };
-    let mask = call.arguments.remove(if matches!(form, Form::Select) { 0 } else { call.arguments.len() - 1 });
+    let mask = call.arguments.remove(if matches!(form, Form::Select) {
+        0
+    } else {
+        call.arguments.len() - 1
+    });
     let (counts, numbers) = (b.splat(count, b.type_of(mask)), b.integers_like(mask, 32));
     let steps = vector::steps(b, numbers);
     let is_counted = b.icmp(IntPredicate::Ult, steps, counts);
@@ -80,8 +95,13 @@ pub(super) fn expand(b: &mut Builder, context: &mut Context, form: Form, mut cal
         Form::Reduction(join) => {
             let mut total = call[0];
             for (lane, is_on) in b.lanes_of(call[1]).into_iter().zip(b.lanes_of(is_on)) {
-                let step = Call { arguments: Operands::from_slice(&[total, lane]), ..call.clone() };
-                total = join.apply(b, context, &step)?.map_or(total, |joined| b.select(is_on, joined, total));
+                let step = Call {
+                    arguments: Operands::from_slice(&[total, lane]),
+                    ..call.clone()
+                };
+                total = join
+                    .apply(b, context, &step)?
+                    .map_or(total, |joined| b.select(is_on, joined, total));
             }
             Ok(Some(total))
         }

@@ -10,7 +10,9 @@ use crate::ir::{CastOp, Op, TypeId};
 
 pub(super) fn lookup(name: &str) -> Option<Expansion> {
     let tables = [of_integers, of_floats, of_vectors, of_memory, of_hints];
-    same_in_opencl(name).map(|op| Plain(Op::OpenCl(op))).or_else(|| tables.iter().find_map(|table| table(name)))
+    same_in_opencl(name)
+        .map(|op| Plain(Op::OpenCl(op)))
+        .or_else(|| tables.iter().find_map(|table| table(name)))
 }
 
 fn same_in_opencl(name: &str) -> Option<Cl> {
@@ -122,10 +124,16 @@ fn of_floats(name: &str) -> Option<Expansion> {
 }
 
 fn of_vectors(name: &str) -> Option<Expansion> {
-    if let Some(1..=8) = name.strip_prefix("vector.interleave").and_then(|factor| factor.parse().ok()) {
+    if let Some(1..=8) = name
+        .strip_prefix("vector.interleave")
+        .and_then(|factor| factor.parse().ok())
+    {
         return Some(Pure(vector::interleave));
     }
-    if let Some(1..=8) = name.strip_prefix("vector.deinterleave").and_then(|factor| factor.parse().ok()) {
+    if let Some(1..=8) = name
+        .strip_prefix("vector.deinterleave")
+        .and_then(|factor| factor.parse().ok())
+    {
         return Some(Pure(vector::deinterleave));
     }
     Some(match name {
@@ -136,18 +144,30 @@ fn of_vectors(name: &str) -> Option<Expansion> {
         "vector.reduce.xor" => Pure(|b, c| vector::reduce_with(b, Xor, c)),
         "vector.reduce.fadd" => Pure(|b, c| vector::reduce_with(b, FAdd, c)),
         "vector.reduce.fmul" => Pure(|b, c| vector::reduce_with(b, FMul, c)),
-        "vector.reduce.smax" => Pure(|b, c| vector::reduce(b, c, |b, x, y| integer::extreme(b, Max, true, x, y))),
-        "vector.reduce.smin" => Pure(|b, c| vector::reduce(b, c, |b, x, y| integer::extreme(b, Min, true, x, y))),
-        "vector.reduce.umax" => Pure(|b, c| vector::reduce(b, c, |b, x, y| integer::extreme(b, Max, false, x, y))),
-        "vector.reduce.umin" => Pure(|b, c| vector::reduce(b, c, |b, x, y| integer::extreme(b, Min, false, x, y))),
-        "vector.reduce.fmax" => {
-            Pure(|b, c| vector::reduce(b, c, |b, x, y| float::extreme_number(b, Max, x, y, c.flags)))
+        "vector.reduce.smax" => {
+            Pure(|b, c| vector::reduce(b, c, |b, x, y| integer::extreme(b, Max, true, x, y)))
         }
-        "vector.reduce.fmin" => {
-            Pure(|b, c| vector::reduce(b, c, |b, x, y| float::extreme_number(b, Min, x, y, c.flags)))
+        "vector.reduce.smin" => {
+            Pure(|b, c| vector::reduce(b, c, |b, x, y| integer::extreme(b, Min, true, x, y)))
         }
-        "vector.reduce.fmaximum" => Pure(|b, c| vector::reduce(b, c, |b, x, y| float::extreme(b, Max, x, y, c.flags))),
-        "vector.reduce.fminimum" => Pure(|b, c| vector::reduce(b, c, |b, x, y| float::extreme(b, Min, x, y, c.flags))),
+        "vector.reduce.umax" => {
+            Pure(|b, c| vector::reduce(b, c, |b, x, y| integer::extreme(b, Max, false, x, y)))
+        }
+        "vector.reduce.umin" => {
+            Pure(|b, c| vector::reduce(b, c, |b, x, y| integer::extreme(b, Min, false, x, y)))
+        }
+        "vector.reduce.fmax" => Pure(|b, c| {
+            vector::reduce(b, c, |b, x, y| float::extreme_number(b, Max, x, y, c.flags))
+        }),
+        "vector.reduce.fmin" => Pure(|b, c| {
+            vector::reduce(b, c, |b, x, y| float::extreme_number(b, Min, x, y, c.flags))
+        }),
+        "vector.reduce.fmaximum" => {
+            Pure(|b, c| vector::reduce(b, c, |b, x, y| float::extreme(b, Max, x, y, c.flags)))
+        }
+        "vector.reduce.fminimum" => {
+            Pure(|b, c| vector::reduce(b, c, |b, x, y| float::extreme(b, Min, x, y, c.flags)))
+        }
         "vector.partial.reduce.add" => Pure(|b, c| vector::reduce_partly(b, Add, c)),
         "vector.partial.reduce.fadd" => Pure(|b, c| vector::reduce_partly(b, FAdd, c)),
         "vector.reverse" => Pure(vector::reverse),
@@ -178,22 +198,32 @@ fn of_memory(name: &str) -> Option<Expansion> {
         "lifetime.end" => General(|b, _, c| Ok(memory::lifetime(b, spirv::Op::LifetimeStop, c))),
         "ptrmask" => Pure(memory::mask_pointer),
         "load.relative" => Pure(memory::load_relative),
-        "masked.load" | "masked.gather" => General(|b, context, c| masked::load(b, context, false, c)),
+        "masked.load" | "masked.gather" => {
+            General(|b, context, c| masked::load(b, context, false, c))
+        }
         "masked.expandload" => General(|b, context, c| masked::load(b, context, true, c)),
-        "masked.store" | "masked.scatter" => General(|b, context, c| masked::store(b, context, false, c)),
+        "masked.store" | "masked.scatter" => {
+            General(|b, context, c| masked::store(b, context, false, c))
+        }
         "masked.compressstore" => General(|b, context, c| masked::store(b, context, true, c)),
         "experimental.vector.histogram.add" => {
             General(|b, context, c| masked::histogram(b, context, c, |b, x, y| b.binary(Add, x, y)))
         }
         "experimental.vector.histogram.uadd.sat" => General(|b, context, c| {
-            masked::histogram(b, context, c, |b, x, y| integer::saturating(b, Add, false, x, y))
+            masked::histogram(b, context, c, |b, x, y| {
+                integer::saturating(b, Add, false, x, y)
+            })
         }),
-        "experimental.vector.histogram.umax" => {
-            General(|b, context, c| masked::histogram(b, context, c, |b, x, y| integer::extreme(b, Max, false, x, y)))
-        }
-        "experimental.vector.histogram.umin" => {
-            General(|b, context, c| masked::histogram(b, context, c, |b, x, y| integer::extreme(b, Min, false, x, y)))
-        }
+        "experimental.vector.histogram.umax" => General(|b, context, c| {
+            masked::histogram(b, context, c, |b, x, y| {
+                integer::extreme(b, Max, false, x, y)
+            })
+        }),
+        "experimental.vector.histogram.umin" => General(|b, context, c| {
+            masked::histogram(b, context, c, |b, x, y| {
+                integer::extreme(b, Min, false, x, y)
+            })
+        }),
         _ => return None,
     })
 }
@@ -205,7 +235,9 @@ fn of_hints(name: &str) -> Option<Expansion> {
         "objectsize" => Checked(hints::object_size),
         "is.constant" => Pure(hints::is_constant),
         "trap" | "ubsantrap" => Trap,
-        "allow.runtime.check" | "allow.ubsan.check" | "experimental.widenable.condition" => Always(1),
+        "allow.runtime.check" | "allow.ubsan.check" | "experimental.widenable.condition" => {
+            Always(1)
+        }
         "annotation"
         | "launder.invariant.group"
         | "preserve.static.offset"

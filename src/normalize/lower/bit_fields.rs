@@ -34,10 +34,23 @@ impl Lowering<'_, '_, '_> {
                 (0..len).flat_map(lane_fields).collect()
             }
             Type::Int(_) => {
-                let limbs = self.limbs(value, false).into_iter().zip((start..).step_by(64));
-                limbs.map(|(value, start)| Field { value, start, end: end.min(start + 64) }).collect()
+                let limbs = self
+                    .limbs(value, false)
+                    .into_iter()
+                    .zip((start..).step_by(64));
+                limbs
+                    .map(|(value, start)| Field {
+                        value,
+                        start,
+                        end: end.min(start + 64),
+                    })
+                    .collect()
             }
-            _ => vec![Field { value: self.b.bits_of(value.value), start, end }],
+            _ => vec![Field {
+                value: self.b.bits_of(value.value),
+                start,
+                end,
+            }],
         }
     }
 
@@ -45,9 +58,18 @@ impl Lowering<'_, '_, '_> {
     pub(super) fn assemble(&mut self, fields: &[Field], start: u32, ty: TypeId) -> Result<Value> {
         let bits = self.b.module.types.bits(ty);
         if let Type::Vector { element, len } = self.b.module.types[ty] {
-            return self.build(ty, |this, lane| this.assemble(fields, start + bits / len * lane, element));
+            return self.build(ty, |this, lane| {
+                this.assemble(fields, start + bits / len * lane, element)
+            });
         }
-        let limb = |low: u32| self.slice(fields, start + low, start + bits.min(low + 64), limb_type(bits));
+        let limb = |low: u32| {
+            self.slice(
+                fields,
+                start + low,
+                start + bits.min(low + 64),
+                limb_type(bits),
+            )
+        };
         let limbs: Operands = (0..bits).step_by(64).map(limb).collect();
         Ok(match self.b.module.types[ty] {
             Type::Int(1) => self.b.icmp_with(IntPredicate::Ne, limbs[0], 0),
@@ -64,9 +86,15 @@ impl Lowering<'_, '_, '_> {
         let first = fields.partition_point(|field| field.end <= start);
         let mut result = None;
         for field in fields[first..].iter().take_while(|field| field.start < end) {
-            let piece = self.b.shift(BinaryOp::LShr, field.value, start.saturating_sub(field.start));
+            let piece = self.b.shift(
+                BinaryOp::LShr,
+                field.value,
+                start.saturating_sub(field.start),
+            );
             let piece = self.b.resize(piece, ty, false);
-            let mut piece = self.b.shift(BinaryOp::Shl, piece, field.start.saturating_sub(start));
+            let mut piece = self
+                .b
+                .shift(BinaryOp::Shl, piece, field.start.saturating_sub(start));
             if field.end > end {
                 piece = self.keep_low_bits(piece, end - start);
             }
@@ -76,6 +104,10 @@ impl Lowering<'_, '_, '_> {
     }
 
     pub(super) fn keep_low_bits(&mut self, limb: Value, bits: u32) -> Value {
-        if bits == self.b.width(limb) { limb } else { self.b.binary_with(BinaryOp::And, limb, !(-1 << bits)) }
+        if bits == self.b.width(limb) {
+            limb
+        } else {
+            self.b.binary_with(BinaryOp::And, limb, !(-1 << bits))
+        }
     }
 }

@@ -5,7 +5,9 @@ use rspirv::spirv::OpenclStd100Op as Cl;
 use super::bit_fields::Field;
 use super::{Lowering, Typed, wide};
 use crate::error::{Error, Result};
-use crate::ir::BinaryOp::{self, AShr, Add, And, LShr, Mul, Or, SDiv, SRem, Shl, Sub, UDiv, URem, Xor};
+use crate::ir::BinaryOp::{
+    self, AShr, Add, And, LShr, Mul, Or, SDiv, SRem, Shl, Sub, UDiv, URem, Xor,
+};
 use crate::ir::{Builder, CastOp, InstId, IntPredicate, Op, Operands, Rewrite, TypeId, Value};
 use crate::normalize::helpers::Purpose;
 use crate::normalize::type_map::limb_type;
@@ -17,7 +19,9 @@ impl Lowering<'_, '_, '_> {
         let mut limbs: Operands = match bits {
             1 => return Operands::from_slice(&[self.b.resize(value.value, TypeId::I8, signed)]),
             2..=64 => Operands::from_slice(&[value.value]),
-            _ => (0..bits.div_ceil(64)).map(|index| self.b.extract(value.value, index)).collect(),
+            _ => (0..bits.div_ceil(64))
+                .map(|index| self.b.extract(value.value, index))
+                .collect(),
         };
         let unused = self.b.width(limbs[0]) * limbs.len() as u32 - bits;
         if let Some(top) = limbs.last_mut().filter(|_| signed) {
@@ -46,12 +50,19 @@ impl Lowering<'_, '_, '_> {
         self.join(&limbs)
     }
 
-    pub(super) fn integer_operation(&mut self, op: Op, ty: TypeId, operands: &[Typed]) -> Result<Value> {
+    pub(super) fn integer_operation(
+        &mut self,
+        op: Op,
+        ty: TypeId,
+        operands: &[Typed],
+    ) -> Result<Value> {
         match op {
             Op::Binary(op) => self.arithmetic(op, operands[0], operands[1]),
             Op::ICmp(predicate) => Ok(self.compare(predicate, operands[0], operands[1])),
             Op::Cast(op) => self.convert(op, operands[0], ty),
-            _ => Err(Error::unsupported("this operation is not available on integers of this width")),
+            _ => Err(Error::unsupported(
+                "this operation is not available on integers of this width",
+            )),
         }
     }
 
@@ -59,7 +70,9 @@ impl Lowering<'_, '_, '_> {
         let ty = left.ty;
         let is_wide = self.b.module.types.bits(ty) > 64;
         if is_wide && matches!(op, UDiv | SDiv | URem | SRem) {
-            return self.call(Purpose::Divide(op), ty, &[left, right], |b, values| wide::divide(b, op, values));
+            return self.call(Purpose::Divide(op), ty, &[left, right], |b, values| {
+                wide::divide(b, op, values)
+            });
         }
         let left = self.limbs(left, matches!(op, SDiv | SRem | AShr));
         let right = self.limbs(right, matches!(op, SDiv | SRem));
@@ -67,22 +80,42 @@ impl Lowering<'_, '_, '_> {
             Add | Sub if is_wide => carry_through(self.b, op, &left, &right),
             Mul if is_wide => multiply(self.b, &left, &right),
             Shl | LShr | AShr if is_wide => self.shift(op, &left, right[0]),
-            _ => left.iter().zip(right).map(|(&left, right)| self.b.binary(op, left, right)).collect(),
+            _ => left
+                .iter()
+                .zip(right)
+                .map(|(&left, right)| self.b.binary(op, left, right))
+                .collect(),
         };
-        Ok(if matches!(op, And | Or | Xor | LShr | UDiv | URem) { self.join(&limbs) } else { self.wrap(limbs, ty) })
+        Ok(if matches!(op, And | Or | Xor | LShr | UDiv | URem) {
+            self.join(&limbs)
+        } else {
+            self.wrap(limbs, ty)
+        })
     }
 
     fn shift(&mut self, op: BinaryOp, limbs: &[Value], amount: Value) -> Operands {
         let total = 64 * limbs.len() as u32;
-        let fill = if op == AShr { self.b.shift(AShr, limbs[limbs.len() - 1], 63) } else { self.b.zero(TypeId::I64) };
+        let fill = if op == AShr {
+            self.b.shift(AShr, limbs[limbs.len() - 1], 63)
+        } else {
+            self.b.zero(TypeId::I64)
+        };
         let Some(amount) = self.b.module.constants.bits(amount) else {
             return shift_by_variable(self.b, op, limbs, amount, fill);
         };
         let amount = amount.min(total.into()) as u32;
         let (placed_at, read_from) = if op == Shl { (amount, 0) } else { (0, amount) };
-        let values = limbs.iter().copied().chain(std::iter::repeat_n(fill, if op == AShr { limbs.len() } else { 0 }));
-        let fields =
-            values.zip((placed_at..).step_by(64)).map(|(value, start)| Field { value, start, end: start + 64 });
+        let values = limbs.iter().copied().chain(std::iter::repeat_n(
+            fill,
+            if op == AShr { limbs.len() } else { 0 },
+        ));
+        let fields = values
+            .zip((placed_at..).step_by(64))
+            .map(|(value, start)| Field {
+                value,
+                start,
+                end: start + 64,
+            });
         let fields: Vec<Field> = fields.collect();
         (read_from..read_from + total)
             .step_by(64)
@@ -102,10 +135,21 @@ impl Lowering<'_, '_, '_> {
         };
         let [left, right] = [left, right].map(|value| self.limbs(value, unsigned != predicate));
         let at = |b: &mut Builder, index: usize| {
-            b.icmp(if index + 1 == left.len() { predicate } else { unsigned }, left[index], right[index])
+            b.icmp(
+                if index + 1 == left.len() {
+                    predicate
+                } else {
+                    unsigned
+                },
+                left[index],
+                right[index],
+            )
         };
         (1..left.len()).fold(at(self.b, 0), |below, index| {
-            let (is_equal, here) = (self.b.icmp(Eq, left[index], right[index]), at(self.b, index));
+            let (is_equal, here) = (
+                self.b.icmp(Eq, left[index], right[index]),
+                at(self.b, index),
+            );
             self.b.select(is_equal, below, here)
         })
     }
@@ -115,18 +159,32 @@ impl Lowering<'_, '_, '_> {
         let (from, to, address) = (types.bits(value.ty), types.bits(ty), types.size_type());
         Ok(match op {
             CastOp::UiToFp | CastOp::SiToFp if from > 64 => {
-                self.call(Purpose::Convert(op), ty, &[value], |b, values| wide::to_float(b, op, values[0], ty))?
+                self.call(Purpose::Convert(op), ty, &[value], |b, values| {
+                    wide::to_float(b, op, values[0], ty)
+                })?
             }
             CastOp::FpToUi | CastOp::FpToSi if to > 64 => {
-                self.call(Purpose::Convert(op), ty, &[value], |b, values| wide::from_float(b, op, values[0], ty))?
+                self.call(Purpose::Convert(op), ty, &[value], |b, values| {
+                    wide::from_float(b, op, values[0], ty)
+                })?
             }
             CastOp::UiToFp | CastOp::SiToFp | CastOp::IntToPtr => {
-                let (limb, ty) = (self.limbs(value, op == CastOp::SiToFp)[0], self.value_type(ty)?);
+                let (limb, ty) = (
+                    self.limbs(value, op == CastOp::SiToFp)[0],
+                    self.value_type(ty)?,
+                );
                 self.b.cast(op, limb, ty)
             }
             CastOp::FpToUi | CastOp::FpToSi | CastOp::PtrToInt => {
-                let native = if op == CastOp::PtrToInt { address } else { limb_type(to) };
-                let value = Typed { value: self.b.cast(op, value.value, native), ty: native };
+                let native = if op == CastOp::PtrToInt {
+                    address
+                } else {
+                    limb_type(to)
+                };
+                let value = Typed {
+                    value: self.b.cast(op, value.value, native),
+                    ty: native,
+                };
                 self.resize(value, ty, false)
             }
             _ => self.resize(value, ty, op == CastOp::SExt),
@@ -134,15 +192,26 @@ impl Lowering<'_, '_, '_> {
     }
 
     fn resize(&mut self, value: Typed, ty: TypeId, signed: bool) -> Value {
-        let (from, to) = (self.b.module.types.bits(value.ty), self.b.module.types.bits(ty));
+        let (from, to) = (
+            self.b.module.types.bits(value.ty),
+            self.b.module.types.bits(ty),
+        );
         let (mut limbs, count) = (self.limbs(value, signed), to.div_ceil(64) as usize);
         limbs[0] = self.b.resize(limbs[0], limb_type(to), signed);
         if limbs.len() < count {
-            let fill = if signed { self.b.shift(AShr, limbs[limbs.len() - 1], 63) } else { self.b.zero(TypeId::I64) };
+            let fill = if signed {
+                self.b.shift(AShr, limbs[limbs.len() - 1], 63)
+            } else {
+                self.b.zero(TypeId::I64)
+            };
             limbs.resize(count, fill);
         }
         limbs.truncate(count);
-        if signed || to < from { self.wrap(limbs, ty) } else { self.join(&limbs) }
+        if signed || to < from {
+            self.wrap(limbs, ty)
+        } else {
+            self.join(&limbs)
+        }
     }
 
     /// Switches on the number of the case that matches.
@@ -168,7 +237,10 @@ impl Lowering<'_, '_, '_> {
         build: impl FnOnce(&mut Builder, &[Value]) -> Result<()>,
     ) -> Result<Value> {
         let parameters: Vec<TypeId> = arguments.iter().map(|argument| argument.ty).collect();
-        let function = self.context.helpers.function(self.b.module, purpose, ty, &parameters, build)?;
+        let function =
+            self.context
+                .helpers
+                .function(self.b.module, purpose, ty, &parameters, build)?;
         let mut operands = Operands::from_slice(&[self.b.module.address_of_function(function)]);
         operands.extend(arguments.iter().map(|argument| argument.value));
         let ty = self.value_type(ty)?;
@@ -179,8 +251,11 @@ impl Lowering<'_, '_, '_> {
 /// A sum or difference of two limbs, and its carry or borrow as a number.
 fn with_carry(b: &mut Builder, op: BinaryOp, left: Value, right: Value) -> (Value, Value) {
     let result = b.binary(op, left, right);
-    let carries =
-        if op == Add { b.icmp(IntPredicate::Ult, result, left) } else { b.icmp(IntPredicate::Ult, left, right) };
+    let carries = if op == Add {
+        b.icmp(IntPredicate::Ult, result, left)
+    } else {
+        b.icmp(IntPredicate::Ult, left, right)
+    };
     (result, b.resize(carries, TypeId::I64, false))
 }
 
@@ -199,12 +274,19 @@ fn carry_through(b: &mut Builder, op: BinaryOp, left: &[Value], right: &[Value])
 fn multiply(b: &mut Builder, left: &[Value], right: &[Value]) -> Operands {
     let zero = b.zero(TypeId::I64);
     let mut product = Operands::from_elem(zero, left.len());
-    for (row, &factor) in left.iter().enumerate().filter(|&(_, &factor)| factor != zero) {
+    for (row, &factor) in left
+        .iter()
+        .enumerate()
+        .filter(|&(_, &factor)| factor != zero)
+    {
         let mut carry = zero;
         for (limb, &other) in product[row..].iter_mut().zip(right) {
             let (mut low, mut high) = (zero, zero);
             if other != zero {
-                (low, high) = (b.binary(Mul, factor, other), b.opencl(Cl::u_mul_hi, &[factor, other]));
+                (low, high) = (
+                    b.binary(Mul, factor, other),
+                    b.opencl(Cl::u_mul_hi, &[factor, other]),
+                );
             }
             for addend in [*limb, carry].into_iter().filter(|&addend| addend != zero) {
                 let (sum, overflow) = with_carry(b, Add, low, addend);
@@ -217,16 +299,29 @@ fn multiply(b: &mut Builder, left: &[Value], right: &[Value]) -> Operands {
 }
 
 /// Moves whole limbs for each high bit of the amount, and then the bits within them.
-fn shift_by_variable(b: &mut Builder, op: BinaryOp, limbs: &[Value], amount: Value, fill: Value) -> Operands {
+fn shift_by_variable(
+    b: &mut Builder,
+    op: BinaryOp,
+    limbs: &[Value],
+    amount: Value,
+    fill: Value,
+) -> Operands {
     // In this order, bits move toward the front.
-    let in_order =
-        |limbs: &[Value]| if op == Shl { limbs.iter().rev().copied().collect() } else { Operands::from(limbs) };
+    let in_order = |limbs: &[Value]| {
+        if op == Shl {
+            limbs.iter().rev().copied().collect()
+        } else {
+            Operands::from(limbs)
+        }
+    };
     let mut limbs = in_order(limbs);
     let behind = |limbs: &[Value], index: usize| limbs.get(index).copied().unwrap_or(fill);
     for distance in (0..=(limbs.len() - 1).ilog2()).map(|bit| 1 << bit) {
         let bit = b.binary_with(And, amount, 64 * distance as i64);
         let moves = b.icmp_with(IntPredicate::Ne, bit, 0);
-        limbs = (0..limbs.len()).map(|index| b.select(moves, behind(&limbs, index + distance), limbs[index])).collect();
+        limbs = (0..limbs.len())
+            .map(|index| b.select(moves, behind(&limbs, index + distance), limbs[index]))
+            .collect();
     }
     let (forward, backward) = if op == Shl { (Shl, LShr) } else { (LShr, Shl) };
     let within = b.binary_with(And, amount, 63);
@@ -234,7 +329,10 @@ fn shift_by_variable(b: &mut Builder, op: BinaryOp, limbs: &[Value], amount: Val
     let shifted = (0..limbs.len()).map(|index| {
         // In two steps, since a shift by 64 is undefined.
         let incoming = b.shift(backward, behind(&limbs, index + 1), 1);
-        let (own, incoming) = (b.binary(forward, limbs[index], within), b.binary(backward, incoming, rest));
+        let (own, incoming) = (
+            b.binary(forward, limbs[index], within),
+            b.binary(backward, incoming, rest),
+        );
         b.binary(Or, own, incoming)
     });
     in_order(&shifted.collect::<Operands>())

@@ -13,7 +13,9 @@ use crate::normalize::type_map::limb_type;
 /// The bit ranges of the widest native integers that cover the bytes of `bits` bits.
 fn pieces(bits: u32) -> impl Iterator<Item = (u32, u32)> {
     let total = bits.next_multiple_of(8);
-    let from = move |start: u32| (start < total).then(|| (start, start + (1 << (total - start).min(64).ilog2())));
+    let from = move |start: u32| {
+        (start < total).then(|| (start, start + (1 << (total - start).min(64).ilog2())))
+    };
     std::iter::successors(from(0), move |&(_, end)| from(end))
 }
 
@@ -26,15 +28,33 @@ impl Lowering<'_, '_, '_> {
     /// Whether each part of the type has bytes of its own, at the offset that `Types::part` gives.
     fn is_loaded_in_parts(&self, ty: TypeId) -> bool {
         let types = &self.b.module.types;
-        types.is_aggregate(ty) || types.lanes(ty).is_some() && is_native_width(types.bits(types.scalar(ty)))
+        types.is_aggregate(ty)
+            || types.lanes(ty).is_some() && is_native_width(types.bits(types.scalar(ty)))
     }
 
-    fn place_of_part(&mut self, ty: TypeId, index: u32, pointer: Value, align: u32) -> (TypeId, Value, u32) {
-        let Member { ty, offset } = self.b.module.types.part(ty, index.into()).expect("the type has this part");
+    fn place_of_part(
+        &mut self,
+        ty: TypeId,
+        index: u32,
+        pointer: Value,
+        align: u32,
+    ) -> (TypeId, Value, u32) {
+        let Member { ty, offset } = self
+            .b
+            .module
+            .types
+            .part(ty, index.into())
+            .expect("the type has this part");
         (ty, self.b.offset(pointer, offset), align_at(align, offset))
     }
 
-    pub(super) fn load(&mut self, ty: TypeId, pointer: Value, align: u32, flags: Flags) -> Result<Value> {
+    pub(super) fn load(
+        &mut self,
+        ty: TypeId,
+        pointer: Value,
+        align: u32,
+        flags: Flags,
+    ) -> Result<Value> {
         let flags = flags | Flags::INVENTED;
         if self.is_loaded_whole(ty) {
             let ty = self.value_type(ty)?;
@@ -49,13 +69,28 @@ impl Lowering<'_, '_, '_> {
         let fields = pieces(self.b.module.types.bits(ty)).map(|(start, end)| {
             let offset = u64::from(start / 8);
             let pointer = self.b.offset(pointer, offset);
-            Field { value: self.b.load(limb_type(end - start), pointer, align_at(align, offset), flags), start, end }
+            Field {
+                value: self.b.load(
+                    limb_type(end - start),
+                    pointer,
+                    align_at(align, offset),
+                    flags,
+                ),
+                start,
+                end,
+            }
         });
         let fields: Vec<Field> = fields.collect();
         self.assemble(&fields, 0, ty)
     }
 
-    pub(super) fn store(&mut self, pointer: Value, value: Typed, align: u32, flags: Flags) -> Result<()> {
+    pub(super) fn store(
+        &mut self,
+        pointer: Value,
+        value: Typed,
+        align: u32,
+        flags: Flags,
+    ) -> Result<()> {
         let flags = flags | Flags::INVENTED;
         if self.b.module.types.size(value.ty) == 0 {
             return Ok(());
@@ -65,14 +100,19 @@ impl Lowering<'_, '_, '_> {
         } else if self.is_loaded_in_parts(value.ty) {
             for index in (0..=u32::MAX).take(self.b.module.types.part_count(value.ty) as usize) {
                 self.b.check_growth()?;
-                let ((_, pointer, align), part) =
-                    (self.place_of_part(value.ty, index, pointer, align), self.part(value, index));
+                let ((_, pointer, align), part) = (
+                    self.place_of_part(value.ty, index, pointer, align),
+                    self.part(value, index),
+                );
                 self.store(pointer, part, align, flags)?;
             }
         } else {
             let fields = self.fields(value, 0);
             for (start, end) in pieces(self.b.module.types.bits(value.ty)) {
-                let (piece, offset) = (self.slice(&fields, start, end, limb_type(end - start)), u64::from(start / 8));
+                let (piece, offset) = (
+                    self.slice(&fields, start, end, limb_type(end - start)),
+                    u64::from(start / 8),
+                );
                 let pointer = self.b.offset(pointer, offset);
                 self.b.store(pointer, piece, align_at(align, offset), flags);
             }
@@ -82,14 +122,31 @@ impl Lowering<'_, '_, '_> {
 
     /// Copies the constant from a variable, whose type can be changed to fit.
     pub(super) fn store_long_constant(&mut self, id: InstId) -> Result<Rewrite> {
-        let (Op::Store(access), &[pointer, value]) = (self.b.body[id].op, self.b.body.operands(id)) else {
+        let (Op::Store(access), &[pointer, value]) = (self.b.body[id].op, self.b.body.operands(id))
+        else {
             return Ok(Rewrite::Keep);
         };
-        let pointer = if pointer.as_constant().is_some() { self.constant(pointer)? } else { pointer };
+        let pointer = if pointer.as_constant().is_some() {
+            self.constant(pointer)?
+        } else {
+            pointer
+        };
         let types = &self.b.module.types;
-        let length = self.b.number(types.size_type(), types.size(self.b.type_of(value)) as i64);
-        let (source, flags) = (self.context.helpers.table(self.b, value), self.b.body[id].flags);
-        copy_bytes(self.b, pointer, source, length, access.align.clamp(1, TABLE_ALIGN), flags);
+        let length = self
+            .b
+            .number(types.size_type(), types.size(self.b.type_of(value)) as i64);
+        let (source, flags) = (
+            self.context.helpers.table(self.b, value),
+            self.b.body[id].flags,
+        );
+        copy_bytes(
+            self.b,
+            pointer,
+            source,
+            length,
+            access.align.clamp(1, TABLE_ALIGN),
+            flags,
+        );
         Ok(Rewrite::Remove)
     }
 }

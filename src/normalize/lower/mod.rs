@@ -15,8 +15,8 @@ use super::legality::{COMPOSITE_PARTS, Legal};
 use super::{Context, scan};
 use crate::error::{Error, Result};
 use crate::ir::{
-    Body, Builder, CastOp, Constant, Flags, FunctionId, InstId, Module, Op, Operands, Rewrite, Site, Type, TypeId,
-    Value,
+    Body, Builder, CastOp, Constant, Flags, FunctionId, InstId, Module, Op, Operands, Rewrite,
+    Site, Type, TypeId, Value,
 };
 
 /// A lowered value, with the type that it had.
@@ -35,12 +35,18 @@ struct Lowering<'a, 'module, 'context> {
 
 pub fn function(module: &mut Module, context: &mut Context, function: FunctionId) -> Result<()> {
     let old = module.functions[function].body.clone();
-    map_parameters(module, context, function).map_err(|error| error.at(Site::Function(function, None)))?;
+    map_parameters(module, context, function)
+        .map_err(|error| error.at(Site::Function(function, None)))?;
     module.rewrite(function, |b, id| {
         let legality = &context.types.legality;
-        let is_illegal =
-            |operand: &Value| operand.as_inst().is_some_and(|id| legality.of(old[id].ty) == Legal::Nowhere);
-        if !old.operands(id).iter().any(is_illegal) && !scan::has_illegal_types(b.module, legality, &old, id) {
+        let is_illegal = |operand: &Value| {
+            operand
+                .as_inst()
+                .is_some_and(|id| legality.of(old[id].ty) == Legal::Nowhere)
+        };
+        if !old.operands(id).iter().any(is_illegal)
+            && !scan::has_illegal_types(b.module, legality, &old, id)
+        {
             return Ok(Rewrite::Keep);
         }
         Lowering { b, context }.instruction(&old, id)
@@ -48,7 +54,9 @@ pub fn function(module: &mut Module, context: &mut Context, function: FunctionId
 }
 
 fn map_parameters(module: &mut Module, context: &mut Context, function: FunctionId) -> Result<()> {
-    let Module { types, functions, .. } = module;
+    let Module {
+        types, functions, ..
+    } = module;
     for id in (0..functions[function].parameters.len()).map(Body::parameter) {
         let parameter = &mut functions[function].body[id];
         parameter.ty = context.types.value(types, parameter.ty)?;
@@ -57,7 +65,9 @@ fn map_parameters(module: &mut Module, context: &mut Context, function: Function
 }
 
 fn too_many_elements(what: &str) -> Error {
-    Error::limit(format!("{what} has too many elements: one SPIR-V instruction holds {COMPOSITE_PARTS}"))
+    Error::limit(format!(
+        "{what} has too many elements: one SPIR-V instruction holds {COMPOSITE_PARTS}"
+    ))
 }
 
 impl Lowering<'_, '_, '_> {
@@ -65,26 +75,39 @@ impl Lowering<'_, '_, '_> {
         let (op, ty, flags) = (old[id].op, old[id].ty, old[id].flags);
         match op {
             Op::Debug(_) => return Ok(Rewrite::Remove),
-            Op::Store(_) if self.is_too_long(old.operands(id)[1]) => return self.store_long_constant(id),
+            Op::Store(_) if self.is_too_long(old.operands(id)[1]) => {
+                return self.store_long_constant(id);
+            }
             _ => {}
         }
         let operands = self.operands(old, id)?;
-        let is_lanewise = matches!(op, Op::OpenCl(_)) && self.b.module.types.lanes(ty).is_some() && !self.is_legal(ty);
+        let is_lanewise = matches!(op, Op::OpenCl(_))
+            && self.b.module.types.lanes(ty).is_some()
+            && !self.is_legal(ty);
         Ok(Rewrite::Replace(match op {
-            Op::Load(access) if !self.is_loaded_whole(ty) => self.load(ty, operands[0].value, access.align, flags)?,
+            Op::Load(access) if !self.is_loaded_whole(ty) => {
+                self.load(ty, operands[0].value, access.align, flags)?
+            }
             Op::Store(access) if !self.is_loaded_whole(operands[1].ty) => {
                 self.store(operands[0].value, operands[1], access.align, flags)?;
                 return Ok(Rewrite::Remove);
             }
-            Op::Switch if self.b.module.types.bits(operands[0].ty) > 64 => return self.wide_switch(id, &operands),
+            Op::Switch if self.b.module.types.bits(operands[0].ty) > 64 => {
+                return self.wide_switch(id, &operands);
+            }
             Op::ExtractElement => self.extract_lane(operands[0], operands[1], ty)?,
             Op::InsertElement => self.insert_lane(operands[0], operands[1].value, operands[2])?,
             Op::Shuffle => self.shuffle(&operands, ty)?,
             Op::Cast(CastOp::Bitcast) => self.bitcast(operands[0], ty)?,
-            Op::Select if operands[0].ty != TypeId::BOOL => self.operation(op, ty, &operands, flags)?,
-            Op::Binary(_) | Op::FNeg | Op::ICmp(_) | Op::FCmp(_) | Op::Cast(_) | Op::Offset { .. } => {
+            Op::Select if operands[0].ty != TypeId::BOOL => {
                 self.operation(op, ty, &operands, flags)?
             }
+            Op::Binary(_)
+            | Op::FNeg
+            | Op::ICmp(_)
+            | Op::FCmp(_)
+            | Op::Cast(_)
+            | Op::Offset { .. } => self.operation(op, ty, &operands, flags)?,
             _ if is_lanewise => self.operation(op, ty, &operands, flags)?,
             _ => return self.retype(id, &operands),
         }))
@@ -94,7 +117,14 @@ impl Lowering<'_, '_, '_> {
         let values = self.b.operands(id).into_iter().zip(old.operands(id));
         let lowered = values.map(|(value, &before)| {
             let ty = old.type_of(&self.b.module.constants, before);
-            Ok(Typed { value: if before.as_constant().is_some() { self.constant(before)? } else { value }, ty })
+            Ok(Typed {
+                value: if before.as_constant().is_some() {
+                    self.constant(before)?
+                } else {
+                    value
+                },
+                ty,
+            })
         });
         lowered.collect()
     }
@@ -108,19 +138,31 @@ impl Lowering<'_, '_, '_> {
         if self.b.module.types.is_aggregate(self.b.body[id].ty) {
             self.b.body[id].flags = Flags::empty();
         }
-        self.b.body.operands_mut(id).iter_mut().zip(operands).for_each(|(slot, operand)| *slot = operand.value);
+        self.b
+            .body
+            .operands_mut(id)
+            .iter_mut()
+            .zip(operands)
+            .for_each(|(slot, operand)| *slot = operand.value);
         Ok(Rewrite::Keep)
     }
 
     /// An operation that treats each lane alike.
-    fn operation(&mut self, mut op: Op, ty: TypeId, operands: &[Typed], flags: Flags) -> Result<Value> {
+    fn operation(
+        &mut self,
+        mut op: Op,
+        ty: TypeId,
+        operands: &[Typed],
+        flags: Flags,
+    ) -> Result<Value> {
         if self.b.module.types.lanes(ty).is_some() {
             return self.lanewise(op, ty, operands, flags);
         }
         let mut values: Operands = operands.iter().map(|operand| operand.value).collect();
         match &mut op {
             Op::Offset { source, .. } => {
-                *source = source.map(|source| self.context.types.memory(&mut self.b.module.types, source));
+                *source = source
+                    .map(|source| self.context.types.memory(&mut self.b.module.types, source));
                 values[1] = self.limbs(operands[1], true)[0];
             }
             Op::Select => {}
@@ -144,11 +186,21 @@ impl Lowering<'_, '_, '_> {
             Some(Constant::Function(_)) | None => return Ok(value),
             // Not undef, since the unused bits of an integer have to be zero.
             Some(Constant::Undef | Constant::Null) => return Ok(self.b.zero(ty)),
-            _ if self.b.module.types.is_aggregate(ty) && self.b.module.types.part_count(ty) == 0 => Constant::Null,
-            Some(Constant::Wide(limbs)) => Constant::Data(limbs.iter().flat_map(|limb| limb.to_le_bytes()).collect()),
-            Some(Constant::Composite(parts)) => {
-                Constant::Composite(parts.clone().iter().map(|&part| self.constant(part)).collect::<Result<_>>()?)
+            _ if self.b.module.types.is_aggregate(ty)
+                && self.b.module.types.part_count(ty) == 0 =>
+            {
+                Constant::Null
             }
+            Some(Constant::Wide(limbs)) => {
+                Constant::Data(limbs.iter().flat_map(|limb| limb.to_le_bytes()).collect())
+            }
+            Some(Constant::Composite(parts)) => Constant::Composite(
+                parts
+                    .clone()
+                    .iter()
+                    .map(|&part| self.constant(part))
+                    .collect::<Result<_>>()?,
+            ),
             Some(other) => other.clone(),
         };
         Ok(self.b.module.constants.intern(ty, constant))
@@ -156,7 +208,9 @@ impl Lowering<'_, '_, '_> {
 
     fn is_too_long(&mut self, value: Value) -> bool {
         self.context.types.legality.update(self.b.module);
-        value.as_constant().is_some_and(|constant| self.context.types.legality.is_too_long(constant))
+        value
+            .as_constant()
+            .is_some_and(|constant| self.context.types.legality.is_too_long(constant))
     }
 
     fn value_type(&mut self, ty: TypeId) -> Result<TypeId> {
@@ -173,18 +227,35 @@ impl Lowering<'_, '_, '_> {
 
     /// A lane, element or member.
     fn part(&mut self, whole: Typed, index: u32) -> Typed {
-        let part = self.b.module.types.part(whole.ty, index.into()).expect("the value has this part");
-        Typed { value: self.b.extract(whole.value, index), ty: part.ty }
+        let part = self
+            .b
+            .module
+            .types
+            .part(whole.ty, index.into())
+            .expect("the value has this part");
+        Typed {
+            value: self.b.extract(whole.value, index),
+            ty: part.ty,
+        }
     }
 
     /// A vector or aggregate that had the type `ty`, of the parts that `make` gives.
-    fn build(&mut self, ty: TypeId, mut make: impl FnMut(&mut Self, u32) -> Result<Value>) -> Result<Value> {
+    fn build(
+        &mut self,
+        ty: TypeId,
+        mut make: impl FnMut(&mut Self, u32) -> Result<Value>,
+    ) -> Result<Value> {
         let (count, ty) = (self.b.module.types.part_count(ty), self.value_type(ty)?);
         if count > COMPOSITE_PARTS {
             return Err(too_many_elements("an array value"));
         }
-        let parts = (0..count as u32).map(|index| self.b.check_growth().and_then(|()| make(self, index)));
+        let parts =
+            (0..count as u32).map(|index| self.b.check_growth().and_then(|()| make(self, index)));
         let parts = parts.collect::<Result<Operands>>()?;
-        Ok(if parts.is_empty() { self.b.zero(ty) } else { self.b.construct(ty, &parts) })
+        Ok(if parts.is_empty() {
+            self.b.zero(ty)
+        } else {
+            self.b.construct(ty, &parts)
+        })
     }
 }

@@ -12,17 +12,29 @@ use crate::normalize::shorthand::{exponent_bias, fraction_bits};
 pub(super) fn divide(b: &mut Builder, op: BinaryOp, operands: &[Value]) -> Result<()> {
     let (ty, bits) = (b.type_of(operands[0]), b.width(operands[0]));
     let (signed, wants_quotient) = (matches!(op, SDiv | SRem), matches!(op, SDiv | UDiv));
-    let sign = if wants_quotient { b.binary(Xor, operands[0], operands[1]) } else { operands[0] };
+    let sign = if wants_quotient {
+        b.binary(Xor, operands[0], operands[1])
+    } else {
+        operands[0]
+    };
     let is_negative = signed.then(|| b.is_negative(sign));
-    let with_sign = |b: &mut Builder, value: Value| is_negative.map_or(value, |negative| b.negate_if(negative, value));
-    let [dividend, divisor] =
-        [0, 1].map(|side| if signed { integer::absolute(b, operands[side]) } else { operands[side] });
+    let with_sign = |b: &mut Builder, value: Value| {
+        is_negative.map_or(value, |negative| b.negate_if(negative, value))
+    };
+    let [dividend, divisor] = [0, 1].map(|side| {
+        if signed {
+            integer::absolute(b, operands[side])
+        } else {
+            operands[side]
+        }
+    });
 
     let either = b.binary(Or, dividend, divisor);
     let high = b.shift(LShr, either, 64);
     let are_small = b.icmp_with(IntPredicate::Eq, high, 0);
     b.return_if(are_small, |b| {
-        let [dividend, divisor] = [dividend, divisor].map(|value| b.resize(value, TypeId::I64, false));
+        let [dividend, divisor] =
+            [dividend, divisor].map(|value| b.resize(value, TypeId::I64, false));
         let result = b.binary(if wants_quotient { UDiv } else { URem }, dividend, divisor);
         let result = b.resize(result, ty, false);
         Some(with_sign(b, result))
@@ -33,10 +45,20 @@ pub(super) fn divide(b: &mut Builder, op: BinaryOp, operands: &[Value]) -> Resul
     let last = b.repeat(&initial, |b, state| {
         let (leaving, raised) = (b.shift(LShr, state[0], bits - 1), b.shift(Shl, state[1], 1));
         let partial = b.binary(Or, raised, leaving);
-        let (fits, reduced) = (b.icmp(IntPredicate::Uge, partial, divisor), b.binary(Sub, partial, divisor));
+        let (fits, reduced) = (
+            b.icmp(IntPredicate::Uge, partial, divisor),
+            b.binary(Sub, partial, divisor),
+        );
         let (entering, raised) = (b.resize(fits, ty, false), b.shift(Shl, state[0], 1));
-        let next = [b.binary(Or, raised, entering), b.select(fits, reduced, partial), b.binary_with(Sub, state[2], 1)];
-        (Operands::from_slice(&next), b.icmp_with(IntPredicate::Ne, next[2], 0))
+        let next = [
+            b.binary(Or, raised, entering),
+            b.select(fits, reduced, partial),
+            b.binary_with(Sub, state[2], 1),
+        ];
+        (
+            Operands::from_slice(&next),
+            b.icmp_with(IntPredicate::Ne, next[2], 0),
+        )
     });
     let result = with_sign(b, last[usize::from(!wants_quotient)]);
     b.finish(Some(result))
@@ -45,22 +67,39 @@ pub(super) fn divide(b: &mut Builder, op: BinaryOp, operands: &[Value]) -> Resul
 /// Converts the highest 64 significant bits and scales the result, which rounds only once.
 pub(super) fn to_float(b: &mut Builder, op: CastOp, value: Value, ty: TypeId) -> Result<()> {
     let bits = b.width(value);
-    let magnitude = if op == CastOp::SiToFp { integer::absolute(b, value) } else { value };
+    let magnitude = if op == CastOp::SiToFp {
+        integer::absolute(b, value)
+    } else {
+        value
+    };
     let nonzero = b.binary_with(Or, magnitude, 1);
     let zeros = bits::leading_zeros(b, nonzero);
     let normalized = b.binary(Shl, magnitude, zeros);
-    let (top, rest) = (b.shift(LShr, normalized, bits - 64), b.shift(Shl, normalized, 64));
+    let (top, rest) = (
+        b.shift(LShr, normalized, bits - 64),
+        b.shift(Shl, normalized, 64),
+    );
     // The lowest bit stands for all that are dropped, which is enough to break a tie.
     let is_inexact = b.icmp_with(IntPredicate::Ne, rest, 0);
     let [top, sticky] = [top, is_inexact].map(|value| b.resize(value, TypeId::I64, false));
     let significand = b.binary(Or, top, sticky);
     // Every integer that a half can hold is exact in a float.
-    let significand = b.cast(CastOp::UiToFp, significand, if ty == TypeId::F16 { TypeId::F32 } else { ty });
-    let (dropped, zeros) = (b.number(TypeId::I32, (bits - 64).into()), b.resize(zeros, TypeId::I32, false));
+    let significand = b.cast(
+        CastOp::UiToFp,
+        significand,
+        if ty == TypeId::F16 { TypeId::F32 } else { ty },
+    );
+    let (dropped, zeros) = (
+        b.number(TypeId::I32, (bits - 64).into()),
+        b.resize(zeros, TypeId::I32, false),
+    );
     let exponent = b.binary(Sub, dropped, zeros);
     let mut result = b.opencl(Cl::ldexp, &[significand, exponent]);
     if op == CastOp::SiToFp {
-        let (is_negative, negated) = (b.is_negative(value), b.push(Op::FNeg, b.type_of(result), &[result]));
+        let (is_negative, negated) = (
+            b.is_negative(value),
+            b.push(Op::FNeg, b.type_of(result), &[result]),
+        );
         result = b.select(is_negative, negated, result);
     }
     let result = b.cast(CastOp::FpResize, result, ty);
@@ -79,8 +118,10 @@ pub(super) fn from_float(b: &mut Builder, op: CastOp, value: Value, ty: TypeId) 
         Some(b.resize(small, ty, true))
     });
     let stored = b.binary_with(And, encoding, (1 << fraction) - 1);
-    let (significand, amount) =
-        (b.binary_with(Or, stored, 1 << fraction), b.binary_with(Sub, exponent, bias + i64::from(fraction)));
+    let (significand, amount) = (
+        b.binary_with(Or, stored, 1 << fraction),
+        b.binary_with(Sub, exponent, bias + i64::from(fraction)),
+    );
     let [significand, amount] = [significand, amount].map(|value| b.resize(value, ty, false));
     let mut result = b.binary(Shl, significand, amount);
     if op == CastOp::FpToSi {

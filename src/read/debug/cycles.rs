@@ -8,11 +8,19 @@ use super::nodes::{Node, NodeKind, VariableRecord};
 use crate::read::llvm::{Mod, Val};
 
 pub fn has_endless_scopes(llvm: Mod) -> bool {
-    let mut walk = Walk { llvm, ends: HashMap::new(), latest: None };
+    let mut walk = Walk {
+        llvm,
+        ends: HashMap::new(),
+        latest: None,
+    };
     let loop_kind = llvm.metadata_kind("llvm.loop");
-    let mut described = llvm.functions().filter_map(|function| Some((function, Node::of_function(function)?)));
+    let mut described = llvm
+        .functions()
+        .filter_map(|function| Some((function, Node::of_function(function)?)));
     !described.all(|(function, description)| {
-        let variables = description.operands(llvm).tuple(llvm, operand::FUNCTION_VARIABLES);
+        let variables = description
+            .operands(llvm)
+            .tuple(llvm, operand::FUNCTION_VARIABLES);
         let mut instructions = function.function_blocks().flat_map(Val::block_instructions);
         variables.nodes().all(|variable| walk.chain(Some(variable)))
             && instructions.all(|instruction| walk.instruction(instruction, loop_kind))
@@ -30,14 +38,19 @@ struct Walk<'m> {
 
 impl<'m> Walk<'m> {
     fn instruction(&mut self, instruction: Val<'m>, loop_kind: u32) -> bool {
-        let bounds = instruction.instruction_metadata(loop_kind).map(|node| Node::from_value(node).operands(self.llvm));
+        let bounds = instruction
+            .instruction_metadata(loop_kind)
+            .map(|node| Node::from_value(node).operands(self.llvm));
         self.location(Node::of_instruction(instruction))
-            && VariableRecord::before(instruction).all(|at| self.location(at.location()) && self.chain(at.variable()))
+            && VariableRecord::before(instruction)
+                .all(|at| self.location(at.location()) && self.chain(at.variable()))
             && bounds.is_none_or(|bounds| bounds.nodes().all(|node| self.location(Some(node))))
     }
 
     fn location(&mut self, node: Option<Node<'m>>) -> bool {
-        let Some(position) = node.and_then(Node::position) else { return true };
+        let Some(position) = node.and_then(Node::position) else {
+            return true;
+        };
         let key = Some((position.scope, position.inlined_at));
         std::mem::replace(&mut self.latest, key) == key
             || self.chain(Some(position.scope)) && self.chain(position.inlined_at)
@@ -69,7 +82,9 @@ impl<'m> Walk<'m> {
             LLVMDILexicalBlockMetadataKind | LLVMDILexicalBlockFileMetadataKind => {
                 node.operands(self.llvm).node(operand::SCOPE)
             }
-            LLVMDILocalVariableMetadataKind | LLVMDILabelMetadataKind | LLVMDIImportedEntityMetadataKind => {
+            LLVMDILocalVariableMetadataKind
+            | LLVMDILabelMetadataKind
+            | LLVMDIImportedEntityMetadataKind => {
                 node.operands(self.llvm).node(operand::VARIABLE_SCOPE)
             }
             _ => {

@@ -15,11 +15,18 @@ pub fn replace_unreached_operands(body: &mut Body, replacement: Value) {
         }
     }
     for id in body.insts.ids() {
-        let (Op::Debug(_), Some((block, position))) = (body[id].op, places[id]) else { continue };
-        let reaches = match body.operands(id)[0].as_inst().and_then(|operand| places[operand]) {
+        let (Op::Debug(_), Some((block, position))) = (body[id].op, places[id]) else {
+            continue;
+        };
+        let reaches = match body.operands(id)[0]
+            .as_inst()
+            .and_then(|operand| places[operand])
+        {
             None => true,
             Some((home, defined_at)) if home == block => defined_at < position,
-            Some((home, _)) => !spans[block].is_empty() && spans[home].contains(&spans[block].start),
+            Some((home, _)) => {
+                !spans[block].is_empty() && spans[home].contains(&spans[block].start)
+            }
         };
         if !reaches {
             body.operands_mut(id)[0] = replacement;
@@ -50,10 +57,17 @@ fn dominator_spans(body: &Body) -> IdVec<BlockId, Range<usize>> {
 /// By rank in `order`, with the iterative algorithm of Cooper, Harvey and Kennedy.
 fn immediate_dominators(body: &Body, order: &[BlockId]) -> Vec<usize> {
     let mut ranks = IdVec::filled(body.blocks.len(), 0);
-    order.iter().enumerate().for_each(|(rank, &block)| ranks[block] = rank);
+    order
+        .iter()
+        .enumerate()
+        .for_each(|(rank, &block)| ranks[block] = rank);
     let mut edges: Vec<(usize, usize)> = Vec::new();
     for (from, &block) in order.iter().enumerate() {
-        edges.extend(body.successors(block).map(|to| (ranks[to], from)).filter(|&(to, _)| to != 0));
+        edges.extend(
+            body.successors(block)
+                .map(|to| (ranks[to], from))
+                .filter(|&(to, _)| to != 0),
+        );
     }
     // With the latest predecessor first, the answer for a block only climbs.
     edges.sort_unstable_by_key(|&(to, from)| (to, !from));
@@ -62,8 +76,13 @@ fn immediate_dominators(body: &Body, order: &[BlockId]) -> Vec<usize> {
         let mut changed = false;
         for group in edges.chunk_by(|a, b| a.0 == b.0) {
             let to = group[0].0;
-            let known = group.iter().map(|&(_, from)| from).filter(|&from| round > 0 || from < to);
-            let common = known.reduce(|a, b| common_dominator(&dominators, a, b)).unwrap_or(0);
+            let known = group
+                .iter()
+                .map(|&(_, from)| from)
+                .filter(|&from| round > 0 || from < to);
+            let common = known
+                .reduce(|a, b| common_dominator(&dominators, a, b))
+                .unwrap_or(0);
             changed |= std::mem::replace(&mut dominators[to], common) != common;
         }
         if !changed {
@@ -90,7 +109,9 @@ fn reverse_postorder(body: &Body) -> Vec<BlockId> {
             seen[block] = true;
             stack.push((block, body.successors(block)));
         }
-        let Some((block, successors)) = stack.last_mut() else { break };
+        let Some((block, successors)) = stack.last_mut() else {
+            break;
+        };
         next = successors.find(|&successor| !seen[successor]);
         if next.is_none() {
             order.push(*block);
@@ -128,7 +149,9 @@ mod tests {
             let mut body = Body::default();
             let blocks: Vec<BlockId> = (0..10).map(|_| body.add_block()).collect();
             for &block in &blocks {
-                let targets: Vec<Value> = (0..rng.usize(1..4)).map(|_| blocks[rng.usize(1..10)].into()).collect();
+                let targets: Vec<Value> = (0..rng.usize(1..4))
+                    .map(|_| blocks[rng.usize(1..10)].into())
+                    .collect();
                 let branch = body.add(Op::Switch, TypeId::VOID, &targets, None);
                 body.blocks[block].push(branch);
             }
@@ -136,7 +159,10 @@ mod tests {
             for &block in &blocks {
                 assert_eq!(spans[block].is_empty(), !reaches(&body, block, None));
                 for &other in blocks.iter().filter(|_| !spans[block].is_empty()) {
-                    assert_eq!(spans[other].contains(&spans[block].start), !reaches(&body, block, Some(other)));
+                    assert_eq!(
+                        spans[other].contains(&spans[block].start),
+                        !reaches(&body, block, Some(other))
+                    );
                 }
             }
         }

@@ -6,7 +6,8 @@ use hashbrown::HashMap;
 
 use super::nodes::{Fields, Node, NodeKind, Operands};
 use crate::ir::debug::{
-    Composite, DebugInfo, Encoding, Entity, EntityId, Field, FileId, Keyword, Kind, Language, Qualifier, Role, Traits,
+    Composite, DebugInfo, Encoding, Entity, EntityId, Field, FileId, Keyword, Kind, Language,
+    Qualifier, Role, Traits,
 };
 use crate::ir::{Name, Space};
 use crate::read::llvm::Mod;
@@ -75,7 +76,14 @@ pub struct Entities<'m> {
 impl<'m> Entities<'m> {
     pub fn new(llvm: Mod<'m>) -> Self {
         let (ids, files, paths) = Default::default();
-        Self { llvm, info: DebugInfo::default(), ids, unfilled: Vec::new(), files, paths }
+        Self {
+            llvm,
+            info: DebugInfo::default(),
+            ids,
+            unfilled: Vec::new(),
+            files,
+            paths,
+        }
     }
 
     /// The entity for a node, complete with all that it refers to.
@@ -101,16 +109,28 @@ impl<'m> Entities<'m> {
 
     /// A file as a scope only says that the entity stands at the top level.
     fn parent(&mut self, operands: &Operands<'m>, index: usize) -> Option<EntityId> {
-        let scope = operands.node(index).filter(|scope| !matches!(scope.kind(), NodeKind::LLVMDIFileMetadataKind));
+        let scope = operands
+            .node(index)
+            .filter(|scope| !matches!(scope.kind(), NodeKind::LLVMDIFileMetadataKind));
         scope.map(|scope| self.mention(scope))
     }
 
     fn file(&mut self, operands: &Operands<'m>, index: usize) -> Option<FileId> {
-        let node = operands.node(index).filter(|node| matches!(node.kind(), NodeKind::LLVMDIFileMetadataKind))?;
+        let node = operands
+            .node(index)
+            .filter(|node| matches!(node.kind(), NodeKind::LLVMDIFileMetadataKind))?;
         *self.files.entry(node).or_insert_with(|| {
             let operands = node.operands(self.llvm);
-            let path = path(operands.text(operand::FILE_DIRECTORY), operands.text(operand::FILE_NAME))?;
-            Some(*self.paths.entry(path).or_insert_with_key(|path| self.info.files.push(path.clone())))
+            let path = path(
+                operands.text(operand::FILE_DIRECTORY),
+                operands.text(operand::FILE_NAME),
+            )?;
+            Some(
+                *self
+                    .paths
+                    .entry(path)
+                    .or_insert_with_key(|path| self.info.files.push(path.clone())),
+            )
         })
     }
 
@@ -119,20 +139,31 @@ impl<'m> Entities<'m> {
         let operands = &node.operands(self.llvm);
         let printed = node.printed(self.llvm, operands);
         let fields = &printed.fields();
-        let mut entity = Entity { line: fields.number("line"), traits: traits(fields), ..Entity::default() };
+        let mut entity = Entity {
+            line: fields.number("line"),
+            traits: traits(fields),
+            ..Entity::default()
+        };
         let mut layout = [operand::NAME, operand::FILE, operand::SCOPE];
         entity.kind = match node.kind() {
             LLVMDICompileUnitMetadataKind => return self.unit(id, operands, fields),
             LLVMDINamespaceMetadataKind | LLVMDIModuleMetadataKind => Kind::Namespace,
             LLVMDISubprogramMetadataKind => self.function(operands, fields),
-            LLVMDILexicalBlockMetadataKind | LLVMDILexicalBlockFileMetadataKind => {
-                Kind::Block { column: fields.number("column") }
-            }
+            LLVMDILexicalBlockMetadataKind | LLVMDILexicalBlockFileMetadataKind => Kind::Block {
+                column: fields.number("column"),
+            },
             LLVMDILocalVariableMetadataKind | LLVMDIGlobalVariableMetadataKind => {
-                layout = [operand::VARIABLE_NAME, operand::VARIABLE_FILE, operand::VARIABLE_SCOPE];
+                layout = [
+                    operand::VARIABLE_NAME,
+                    operand::VARIABLE_FILE,
+                    operand::VARIABLE_SCOPE,
+                ];
                 self.variable(node, operands, fields)
             }
-            LLVMDIBasicTypeMetadataKind => Kind::Basic { bits: fields.number("size"), encoding: encoding(fields) },
+            LLVMDIBasicTypeMetadataKind => Kind::Basic {
+                bits: fields.number("size"),
+                encoding: encoding(fields),
+            },
             LLVMDIDerivedTypeMetadataKind => self.derived_type(operands, fields),
             LLVMDICompositeTypeMetadataKind => self.composite_type(operands, fields),
             LLVMDISubroutineTypeMetadataKind => self.signature(operands),
@@ -143,7 +174,9 @@ impl<'m> Entities<'m> {
         entity.file = self.file(operands, file);
         entity.parent = self.parent(operands, scope);
         if let Kind::Function { .. } = entity.kind {
-            entity.parent = entity.parent.or_else(|| self.reference(operands, operand::FUNCTION_UNIT));
+            entity.parent = entity
+                .parent
+                .or_else(|| self.reference(operands, operand::FUNCTION_UNIT));
         }
         entity
     }
@@ -154,21 +187,35 @@ impl<'m> Entities<'m> {
             self.info.main_unit.get_or_insert(id);
         }
         for list in [operand::UNIT_ENUMS, operand::UNIT_TYPES] {
-            operands.tuple(self.llvm, list).nodes().for_each(|node| _ = self.mention(node));
+            operands
+                .tuple(self.llvm, list)
+                .nodes()
+                .for_each(|node| _ = self.mention(node));
         }
         for pair in operands.tuple(self.llvm, operand::UNIT_GLOBALS).nodes() {
             self.reference(&pair.operands(self.llvm), operand::PAIR_VARIABLE);
         }
-        let is_cpp = ["language", "sourceLanguageName"]
-            .iter()
-            .any(|field| ["plus_plus", "CPP", "SYCL"].iter().any(|name| fields.word(field).contains(name)));
-        let kind = Kind::Unit { language: if is_cpp { Language::Cpp } else { Language::C } };
-        Entity { file: self.file(operands, operand::FILE), kind, ..Entity::default() }
+        let is_cpp = ["language", "sourceLanguageName"].iter().any(|field| {
+            ["plus_plus", "CPP", "SYCL"]
+                .iter()
+                .any(|name| fields.word(field).contains(name))
+        });
+        let kind = Kind::Unit {
+            language: if is_cpp { Language::Cpp } else { Language::C },
+        };
+        Entity {
+            file: self.file(operands, operand::FILE),
+            kind,
+            ..Entity::default()
+        }
     }
 
     fn function(&mut self, operands: &Operands<'m>, fields: &Fields) -> Kind {
         // These include the variables that were optimized away.
-        operands.tuple(self.llvm, operand::FUNCTION_VARIABLES).nodes().for_each(|node| _ = self.mention(node));
+        operands
+            .tuple(self.llvm, operand::FUNCTION_VARIABLES)
+            .nodes()
+            .for_each(|node| _ = self.mention(node));
         self.reference(operands, operand::FUNCTION_UNIT);
         Kind::Function {
             signature: self.reference(operands, operand::FUNCTION_TYPE),
@@ -180,8 +227,15 @@ impl<'m> Entities<'m> {
     fn variable(&mut self, node: Node<'m>, operands: &Operands<'m>, fields: &Fields) -> Kind {
         let ty = self.reference(operands, operand::VARIABLE_TYPE);
         match node.kind() {
-            NodeKind::LLVMDILocalVariableMetadataKind => Kind::Local { ty, argument: fields.stated("arg") },
-            _ => Kind::Global { ty, linkage_name: operands.text(operand::VARIABLE_LINKAGE_NAME).into(), storage: None },
+            NodeKind::LLVMDILocalVariableMetadataKind => Kind::Local {
+                ty,
+                argument: fields.stated("arg"),
+            },
+            _ => Kind::Global {
+                ty,
+                linkage_name: operands.text(operand::VARIABLE_LINKAGE_NAME).into(),
+                storage: None,
+            },
         }
     }
 
@@ -189,13 +243,30 @@ impl<'m> Entities<'m> {
         let base = self.reference(operands, operand::BASE_TYPE);
         match fields.word("tag") {
             "DW_TAG_pointer_type" | "DW_TAG_reference_type" | "DW_TAG_rvalue_reference_type" => {
-                Kind::Pointer { pointee: base, space: fields.stated("dwarfAddressSpace").and_then(Space::from_number) }
+                Kind::Pointer {
+                    pointee: base,
+                    space: fields
+                        .stated("dwarfAddressSpace")
+                        .and_then(Space::from_number),
+                }
             }
             "DW_TAG_typedef" | "DW_TAG_template_alias" => Kind::Typedef { base },
-            "DW_TAG_const_type" | "DW_TAG_immutable_type" => Kind::Qualified { base, qualifier: Qualifier::Const },
-            "DW_TAG_volatile_type" => Kind::Qualified { base, qualifier: Qualifier::Volatile },
-            "DW_TAG_restrict_type" => Kind::Qualified { base, qualifier: Qualifier::Restrict },
-            "DW_TAG_atomic_type" => Kind::Qualified { base, qualifier: Qualifier::Atomic },
+            "DW_TAG_const_type" | "DW_TAG_immutable_type" => Kind::Qualified {
+                base,
+                qualifier: Qualifier::Const,
+            },
+            "DW_TAG_volatile_type" => Kind::Qualified {
+                base,
+                qualifier: Qualifier::Volatile,
+            },
+            "DW_TAG_restrict_type" => Kind::Qualified {
+                base,
+                qualifier: Qualifier::Restrict,
+            },
+            "DW_TAG_atomic_type" => Kind::Qualified {
+                base,
+                qualifier: Qualifier::Atomic,
+            },
             _ => Kind::Unknown,
         }
     }
@@ -209,21 +280,42 @@ impl<'m> Entities<'m> {
             "DW_TAG_structure_type" => Keyword::Struct,
             "DW_TAG_union_type" => Keyword::Union,
             "DW_TAG_enumeration_type" => {
-                let enumerators = elements.nodes().filter_map(|node| enumerator(llvm, node)).collect();
-                return Kind::Enum { base, bits, enumerators };
+                let enumerators = elements
+                    .nodes()
+                    .filter_map(|node| enumerator(llvm, node))
+                    .collect();
+                return Kind::Enum {
+                    base,
+                    bits,
+                    enumerators,
+                };
             }
             "DW_TAG_array_type" => {
                 let lengths: Vec<u64> = elements.nodes().map(|node| length(llvm, node)).collect();
                 return match lengths[..] {
-                    [] => Kind::Array { element: base, lengths: vec![0] },
+                    [] => Kind::Array {
+                        element: base,
+                        lengths: vec![0],
+                    },
                     [len] if fields.has_flag("DIFlagVector") => Kind::Vector { element: base, len },
-                    _ => Kind::Array { element: base, lengths },
+                    _ => Kind::Array {
+                        element: base,
+                        lengths,
+                    },
                 };
             }
             _ => return Kind::Unknown,
         };
-        let fields = elements.nodes().filter_map(|node| self.field(node)).collect();
-        Kind::Composite(Composite { keyword, bits, linkage_name: operands.text(operand::IDENTIFIER).into(), fields })
+        let fields = elements
+            .nodes()
+            .filter_map(|node| self.field(node))
+            .collect();
+        Kind::Composite(Composite {
+            keyword,
+            bits,
+            linkage_name: operands.text(operand::IDENTIFIER).into(),
+            fields,
+        })
     }
 
     /// None for methods, friends, and virtual bases, which have no fixed offset.
@@ -236,10 +328,12 @@ impl<'m> Entities<'m> {
         let fields = &printed.fields();
         let offset = fields.number("offset");
         let role = match fields.word("tag") {
-            "DW_TAG_member" | "DW_TAG_variable" if fields.has_flag("DIFlagStaticMember") => Role::Static,
-            "DW_TAG_member" if fields.has_flag("DIFlagBitField") => {
-                Role::BitField { unit: operands.number(operand::BIT_FIELD_UNIT).unwrap_or(offset) }
+            "DW_TAG_member" | "DW_TAG_variable" if fields.has_flag("DIFlagStaticMember") => {
+                Role::Static
             }
+            "DW_TAG_member" if fields.has_flag("DIFlagBitField") => Role::BitField {
+                unit: operands.number(operand::BIT_FIELD_UNIT).unwrap_or(offset),
+            },
             "DW_TAG_member" => Role::Member,
             "DW_TAG_inheritance" if !fields.has_flag("DIFlagVirtual") => Role::Base,
             _ => return None,
@@ -260,14 +354,19 @@ impl<'m> Entities<'m> {
     fn signature(&mut self, operands: &Operands<'m>) -> Kind {
         let types = operands.tuple(self.llvm, operand::SIGNATURE_TYPES);
         let result = self.reference(&types, 0);
-        Kind::Signature { result, parameters: types.nodes_from(1).map(|node| self.mention(node)).collect() }
+        Kind::Signature {
+            result,
+            parameters: types.nodes_from(1).map(|node| self.mention(node)).collect(),
+        }
     }
 }
 
 fn path(directory: &[u8], name: &[u8]) -> Option<Name> {
     let separator: &[u8] = match (directory, name) {
         (_, []) => return None,
-        ([], _) | (_, [b'/' | b'\\', ..] | [_, b':', b'/' | b'\\', ..]) => return Some(name.into()),
+        ([], _) | (_, [b'/' | b'\\', ..] | [_, b':', b'/' | b'\\', ..]) => {
+            return Some(name.into());
+        }
         ([.., b'/' | b'\\'], _) => b"",
         _ => b"/",
     };
@@ -275,13 +374,19 @@ fn path(directory: &[u8], name: &[u8]) -> Option<Name> {
 }
 
 fn traits(fields: &Fields) -> Traits {
-    let named = fields.flags().filter_map(|flag| TRAITS.iter().find(|(name, _)| *name == flag));
+    let named = fields
+        .flags()
+        .filter_map(|flag| TRAITS.iter().find(|(name, _)| *name == flag));
     let mut traits: Traits = named.map(|&(_, traits)| traits).collect();
     for (field, value, implied) in [
         ("isLocal", "true", Traits::LOCAL),
         ("isDefinition", "true", Traits::DEFINITION),
         ("tag", "DW_TAG_reference_type", Traits::LVALUE_REFERENCE),
-        ("tag", "DW_TAG_rvalue_reference_type", Traits::RVALUE_REFERENCE),
+        (
+            "tag",
+            "DW_TAG_rvalue_reference_type",
+            Traits::RVALUE_REFERENCE,
+        ),
     ] {
         if fields.word(field) == value {
             traits |= implied;
@@ -311,5 +416,8 @@ fn enumerator<'m>(llvm: Mod<'m>, node: Node<'m>) -> Option<(Name, u64)> {
 }
 
 fn length<'m>(llvm: Mod<'m>, subrange: Node<'m>) -> u64 {
-    subrange.printed(llvm, &subrange.operands(llvm)).fields().number("count")
+    subrange
+        .printed(llvm, &subrange.operands(llvm))
+        .fields()
+        .number("count")
 }

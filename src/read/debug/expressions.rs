@@ -29,13 +29,23 @@ impl<'m> Expressions<'m> {
                 return None;
             }
             let printed = node.printed(entities.llvm, &node.operands(entities.llvm));
-            let words: Vec<&str> = printed.arguments().split(", ").filter(|word| !word.is_empty()).collect();
+            let words: Vec<&str> = printed
+                .arguments()
+                .split(", ")
+                .filter(|word| !word.is_empty())
+                .collect();
             let complete = parse(&words).filter(|operations| operations.len() <= LONGEST);
             let is_complete = complete.is_some();
-            let fragment = words.iter().position(|&word| word == "DW_OP_LLVM_fragment").unwrap_or(words.len());
+            let fragment = words
+                .iter()
+                .position(|&word| word == "DW_OP_LLVM_fragment")
+                .unwrap_or(words.len());
             let operations = complete.or_else(|| parse(&words[fragment..]))?;
             let add = |operations: &Expression| entities.info.expressions.push(operations.clone());
-            Some(Copied { id: *self.by_operations.entry(operations).or_insert_with_key(add), is_complete })
+            Some(Copied {
+                id: *self.by_operations.entry(operations).or_insert_with_key(add),
+                is_complete,
+            })
         })
     }
 }
@@ -55,7 +65,10 @@ fn parse(words: &[&str]) -> Option<Expression> {
             "DW_OP_xderef" => Operation::SpaceDeref,
             "DW_OP_stack_value" => Operation::StackValue,
             "DW_OP_constu" => Operation::Constant(number()?),
-            "DW_OP_LLVM_fragment" => Operation::Fragment { offset: number()?, bits: number()? },
+            "DW_OP_LLVM_fragment" => Operation::Fragment {
+                offset: number()?,
+                bits: number()?,
+            },
             _ => Operation::Constant(word.strip_prefix("DW_OP_lit")?.parse().ok()?),
         });
     }
@@ -65,8 +78,18 @@ fn parse(words: &[&str]) -> Option<Expression> {
 /// Without the three operations by which clang names the address space of every variable.
 pub fn without_space(operations: &[Operation]) -> &[Operation] {
     match operations {
-        [Operation::Constant(_), Operation::Swap, Operation::SpaceDeref, rest @ ..]
-        | [rest @ .., Operation::Constant(_), Operation::Swap, Operation::SpaceDeref]
+        [
+            Operation::Constant(_),
+            Operation::Swap,
+            Operation::SpaceDeref,
+            rest @ ..,
+        ]
+        | [
+            rest @ ..,
+            Operation::Constant(_),
+            Operation::Swap,
+            Operation::SpaceDeref,
+        ]
         | rest => rest,
     }
 }

@@ -40,18 +40,27 @@ pub struct State<'m> {
 impl<'m> State<'m> {
     pub fn new(llvm: Mod<'m>) -> Self {
         let (scopes, expressions, taken) = Default::default();
-        Self { entities: Entities::new(llvm), scopes, expressions, taken, current: None }
+        Self {
+            entities: Entities::new(llvm),
+            scopes,
+            expressions,
+            taken,
+            current: None,
+        }
     }
 
     fn location(&mut self, node: Option<Node<'m>>) -> Option<Location> {
-        self.scopes.location(&mut self.entities, node?, self.current?.1)
+        self.scopes
+            .location(&mut self.entities, node?, self.current?.1)
     }
 
     /// The variable of a record, if it belongs to the same function as the record's location.
     fn variable(&mut self, node: Node<'m>, location: Location) -> Option<EntityId> {
         let id = self.entities.copy(node);
         let info = &self.entities.info;
-        let scope = info.entities[id].parent.filter(|_| matches!(info.entities[id].kind, Kind::Local { .. }))?;
+        let scope = info.entities[id]
+            .parent
+            .filter(|_| matches!(info.entities[id].kind, Kind::Local { .. }))?;
         let owner = self.scopes.owner(info, scope);
         (owner == self.scopes.owner(info, info.scopes[location.scope].entity)).then_some(id)
     }
@@ -60,9 +69,12 @@ impl<'m> State<'m> {
     fn attach_global(&mut self, id: GlobalId, pair: Node<'m>) -> Option<()> {
         let operands = pair.operands(self.entities.llvm);
         let variable = self.entities.copy(operands.node(operand::PAIR_VARIABLE)?);
-        let expression = self.expressions.copy(&mut self.entities, operands.node(operand::PAIR_EXPRESSION)?)?;
+        let expression = self
+            .expressions
+            .copy(&mut self.entities, operands.node(operand::PAIR_EXPRESSION)?)?;
         let info = &mut self.entities.info;
-        let is_whole = expression.is_complete && without_space(&info.expressions[expression.id]).is_empty();
+        let is_whole =
+            expression.is_complete && without_space(&info.expressions[expression.id]).is_empty();
         if is_whole && let Kind::Global { storage, .. } = &mut info.entities[variable].kind {
             *storage = Some(id);
         }
@@ -73,10 +85,18 @@ impl<'m> State<'m> {
 impl Reader<'_> {
     /// Whether the instructions of this function can have locations and records.
     pub(super) fn begin_debug_function(&mut self, id: FunctionId) -> bool {
-        let State { entities, scopes, taken, current, .. } = &mut self.debug;
+        let State {
+            entities,
+            scopes,
+            taken,
+            current,
+            ..
+        } = &mut self.debug;
         let function = self.functions[id];
         let scope = Node::of_function(function).and_then(|node| scopes.outermost(entities, node));
-        *current = scope.filter(|&scope| taken.insert(scope)).map(|scope| (function, scope));
+        *current = scope
+            .filter(|&scope| taken.insert(scope))
+            .map(|scope| (function, scope));
         if current.is_some() {
             *entities.info.functions.entry(id) = scope;
         }
@@ -90,7 +110,12 @@ impl Reader<'_> {
         }
         let debug_kind = self.llvm.metadata_kind("dbg");
         for (id, &global) in self.globals.iter() {
-            for (_, pair) in self.llvm.attachments(global).into_iter().filter(|&(kind, _)| kind == debug_kind) {
+            for (_, pair) in self
+                .llvm
+                .attachments(global)
+                .into_iter()
+                .filter(|&(kind, _)| kind == debug_kind)
+            {
                 self.debug.attach_global(id, Node::from_value(pair));
             }
         }
@@ -111,7 +136,10 @@ impl Reader<'_> {
 impl<'m> BodyReader<'_, 'm> {
     /// Runs before an instruction is copied, with `self.origin` set.
     pub(super) fn debug_info(&mut self, instruction: Val<'m>) {
-        *self.body.locations.entry(self.origin) = self.reader.debug.location(Node::of_instruction(instruction));
+        *self.body.locations.entry(self.origin) = self
+            .reader
+            .debug
+            .location(Node::of_instruction(instruction));
         for record in VariableRecord::before(instruction) {
             // Nothing may come between phis.
             if instruction.opcode() != Opcode::LLVMPHI {
@@ -124,11 +152,22 @@ impl<'m> BodyReader<'_, 'm> {
         let state = &mut self.reader.debug;
         let location = state.location(source.location())?;
         let variable = state.variable(source.variable()?, location)?;
-        let expression = state.expressions.copy(&mut state.entities, source.expression()?)?;
-        let operand = source.operand().filter(|_| expression.is_complete).and_then(|value| self.record_operand(value));
+        let expression = state
+            .expressions
+            .copy(&mut state.entities, source.expression()?)?;
+        let operand = source
+            .operand()
+            .filter(|_| expression.is_complete)
+            .and_then(|value| self.record_operand(value));
         let operand = operand.unwrap_or_else(|| undefined(&mut self.reader.module));
         let is_declaration = source.is_declaration();
-        let record = Record { variable, location, expression: expression.id, is_declaration, operand_type: None };
+        let record = Record {
+            variable,
+            location,
+            expression: expression.id,
+            is_declaration,
+            operand_type: None,
+        };
         let id = self.reader.debug.entities.info.records.push(record);
         self.push(Op::Debug(id), TypeId::VOID, &[operand], Flags::empty());
         Some(())
@@ -163,10 +202,14 @@ impl<'m> BodyReader<'_, 'm> {
 /// Whether SPIR-V has values of this type as they are.
 fn is_native(types: &Types, ty: TypeId) -> bool {
     match types[ty] {
-        Type::Int(1 | 8 | 16 | 32 | 64) | Type::Float(_) | Type::Pointer { .. } | Type::Handle(_) => true,
-        Type::Vector { element, len: 2 | 3 | 4 | 8 | 16 } => {
-            is_native(types, element) && !types.holds_pointers(element)
-        }
+        Type::Int(1 | 8 | 16 | 32 | 64)
+        | Type::Float(_)
+        | Type::Pointer { .. }
+        | Type::Handle(_) => true,
+        Type::Vector {
+            element,
+            len: 2 | 3 | 4 | 8 | 16,
+        } => is_native(types, element) && !types.holds_pointers(element),
         _ => false,
     }
 }
@@ -177,6 +220,12 @@ fn undefined(module: &mut Module) -> Value {
 
 fn dwarf_version(llvm: Mod) -> Option<u32> {
     let flags = llvm.named_metadata(c"llvm.module.flags")?;
-    let mut flags = flags.into_iter().map(|flag| Node::from_value(flag).operands(llvm));
-    flags.find(|flag| flag.text(1) == b"Dwarf Version")?.number(2)?.try_into().ok()
+    let mut flags = flags
+        .into_iter()
+        .map(|flag| Node::from_value(flag).operands(llvm));
+    flags
+        .find(|flag| flag.text(1) == b"Dwarf Version")?
+        .number(2)?
+        .try_into()
+        .ok()
 }

@@ -72,14 +72,25 @@ impl<'m> Node<'m> {
     }
 
     pub fn operands(self, llvm: Mod<'m>) -> Operands<'m> {
-        Operands(self.value(llvm).and_then(Val::metadata_operands).unwrap_or_default())
+        Operands(
+            self.value(llvm)
+                .and_then(Val::metadata_operands)
+                .unwrap_or_default(),
+        )
     }
 
     /// The printed form. LLVM prints a location within the node that has it as an operand, and
     /// would follow a cycle of them for ever, so such a node comes out empty.
     pub fn printed(self, llvm: Mod<'m>, operands: &Operands<'m>) -> Printed {
-        let is_printable = !operands.nodes().any(|node| matches!(node.kind(), NodeKind::LLVMDILocationMetadataKind));
-        Printed(self.value(llvm).filter(|_| is_printable).map(Val::text).unwrap_or_default())
+        let is_printable = !operands
+            .nodes()
+            .any(|node| matches!(node.kind(), NodeKind::LLVMDILocationMetadataKind));
+        Printed(
+            self.value(llvm)
+                .filter(|_| is_printable)
+                .map(Val::text)
+                .unwrap_or_default(),
+        )
     }
 
     fn value(self, llvm: Mod<'m>) -> Option<Val<'m>> {
@@ -96,7 +107,10 @@ impl<'m> Operands<'m> {
 
     /// Empty where there is no string.
     pub fn text(&self, index: usize) -> &'m [u8] {
-        self.0.get(index).and_then(|operand| operand.as_ref()?.metadata_text()).unwrap_or_default()
+        self.0
+            .get(index)
+            .and_then(|operand| operand.as_ref()?.metadata_text())
+            .unwrap_or_default()
     }
 
     pub fn number(&self, index: usize) -> Option<u64> {
@@ -106,7 +120,12 @@ impl<'m> Operands<'m> {
 
     /// The operands that are not null, from `start` on.
     pub fn nodes_from(&self, start: usize) -> impl Iterator<Item = Node<'m>> {
-        self.0.iter().skip(start).flatten().copied().map(Node::from_value)
+        self.0
+            .iter()
+            .skip(start)
+            .flatten()
+            .copied()
+            .map(Node::from_value)
     }
 
     pub fn nodes(&self) -> impl Iterator<Item = Node<'m>> {
@@ -115,7 +134,9 @@ impl<'m> Operands<'m> {
 
     /// The operands of the tuple at `index`; none if something else is there.
     pub fn tuple(&self, llvm: Mod<'m>, index: usize) -> Self {
-        let tuple = self.node(index).filter(|node| matches!(node.kind(), NodeKind::LLVMMDTupleMetadataKind));
+        let tuple = self
+            .node(index)
+            .filter(|node| matches!(node.kind(), NodeKind::LLVMMDTupleMetadataKind));
         tuple.map_or(Self(Vec::new()), |tuple| tuple.operands(llvm))
     }
 }
@@ -126,14 +147,23 @@ pub struct Printed(String);
 impl Printed {
     /// What stands between the outermost parentheses.
     pub fn arguments(&self) -> &str {
-        self.0.split_once('(').map_or("", |(_, rest)| rest.strip_suffix(')').unwrap_or(rest))
+        self.0
+            .split_once('(')
+            .map_or("", |(_, rest)| rest.strip_suffix(')').unwrap_or(rest))
     }
 
     pub fn fields(&self) -> Fields<'_> {
         // Quotes within strings are escaped, so every other piece is outside one.
         let unquoted = self.arguments().split('"').step_by(2);
-        let field = |text| str::split_once(text, ':').map(|(name, value)| (name.trim_start(), value.trim_start()));
-        Fields(unquoted.flat_map(|piece| piece.split(',')).filter_map(field).collect())
+        let field = |text| {
+            str::split_once(text, ':').map(|(name, value)| (name.trim_start(), value.trim_start()))
+        };
+        Fields(
+            unquoted
+                .flat_map(|piece| piece.split(','))
+                .filter_map(field)
+                .collect(),
+        )
     }
 }
 
@@ -142,7 +172,10 @@ pub struct Fields<'a>(SmallVec<[(&'a str, &'a str); 16]>);
 
 impl<'a> Fields<'a> {
     pub fn word(&self, name: &str) -> &'a str {
-        self.0.iter().find(|(found, _)| *found == name).map_or("", |(_, value)| value)
+        self.0
+            .iter()
+            .find(|(found, _)| *found == name)
+            .map_or("", |(_, value)| value)
     }
 
     pub fn stated<T: FromStr>(&self, name: &str) -> Option<T> {
@@ -154,7 +187,10 @@ impl<'a> Fields<'a> {
     }
 
     pub fn flags(&self) -> impl Iterator<Item = &'a str> {
-        [self.word("flags"), self.word("spFlags")].into_iter().flat_map(|flags| flags.split('|')).map(str::trim)
+        [self.word("flags"), self.word("spFlags")]
+            .into_iter()
+            .flat_map(|flags| flags.split('|'))
+            .map(str::trim)
     }
 
     pub fn has_flag(&self, name: &str) -> bool {
@@ -181,9 +217,10 @@ impl<'m> VariableRecord<'m> {
     /// The records that stand just before an instruction.
     pub fn before(instruction: Val<'m>) -> impl Iterator<Item = Self> {
         let record = |raw: LLVMDbgRecordRef| (!raw.is_null()).then_some(Self(raw, PhantomData));
-        successors(record(ffi!(LLVMGetFirstDbgRecord(instruction.0))), move |at| {
-            record(ffi!(LLVMGetNextDbgRecord(at.0)))
-        })
+        successors(
+            record(ffi!(LLVMGetFirstDbgRecord(instruction.0))),
+            move |at| record(ffi!(LLVMGetNextDbgRecord(at.0))),
+        )
         .filter(|record| record.kind() != LLVMDbgRecordKind::LLVMDbgRecordLabel)
     }
 
@@ -215,9 +252,11 @@ impl<'m> VariableRecord<'m> {
         // SAFETY: a record is larger than this, and any bits are valid for these fields. `operand`
         // is followed only if `variable` shows that this build of LLVM has the layout.
         let layout = unsafe { &*self.0.cast::<RecordLayout>() };
-        let operand = Node::new(layout.operand).filter(|_| self.variable().is_some_and(|v| v.0 == layout.variable))?;
+        let operand = Node::new(layout.operand)
+            .filter(|_| self.variable().is_some_and(|v| v.0 == layout.variable))?;
         match operand.kind() {
-            NodeKind::LLVMLocalAsMetadataMetadataKind | NodeKind::LLVMConstantAsMetadataMetadataKind => {
+            NodeKind::LLVMLocalAsMetadataMetadataKind
+            | NodeKind::LLVMConstantAsMetadataMetadataKind => {
                 Val::new(ffi!(LLVMDbgVariableRecordGetValue(self.0, 0)))
             }
             _ => None,
@@ -228,5 +267,9 @@ impl<'m> VariableRecord<'m> {
 /// The function that an instruction is in.
 pub fn owner(instruction: Val) -> Option<Val> {
     let block = ffi!(LLVMGetInstructionParent(instruction.0));
-    if block.is_null() { None } else { Val::new(ffi!(LLVMGetBasicBlockParent(block))) }
+    if block.is_null() {
+        None
+    } else {
+        Val::new(ffi!(LLVMGetBasicBlockParent(block)))
+    }
 }

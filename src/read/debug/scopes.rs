@@ -24,21 +24,41 @@ pub struct Scopes<'m> {
 
 impl<'m> Scopes<'m> {
     /// The outermost scope of a function.
-    pub fn outermost(&mut self, entities: &mut Entities<'m>, function: Node<'m>) -> Option<ScopeId> {
+    pub fn outermost(
+        &mut self,
+        entities: &mut Entities<'m>,
+        function: Node<'m>,
+    ) -> Option<ScopeId> {
         let scope = self.scope(entities, (function, None))?;
         (entities.info.scopes[scope].entity == self.hosts[scope]).then_some(scope)
     }
 
     /// A location in the code of the function whose outermost scope is `function`.
-    pub fn location(&mut self, entities: &mut Entities<'m>, node: Node<'m>, function: ScopeId) -> Option<Location> {
-        let Position { line, column, scope, inlined_at } = node.position()?;
+    pub fn location(
+        &mut self,
+        entities: &mut Entities<'m>,
+        node: Node<'m>,
+        function: ScopeId,
+    ) -> Option<Location> {
+        let Position {
+            line,
+            column,
+            scope,
+            inlined_at,
+        } = node.position()?;
         let key = (scope, inlined_at);
         let scope = match self.latest {
             Some((latest, scope)) if latest == key => scope,
             _ => self.scope(entities, key),
         };
         self.latest = Some((key, scope));
-        scope.filter(|&scope| self.hosts[scope] == self.hosts[function]).map(|scope| Location { line, column, scope })
+        scope
+            .filter(|&scope| self.hosts[scope] == self.hosts[function])
+            .map(|scope| Location {
+                line,
+                column,
+                scope,
+            })
     }
 
     /// The function that is, or whose blocks lead down to, `start`.
@@ -49,7 +69,9 @@ impl<'m> Scopes<'m> {
             let Some(id) = next else { break None };
             let entity = &info.entities[id];
             match entity.kind {
-                Kind::Function { .. } if entity.traits.contains(Traits::DEFINITION) => break Some(id),
+                Kind::Function { .. } if entity.traits.contains(Traits::DEFINITION) => {
+                    break Some(id);
+                }
                 Kind::Block { .. } => next = entity.parent,
                 _ => break None,
             }
@@ -59,7 +81,8 @@ impl<'m> Scopes<'m> {
             self.owners.insert(id, None);
             blocks.push(id);
         };
-        self.owners.extend(blocks.into_iter().map(|block| (block, owner)));
+        self.owners
+            .extend(blocks.into_iter().map(|block| (block, owner)));
         owner
     }
 
@@ -82,10 +105,21 @@ impl<'m> Scopes<'m> {
         for (key, call) in unknown.into_iter().rev() {
             let entity = entities.copy(key.0);
             let owner = self.owner(&entities.info, entity)?;
-            let inlined_at = key.1.zip(call).zip(outer).map(|((node, Position { line, column, .. }), scope)| {
-                *self.calls.entry(node).or_insert_with(|| entities.info.calls.push(Location { line, column, scope }))
-            });
-            self.hosts.push(outer.map_or(owner, |outer| self.hosts[outer]));
+            let inlined_at =
+                key.1
+                    .zip(call)
+                    .zip(outer)
+                    .map(|((node, Position { line, column, .. }), scope)| {
+                        *self.calls.entry(node).or_insert_with(|| {
+                            entities.info.calls.push(Location {
+                                line,
+                                column,
+                                scope,
+                            })
+                        })
+                    });
+            self.hosts
+                .push(outer.map_or(owner, |outer| self.hosts[outer]));
             outer = Some(entities.info.scopes.push(Scope { entity, inlined_at }));
             self.ids.insert(key, outer);
         }

@@ -6,7 +6,9 @@
 use hashbrown::HashMap;
 
 use super::structs::{self, ANONYMOUS, Namesakes};
-use crate::ir::debug::{Composite, DebugInfo, Encoding, Entity, EntityId, Field, Kind, Role, Traits};
+use crate::ir::debug::{
+    Composite, DebugInfo, Encoding, Entity, EntityId, Field, Kind, Role, Traits,
+};
 use crate::ir::{Claim, ClaimSource, IdVec, Member, Space, Subject, Type, TypeId, Types};
 use crate::limits;
 use crate::read::declared::heights::Heights;
@@ -36,14 +38,20 @@ pub struct SourceTypes<'a> {
 impl<'a> SourceTypes<'a> {
     pub fn new(types: &'a mut Types, info: &'a DebugInfo) -> Self {
         let (entities, aliases) = (&info.entities, info.aliases());
-        let definitions = entities.iter().rev().filter_map(|(id, entity)| match &entity.kind {
-            Kind::Composite(composite) if !entity.traits.contains(Traits::DECLARATION) => {
-                Some(((&*entity.name, &*composite.linkage_name), id))
-            }
-            _ => None,
-        });
+        let definitions = entities
+            .iter()
+            .rev()
+            .filter_map(|(id, entity)| match &entity.kind {
+                Kind::Composite(composite) if !entity.traits.contains(Traits::DECLARATION) => {
+                    Some(((&*entity.name, &*composite.linkage_name), id))
+                }
+                _ => None,
+            });
         let definitions = definitions.collect();
-        let (slots, namesakes) = (IdVec::filled(entities.len(), Slot::Unvisited), Namesakes::new(types));
+        let (slots, namesakes) = (
+            IdVec::filled(entities.len(), Slot::Unvisited),
+            Namesakes::new(types),
+        );
         Self {
             types,
             entities,
@@ -59,7 +67,9 @@ impl<'a> SourceTypes<'a> {
     /// Takes the structs within `actual` for those within the source's type, where layouts agree.
     /// That tells apart structs which names do not, so it comes before any other question.
     pub fn identify(&mut self, source: Option<EntityId>, actual: TypeId) {
-        let Some(id) = self.underlying(source) else { return };
+        let Some(id) = self.underlying(source) else {
+            return;
+        };
         match &self.entities[id].kind {
             Kind::Array { element, lengths } => {
                 if let Some(inner) = self.element(actual, lengths) {
@@ -96,7 +106,11 @@ impl<'a> SourceTypes<'a> {
                 if latest != Some(offset)
                     && let Some(ty) = self.with_pointees(field.ty, ty)
                 {
-                    claims.push(Claim { subject: Subject::Member(owner, offset), ty, source: ClaimSource::DebugInfo });
+                    claims.push(Claim {
+                        subject: Subject::Member(owner, offset),
+                        ty,
+                        source: ClaimSource::DebugInfo,
+                    });
                     latest = Some(offset);
                 }
             }
@@ -120,7 +134,11 @@ impl<'a> SourceTypes<'a> {
             match &entity.kind {
                 Kind::Typedef { base } | Kind::Qualified { base, .. } => ty = *base,
                 Kind::Composite(composite) if entity.traits.contains(Traits::DECLARATION) => {
-                    return self.definitions.get(&(&*entity.name, &*composite.linkage_name)).copied().or(ty);
+                    return self
+                        .definitions
+                        .get(&(&*entity.name, &*composite.linkage_name))
+                        .copied()
+                        .or(ty);
                 }
                 _ => return ty,
             }
@@ -130,14 +148,18 @@ impl<'a> SourceTypes<'a> {
 
     /// What is left of `actual` inside as many arrays as there are lengths.
     fn element(&self, actual: TypeId, lengths: &[u64]) -> Option<TypeId> {
-        lengths.iter().try_fold(actual, |outer, _| match self.types[outer] {
-            Type::Array { element, .. } => Some(element),
-            _ => None,
-        })
+        lengths
+            .iter()
+            .try_fold(actual, |outer, _| match self.types[outer] {
+                Type::Array { element, .. } => Some(element),
+                _ => None,
+            })
     }
 
     fn overlay(&mut self, source: Option<EntityId>, actual: TypeId, depth: u32) -> Option<TypeId> {
-        let id = self.underlying(source).filter(|_| depth < limits::NESTING)?;
+        let id = self
+            .underlying(source)
+            .filter(|_| depth < limits::NESTING)?;
         match (&self.entities[id].kind, self.types[actual]) {
             (&Kind::Pointer { pointee, .. }, Type::Pointer { space, .. }) => {
                 self.nested_pointer_to(space, pointee, depth)
@@ -153,15 +175,28 @@ impl<'a> SourceTypes<'a> {
 
     fn with_element(&mut self, array: TypeId, levels: usize, inner: TypeId) -> TypeId {
         match self.types[array] {
-            Type::Array { element, len, stride } if levels > 0 => {
+            Type::Array {
+                element,
+                len,
+                stride,
+            } if levels > 0 => {
                 let element = self.with_element(element, levels - 1, inner);
-                self.types.intern(Type::Array { element, len, stride })
+                self.types.intern(Type::Array {
+                    element,
+                    len,
+                    stride,
+                })
             }
             _ => inner,
         }
     }
 
-    fn nested_pointer_to(&mut self, space: Space, pointee: Option<EntityId>, depth: u32) -> Option<TypeId> {
+    fn nested_pointer_to(
+        &mut self,
+        space: Space,
+        pointee: Option<EntityId>,
+        depth: u32,
+    ) -> Option<TypeId> {
         let plain = self.plain(pointee, 0)?;
         let pointee = self.overlay(pointee, plain, depth + 1).unwrap_or(plain);
         let pointer = self.types.pointer_to(space, pointee);
@@ -169,7 +204,9 @@ impl<'a> SourceTypes<'a> {
     }
 
     fn plain(&mut self, source: Option<EntityId>, depth: u32) -> Option<TypeId> {
-        let id = self.underlying(source).filter(|_| depth < limits::NESTING)?;
+        let id = self
+            .underlying(source)
+            .filter(|_| depth < limits::NESTING)?;
         match self.slots[id] {
             Slot::Unvisited => self.slots[id] = Slot::Missing,
             Slot::Missing => return None,
@@ -183,23 +220,45 @@ impl<'a> SourceTypes<'a> {
 
     /// A type that has a size.
     fn sized(&mut self, source: Option<EntityId>, depth: u32) -> Option<TypeId> {
-        self.plain(source, depth + 1).filter(|&plain| self.types.size(plain) > 0)
+        self.plain(source, depth + 1)
+            .filter(|&plain| self.types.size(plain) > 0)
     }
 
     fn convert(&mut self, id: EntityId, depth: u32) -> Option<TypeId> {
         let simple = match &self.entities[id].kind {
-            &Kind::Basic { bits: bits @ (16 | 32 | 64), encoding: Encoding::Float } => Type::Float(bits as u32),
-            Kind::Basic { encoding: Encoding::Float | Encoding::Unspecified, .. } => return None,
-            &Kind::Basic { bits: bits @ (8 | 16 | 32 | 64), .. }
-            | &Kind::Enum { bits: bits @ (8 | 16 | 32 | 64), .. } => Type::Int(bits as u32),
+            &Kind::Basic {
+                bits: bits @ (16 | 32 | 64),
+                encoding: Encoding::Float,
+            } => Type::Float(bits as u32),
+            Kind::Basic {
+                encoding: Encoding::Float | Encoding::Unspecified,
+                ..
+            } => return None,
+            &Kind::Basic {
+                bits: bits @ (8 | 16 | 32 | 64),
+                ..
+            }
+            | &Kind::Enum {
+                bits: bits @ (8 | 16 | 32 | 64),
+                ..
+            } => Type::Int(bits as u32),
             // Whether the IR has a handle as a pointer depends on the compiler.
             &Kind::Pointer { pointee, .. } if self.is_handle_body(pointee) => return None,
             // With no space stated, the one that kernels' data is mostly in.
-            Kind::Pointer { space, .. } => Type::Pointer { space: space.unwrap_or(Space::Global), pointee: None },
-            &Kind::Vector { element, len: len @ (2 | 3 | 4 | 8 | 16) } if !self.is_boolean(element) => {
+            Kind::Pointer { space, .. } => Type::Pointer {
+                space: space.unwrap_or(Space::Global),
+                pointee: None,
+            },
+            &Kind::Vector {
+                element,
+                len: len @ (2 | 3 | 4 | 8 | 16),
+            } if !self.is_boolean(element) => {
                 let element = self.sized(element, depth)?;
                 let is_scalar = matches!(self.types[element], Type::Int(_) | Type::Float(_));
-                is_scalar.then_some(Type::Vector { element, len: len as u32 })?
+                is_scalar.then_some(Type::Vector {
+                    element,
+                    len: len as u32,
+                })?
             }
             Kind::Array { element, lengths } => return self.array(*element, lengths, depth),
             Kind::Composite(composite) => return self.composite(id, composite, depth),
@@ -210,19 +269,28 @@ impl<'a> SourceTypes<'a> {
 
     fn is_handle_body(&self, ty: Option<EntityId>) -> bool {
         let entity = self.underlying(ty).map(|id| &self.entities[id]);
-        entity.is_some_and(|entity| entity.traits.contains(Traits::DECLARATION) && entity.name.starts_with(b"opencl_"))
+        entity.is_some_and(|entity| {
+            entity.traits.contains(Traits::DECLARATION) && entity.name.starts_with(b"opencl_")
+        })
     }
 
     /// A vector of these has a bit for each.
     fn is_boolean(&self, ty: Option<EntityId>) -> bool {
         let kind = self.underlying(ty).map(|id| &self.entities[id].kind);
-        matches!(kind, Some(Kind::Basic { encoding: Encoding::Boolean, .. }))
+        matches!(
+            kind,
+            Some(Kind::Basic {
+                encoding: Encoding::Boolean,
+                ..
+            })
+        )
     }
 
     fn array(&mut self, element: Option<EntityId>, lengths: &[u64], depth: u32) -> Option<TypeId> {
         let element = self.sized(element, depth)?;
         lengths.iter().rev().try_fold(element, |element, &len| {
-            let fits = (1..=limits::TYPE_BYTES).contains(&len.saturating_mul(self.types.size(element)));
+            let fits =
+                (1..=limits::TYPE_BYTES).contains(&len.saturating_mul(self.types.size(element)));
             fits.then(|| self.types.array(element, len))
         })
     }
@@ -232,7 +300,8 @@ impl<'a> SourceTypes<'a> {
 impl<'a> SourceTypes<'a> {
     fn name(&self, id: EntityId) -> &'a [u8] {
         let tag = Some(&*self.entities[id].name).filter(|tag| !tag.is_empty());
-        tag.or_else(|| self.aliases.get(&id).copied()).unwrap_or(ANONYMOUS)
+        tag.or_else(|| self.aliases.get(&id).copied())
+            .unwrap_or(ANONYMOUS)
     }
 
     fn composite(&mut self, id: EntityId, composite: &'a Composite, depth: u32) -> Option<TypeId> {
@@ -240,7 +309,9 @@ impl<'a> SourceTypes<'a> {
         if self.entities[id].traits.contains(Traits::DECLARATION) {
             return self.declared(id, size);
         }
-        let known = self.namesakes.find(name, size, |actual| structs::has_layout(self.types, actual, composite));
+        let known = self.namesakes.find(name, size, |actual| {
+            structs::has_layout(self.types, actual, composite)
+        });
         let plain = known.or_else(|| self.new_struct(name, composite, size, depth))?;
         self.settle(id, composite, plain);
         Some(plain)
@@ -260,7 +331,8 @@ impl<'a> SourceTypes<'a> {
 
     fn settle(&mut self, id: EntityId, composite: &'a Composite, plain: TypeId) {
         self.slots[id] = Slot::Done(plain);
-        self.namesakes.take(self.name(id), composite.bits / 8, plain);
+        self.namesakes
+            .take(self.name(id), composite.bits / 8, plain);
         self.adopt(composite, plain);
     }
 
@@ -278,19 +350,43 @@ impl<'a> SourceTypes<'a> {
     }
 
     fn as_composite(&self, ty: Option<EntityId>) -> Option<&'a Composite> {
-        if let Kind::Composite(composite) = &self.entities[self.underlying(ty)?].kind { Some(composite) } else { None }
+        if let Kind::Composite(composite) = &self.entities[self.underlying(ty)?].kind {
+            Some(composite)
+        } else {
+            None
+        }
     }
 
     fn is_shortened(&self, base: &Composite, actual: TypeId) -> bool {
-        self.types.as_struct(actual).is_some_and(|found| found.name.is_some() && found.size * 8 < base.bits)
+        self.types
+            .as_struct(actual)
+            .is_some_and(|found| found.name.is_some() && found.size * 8 < base.bits)
     }
 
     /// Members that cannot be converted, or that would overlap, become padding.
-    fn new_struct(&mut self, name: &[u8], composite: &'a Composite, size: u64, depth: u32) -> Option<TypeId> {
+    fn new_struct(
+        &mut self,
+        name: &[u8],
+        composite: &'a Composite,
+        size: u64,
+        depth: u32,
+    ) -> Option<TypeId> {
         let mut candidates = Vec::new();
-        for run in composite.fields.chunk_by(|a, b| a.role == b.role && matches!(a.role, Role::BitField { .. })) {
-            if let Some((ty, offset)) = self.storage(run, depth).filter(|(_, offset)| offset.is_multiple_of(8)) {
-                candidates.push((Member { ty, offset: offset / 8 }, &run[0]));
+        for run in composite
+            .fields
+            .chunk_by(|a, b| a.role == b.role && matches!(a.role, Role::BitField { .. }))
+        {
+            if let Some((ty, offset)) = self
+                .storage(run, depth)
+                .filter(|(_, offset)| offset.is_multiple_of(8))
+            {
+                candidates.push((
+                    Member {
+                        ty,
+                        offset: offset / 8,
+                    },
+                    &run[0],
+                ));
             }
         }
         let mut members = Vec::new();
@@ -298,7 +394,10 @@ impl<'a> SourceTypes<'a> {
             if self.types.size(member.ty) <= room {
                 members.push(member);
             } else if field.role == Role::Base {
-                members.extend(self.shortened(field, member.ty, room).map(|ty| Member { ty, ..member }));
+                members.extend(
+                    self.shortened(field, member.ty, room)
+                        .map(|ty| Member { ty, ..member }),
+                );
             }
         }
         let id = (size > 0).then(|| structs::add(self.types, name, members, size))??;
@@ -310,15 +409,30 @@ impl<'a> SourceTypes<'a> {
         let field = &run[0];
         match field.role {
             Role::Static => None,
-            Role::Base if self.as_composite(field.ty)?.fields.iter().all(|field| field.role == Role::Static) => None,
+            Role::Base
+                if self
+                    .as_composite(field.ty)?
+                    .fields
+                    .iter()
+                    .all(|field| field.role == Role::Static) =>
+            {
+                None
+            }
             Role::Base => Some((self.sized(field.ty, depth)?, field.offset)),
             Role::Member => {
                 let plain = self.sized(field.ty, depth)?;
                 (self.types.size(plain) * 8 == field.bits).then_some((plain, field.offset))
             }
             Role::BitField { unit } => {
-                let end = run.iter().map(|field| field.offset.saturating_add(field.bits)).max()?;
-                let bits = end.checked_sub(unit).filter(|&bits| bits <= 64)?.next_power_of_two().max(8);
+                let end = run
+                    .iter()
+                    .map(|field| field.offset.saturating_add(field.bits))
+                    .max()?;
+                let bits = end
+                    .checked_sub(unit)
+                    .filter(|&bits| bits <= 64)?
+                    .next_power_of_two()
+                    .max(8);
                 Some((self.types.int(bits as u32), unit))
             }
         }

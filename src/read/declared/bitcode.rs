@@ -69,7 +69,10 @@ fn unwrapped(input: &[u8]) -> Option<&[u8]> {
     if !input.starts_with(WRAPPER_MAGIC) {
         return Some(input);
     }
-    let (offset, size) = (little_endian(input.get(8..12)?), little_endian(input.get(12..16)?));
+    let (offset, size) = (
+        little_endian(input.get(8..12)?),
+        little_endian(input.get(12..16)?),
+    );
     input.get(offset as usize..)?.get(..size as usize)
 }
 
@@ -111,12 +114,21 @@ impl<'a> Scan<'a> {
         while let Some(entry) = self.stream.next(&mut module) {
             match entry {
                 Entry::Block(block) if block.id == block::TYPES => self.types(block)?,
-                Entry::Block(block) if block.id == block::SYMBOL_NAMES && !has_string_table => self.names(block),
+                Entry::Block(block) if block.id == block::SYMBOL_NAMES && !has_string_table => {
+                    self.names(block)
+                }
                 Entry::Block(_) => {}
-                Entry::Record(Record { code: module_code::VERSION, fields, .. }) => {
+                Entry::Record(Record {
+                    code: module_code::VERSION,
+                    fields,
+                    ..
+                }) => {
                     has_string_table = *fields.first()? >= 2;
                 }
-                Entry::Record(record) => self.symbols.extend(symbol(&self.declarations, &record, has_string_table)),
+                Entry::Record(record) => {
+                    self.symbols
+                        .extend(symbol(&self.declarations, &record, has_string_table))
+                }
             }
         }
         Some(())
@@ -137,8 +149,8 @@ impl<'a> Scan<'a> {
 
     fn names(&mut self, mut block: Block<'a>) {
         while let Some(record) = self.stream.next_record(&mut block) {
-            if let (name_code::VALUE, [number, name @ ..]) | (name_code::FUNCTION, [number, _, name @ ..]) =
-                (record.code, record.fields)
+            if let (name_code::VALUE, [number, name @ ..])
+            | (name_code::FUNCTION, [number, _, name @ ..]) = (record.code, record.fields)
                 && let Some(symbol) = self.symbols.get_mut(*number as usize)
             {
                 symbol.1 = SymbolName::Spelled(text(name));
@@ -149,7 +161,9 @@ impl<'a> Scan<'a> {
     fn finish(mut self, strings: &'a [u8]) -> Option<Declarations<'a>> {
         for (kind, name) in self.symbols {
             let name = match name {
-                SymbolName::Listed { offset, len } => Cow::Borrowed(strings.get(offset..)?.get(..len)?),
+                SymbolName::Listed { offset, len } => {
+                    Cow::Borrowed(strings.get(offset..)?.get(..len)?)
+                }
                 SymbolName::Spelled(name) => Cow::Owned(name),
             };
             match kind {
@@ -162,21 +176,34 @@ impl<'a> Scan<'a> {
     }
 }
 
-fn symbol(declarations: &Declarations, record: &Record, has_string_table: bool) -> Option<(SymbolKind, SymbolName)> {
+fn symbol(
+    declarations: &Declarations,
+    record: &Record,
+    has_string_table: bool,
+) -> Option<(SymbolKind, SymbolName)> {
     const STATES_CONTENTS: u64 = 2;
     let (name, fields) = match record.fields {
-        [offset, len, rest @ ..] if has_string_table => {
-            (SymbolName::Listed { offset: *offset as usize, len: *len as usize }, rest)
-        }
+        [offset, len, rest @ ..] if has_string_table => (
+            SymbolName::Listed {
+                offset: *offset as usize,
+                len: *len as usize,
+            },
+            rest,
+        ),
         fields => (SymbolName::Spelled(Vec::new()), fields),
     };
     // Old files state the type of a symbol's address.
     let pointee = |ty: NodeId| match declarations.nodes.get(ty) {
-        Some(&Node::Pointer { pointee: Some(pointee), .. }) => pointee,
+        Some(&Node::Pointer {
+            pointee: Some(pointee),
+            ..
+        }) => pointee,
         _ => ty,
     };
     let kind = match (record.code, fields) {
-        (module_code::VARIABLE, &[ty, flags, ..]) if flags & STATES_CONTENTS != 0 => SymbolKind::Variable(id(ty)),
+        (module_code::VARIABLE, &[ty, flags, ..]) if flags & STATES_CONTENTS != 0 => {
+            SymbolKind::Variable(id(ty))
+        }
         (module_code::VARIABLE, &[ty, ..]) => SymbolKind::Variable(pointee(id(ty))),
         (module_code::FUNCTION, &[ty, ..]) => SymbolKind::Function(pointee(id(ty))),
         (module_code::OLD_ALIAS | module_code::ALIAS | module_code::IFUNC, _) => SymbolKind::Alias,
@@ -188,28 +215,46 @@ fn symbol(declarations: &Declarations, record: &Record, has_string_table: bool) 
 /// The type of one record. A struct takes `name`, which the record before it has set.
 fn node<'a>(record: &Record, name: &mut Vec<u8>) -> Option<Node<'a>> {
     let ids = |numbers: &[u64]| numbers.iter().copied().map(id).collect();
-    let fields = |packed: u64, types: &[u64]| Fields { types: ids(types), packed: packed != 0 };
+    let fields = |packed: u64, types: &[u64]| Fields {
+        types: ids(types),
+        packed: packed != 0,
+    };
     Some(match (record.code, record.fields) {
         (type_code::VOID, _) => Node::Simple(TypeId::VOID),
         (type_code::HALF, _) => Node::Simple(TypeId::F16),
         (type_code::FLOAT, _) => Node::Simple(TypeId::F32),
         (type_code::DOUBLE, _) => Node::Simple(TypeId::F64),
         (type_code::INTEGER, &[bits, ..]) => Node::Int(bits.try_into().ok()?),
-        (type_code::POINTER, &[pointee]) => Node::Pointer { space: 0, pointee: Some(id(pointee)) },
-        (type_code::POINTER, &[pointee, space]) => {
-            Node::Pointer { space: space.try_into().ok()?, pointee: Some(id(pointee)) }
-        }
-        (type_code::ARRAY, &[len, element, ..]) => Node::Array { element: id(element), len },
-        (type_code::VECTOR, &[len, element] | &[len, element, 0]) => Node::Vector { element: id(element), len },
+        (type_code::POINTER, &[pointee]) => Node::Pointer {
+            space: 0,
+            pointee: Some(id(pointee)),
+        },
+        (type_code::POINTER, &[pointee, space]) => Node::Pointer {
+            space: space.try_into().ok()?,
+            pointee: Some(id(pointee)),
+        },
+        (type_code::ARRAY, &[len, element, ..]) => Node::Array {
+            element: id(element),
+            len,
+        },
+        (type_code::VECTOR, &[len, element] | &[len, element, 0]) => Node::Vector {
+            element: id(element),
+            len,
+        },
         (type_code::TUPLE, [packed, types @ ..]) => Node::Tuple(fields(*packed, types)),
-        (type_code::STRUCT, [packed, types @ ..]) => {
-            Node::Struct { name: std::mem::take(name).into(), fields: Some(fields(*packed, types)) }
-        }
-        (type_code::OPAQUE_STRUCT, _) => Node::Struct { name: std::mem::take(name).into(), fields: None },
+        (type_code::STRUCT, [packed, types @ ..]) => Node::Struct {
+            name: std::mem::take(name).into(),
+            fields: Some(fields(*packed, types)),
+        },
+        (type_code::OPAQUE_STRUCT, _) => Node::Struct {
+            name: std::mem::take(name).into(),
+            fields: None,
+        },
         (type_code::FUNCTION, [_, result, parameters @ ..])
-        | (type_code::OLD_FUNCTION, [_, _, result, parameters @ ..]) => {
-            Node::Function { result: id(*result), parameters: ids(parameters) }
-        }
+        | (type_code::OLD_FUNCTION, [_, _, result, parameters @ ..]) => Node::Function {
+            result: id(*result),
+            parameters: ids(parameters),
+        },
         _ => Node::Other,
     })
 }
@@ -219,5 +264,8 @@ fn id(number: u64) -> NodeId {
 }
 
 fn text(characters: &[u64]) -> Vec<u8> {
-    characters.iter().map(|&character| character as u8).collect()
+    characters
+        .iter()
+        .map(|&character| character as u8)
+        .collect()
 }

@@ -42,7 +42,9 @@ impl<'a> Bits<'a> {
             return None;
         }
         let (start, end) = (self.position, self.position + width);
-        let bytes = self.bytes.get((start / 8) as usize..end.div_ceil(8) as usize)?;
+        let bytes = self
+            .bytes
+            .get((start / 8) as usize..end.div_ceil(8) as usize)?;
         self.position = end;
         Some(crate::ir::little_endian(bytes) >> (start % 8) & ((1 << width) - 1))
     }
@@ -67,7 +69,10 @@ impl<'a> Bits<'a> {
 
     fn aligned_bytes(&mut self, count: u64) -> Option<&'a [u8]> {
         self.align();
-        let bytes = self.bytes.get((self.position / 8) as usize..)?.get(..usize::try_from(count).ok()?)?;
+        let bytes = self
+            .bytes
+            .get((self.position / 8) as usize..)?
+            .get(..usize::try_from(count).ok()?)?;
         self.position += count * 8;
         self.align();
         Some(bytes)
@@ -94,7 +99,9 @@ impl<'a> Bits<'a> {
     }
 
     fn abbreviation(&mut self) -> Option<Abbreviation> {
-        let count = self.variable(5).filter(|&count| count <= ABBREVIATION_OPERANDS)?;
+        let count = self
+            .variable(5)
+            .filter(|&count| count <= ABBREVIATION_OPERANDS)?;
         (0..count).map(|_| self.operand()).collect()
     }
 
@@ -135,15 +142,28 @@ pub enum Entry<'a, 'stream> {
 impl<'a> Block<'a> {
     /// The outermost level, given the bytes after the magic number.
     pub fn outermost(bytes: &'a [u8]) -> Self {
-        Self { id: u64::MAX, bits: Bits { bytes, position: 0 }, code_width: 2, abbreviations: Vec::new() }
+        Self {
+            id: u64::MAX,
+            bits: Bits { bytes, position: 0 },
+            code_width: 2,
+            abbreviations: Vec::new(),
+        }
     }
 
     fn inner(&mut self) -> Option<Self> {
         let (id, code_width) = (self.bits.variable(8)?, self.bits.variable(4)?);
         self.bits.align();
         let words = self.bits.fixed(32)?;
-        let bits = Bits { bytes: self.bits.aligned_bytes(words * 4)?, position: 0 };
-        Some(Self { id, bits, code_width, abbreviations: Vec::new() })
+        let bits = Bits {
+            bytes: self.bits.aligned_bytes(words * 4)?,
+            position: 0,
+        };
+        Some(Self {
+            id,
+            bits,
+            code_width,
+            abbreviations: Vec::new(),
+        })
     }
 }
 
@@ -185,9 +205,18 @@ impl Stream {
         loop {
             match block.bits.fixed(block.code_width)? {
                 END_BLOCK => return Some(()),
-                DEFINE_ABBREVIATION => self.inherited.entry(subject?).or_default().push(block.bits.abbreviation()?),
+                DEFINE_ABBREVIATION => self
+                    .inherited
+                    .entry(subject?)
+                    .or_default()
+                    .push(block.bits.abbreviation()?),
                 form => {
-                    if let Record { code: SET_BLOCK_ID, fields: &[id], .. } = self.record(&mut block, form)? {
+                    if let Record {
+                        code: SET_BLOCK_ID,
+                        fields: &[id],
+                        ..
+                    } = self.record(&mut block, form)?
+                    {
                         subject = Some(id);
                     }
                 }
@@ -201,7 +230,9 @@ impl Stream {
         } else {
             let index = form.checked_sub(FIRST_ABBREVIATION)? as usize;
             let inherited = self.inherited.get(&block.id).map_or(&[][..], Vec::as_slice);
-            inherited.get(index).or_else(|| block.abbreviations.get(index - inherited.len()))?
+            inherited
+                .get(index)
+                .or_else(|| block.abbreviations.get(index - inherited.len()))?
         };
         self.values.clear();
         let mut blob = &[][..];

@@ -20,7 +20,10 @@ pub struct Converted {
 
 impl Converted {
     fn same(id: TypeId) -> Self {
-        Self { plain: id, with_pointees: id }
+        Self {
+            plain: id,
+            with_pointees: id,
+        }
     }
 }
 
@@ -43,19 +46,35 @@ pub struct Converter<'a> {
 
 impl<'a> Converter<'a> {
     /// `named` holds the type of each struct that has a name.
-    pub fn new(types: &'a mut Types, nodes: &'a IdVec<NodeId, Node<'a>>, named: &[(NodeId, TypeId)]) -> Self {
+    pub fn new(
+        types: &'a mut Types,
+        nodes: &'a IdVec<NodeId, Node<'a>>,
+        named: &[(NodeId, TypeId)],
+    ) -> Self {
         let mut slots = IdVec::filled(nodes.len(), Slot::Unvisited);
         for &(node, id) in named {
             slots[node] = Slot::Done(Converted::same(id));
         }
         let mut numbered: HashMap<_, Vec<_>> = HashMap::new();
         for id in (0..types.len()).rev().map(TypeId::at) {
-            if let Some(found) = types.as_struct(id).filter(|found| found.name.as_deref() == Some(&[])) {
+            if let Some(found) = types
+                .as_struct(id)
+                .filter(|found| found.name.as_deref() == Some(&[]))
+            {
                 let members = found.members.iter().map(|member| member.ty).collect();
-                numbered.entry((members, found.packed)).or_default().push(id);
+                numbered
+                    .entry((members, found.packed))
+                    .or_default()
+                    .push(id);
             }
         }
-        Self { types, nodes, slots, heights: Heights::default(), numbered }
+        Self {
+            types,
+            nodes,
+            slots,
+            heights: Heights::default(),
+            numbered,
+        }
     }
 
     pub fn convert(&mut self, node: NodeId) -> Option<Converted> {
@@ -68,10 +87,18 @@ impl<'a> Converter<'a> {
             Slot::Missing => return None,
             Slot::Done(converted) => return Some(converted),
         }
-        let Converted { plain, with_pointees } = self.build(node, depth + 1)?;
+        let Converted {
+            plain,
+            with_pointees,
+        } = self.build(node, depth + 1)?;
         let plain = self.heights.admit(self.types, plain)?;
-        let converted =
-            Converted { plain, with_pointees: self.heights.admit(self.types, with_pointees).unwrap_or(plain) };
+        let converted = Converted {
+            plain,
+            with_pointees: self
+                .heights
+                .admit(self.types, with_pointees)
+                .unwrap_or(plain),
+        };
         self.slots[node] = Slot::Done(converted);
         Some(converted)
     }
@@ -79,32 +106,48 @@ impl<'a> Converter<'a> {
     fn build(&mut self, node: NodeId, depth: u32) -> Option<Converted> {
         match self.nodes[node] {
             Node::Other | Node::Function { .. } => None,
-            Node::Int(bits) => {
-                (1..=limits::INTEGER_BITS).contains(&bits).then(|| Converted::same(self.types.int(bits)))
-            }
+            Node::Int(bits) => (1..=limits::INTEGER_BITS)
+                .contains(&bits)
+                .then(|| Converted::same(self.types.int(bits))),
             Node::Simple(id) => (id != TypeId::VOID).then_some(Converted::same(id)),
             Node::Pointer { space, pointee } => {
                 let space = Space::from_number(space)?;
                 let pointee = pointee.and_then(|pointee| self.pointee(pointee, depth));
                 let with_pointees = self.types.intern(Type::Pointer { space, pointee });
-                Some(Converted { plain: self.types.pointer(space), with_pointees })
+                Some(Converted {
+                    plain: self.types.pointer(space),
+                    with_pointees,
+                })
             }
             Node::Vector { element, len } => {
-                let len = u32::try_from(len).ok().filter(|len| (1..=limits::VECTOR_LANES).contains(len))?;
+                let len = u32::try_from(len)
+                    .ok()
+                    .filter(|len| (1..=limits::VECTOR_LANES).contains(len))?;
                 let element = self.nested(element, depth)?;
-                let is_scalar =
-                    matches!(self.types[element.plain], Type::Int(_) | Type::Float(_) | Type::Pointer { .. });
+                let is_scalar = matches!(
+                    self.types[element.plain],
+                    Type::Int(_) | Type::Float(_) | Type::Pointer { .. }
+                );
                 is_scalar.then(|| Converted {
                     plain: self.types.vector(element.plain, len),
                     with_pointees: self.types.vector(element.with_pointees, len),
                 })
             }
             Node::Array { element, len } => {
-                let Converted { plain, with_pointees } = self.nested(element, depth)?;
-                Some(Converted { plain: self.array(plain, len)?, with_pointees: self.array(with_pointees, len)? })
+                let Converted {
+                    plain,
+                    with_pointees,
+                } = self.nested(element, depth)?;
+                Some(Converted {
+                    plain: self.array(plain, len)?,
+                    with_pointees: self.array(with_pointees, len)?,
+                })
             }
             Node::Tuple(ref fields) => self.tuple(fields, depth),
-            Node::Struct { ref name, ref fields } if name.is_empty() => self.numbered_struct(fields.as_ref(), depth),
+            Node::Struct {
+                ref name,
+                ref fields,
+            } if name.is_empty() => self.numbered_struct(fields.as_ref(), depth),
             Node::Struct { .. } => None,
         }
     }
@@ -119,22 +162,37 @@ impl<'a> Converter<'a> {
     }
 
     fn tuple(&mut self, fields: &Fields, depth: u32) -> Option<Converted> {
-        let parts: Vec<Converted> = fields.types.iter().map(|&part| self.nested(part, depth)).collect::<Option<_>>()?;
+        let parts: Vec<Converted> = fields
+            .types
+            .iter()
+            .map(|&part| self.nested(part, depth))
+            .collect::<Option<_>>()?;
         let mut definition = self.lay_out(parts.iter().map(|part| part.plain), fields.packed)?;
         let plain = self.types.add_struct(definition.clone());
-        definition.members.iter_mut().zip(parts).for_each(|(member, part)| member.ty = part.with_pointees);
-        Some(Converted { plain, with_pointees: self.types.add_struct(definition) })
+        definition
+            .members
+            .iter_mut()
+            .zip(parts)
+            .for_each(|(member, part)| member.ty = part.with_pointees);
+        Some(Converted {
+            plain,
+            with_pointees: self.types.add_struct(definition),
+        })
     }
 
     /// A literal struct, by OpenCL's rules.
     fn lay_out(&self, parts: impl Iterator<Item = TypeId>, packed: bool) -> Option<Struct> {
-        let mut definition = Struct { packed, ..Struct::default() };
+        let mut definition = Struct {
+            packed,
+            ..Struct::default()
+        };
         let mut widest = 1;
         for ty in parts {
             let align = if packed { 1 } else { self.types.align(ty) };
             let offset = definition.size.next_multiple_of(align);
             definition.members.push(Member { ty, offset });
-            definition.size = Some(offset + self.types.size(ty)).filter(|&size| size <= limits::TYPE_BYTES)?;
+            definition.size =
+                Some(offset + self.types.size(ty)).filter(|&size| size <= limits::TYPE_BYTES)?;
             widest = widest.max(align);
         }
         definition.size = definition.size.next_multiple_of(widest);
@@ -143,15 +201,29 @@ impl<'a> Converter<'a> {
 
     /// LLVM cannot be asked for a struct by its number, so one with the same members stands for it.
     fn numbered_struct(&mut self, fields: Option<&Fields>, depth: u32) -> Option<Converted> {
-        let mut definition = Struct { incomplete: true, ..Struct::default() };
+        let mut definition = Struct {
+            incomplete: true,
+            ..Struct::default()
+        };
         if let Some(fields) = fields {
-            let parts: Vec<TypeId> = fields.types.iter().map(|&part| self.plain(part, depth)).collect::<Option<_>>()?;
+            let parts: Vec<TypeId> = fields
+                .types
+                .iter()
+                .map(|&part| self.plain(part, depth))
+                .collect::<Option<_>>()?;
             definition = self.lay_out(parts.iter().copied(), fields.packed)?;
-            if let Some(known) = self.numbered.get_mut(&(parts, fields.packed)).and_then(Vec::pop) {
+            if let Some(known) = self
+                .numbered
+                .get_mut(&(parts, fields.packed))
+                .and_then(Vec::pop)
+            {
                 return Some(Converted::same(known));
             }
         }
-        Some(Converted::same(self.types.add_struct(Struct { name: Some(Box::default()), ..definition })))
+        Some(Converted::same(self.types.add_struct(Struct {
+            name: Some(Box::default()),
+            ..definition
+        })))
     }
 
     /// A member's type, found without following pointers, which may lead back to its struct.

@@ -16,7 +16,9 @@ pub fn handle(name: &[u8]) -> Option<Handle> {
         ("opencl", kind) => opencl(kind.strip_suffix("_t")?),
         ("spirv", kind) => {
             let operands = parts.next().filter(|operands| operands.starts_with('_'));
-            let operands = operands.map(|operands| format!("_{operands}")).unwrap_or_default();
+            let operands = operands
+                .map(|operands| format!("_{operands}"))
+                .unwrap_or_default();
             from_mangled(format!("__spirv_{kind}{operands}").as_bytes())
         }
         _ => None,
@@ -24,8 +26,16 @@ pub fn handle(name: &[u8]) -> Option<Handle> {
 }
 
 fn opencl(stem: &str) -> Option<Handle> {
-    let access = |word| ["ro", "wo", "rw"].iter().position(|&known| known == word).map(|access| access as u8);
-    match stem.rsplit_once('_').and_then(|(stem, word)| Some((stem, access(word)?))) {
+    let access = |word| {
+        ["ro", "wo", "rw"]
+            .iter()
+            .position(|&known| known == word)
+            .map(|access| access as u8)
+    };
+    match stem
+        .rsplit_once('_')
+        .and_then(|(stem, word)| Some((stem, access(word)?)))
+    {
         Some(("pipe", access)) => Some(Handle::Pipe(access)),
         Some((stem, access)) => from_stem(stem, access),
         None => from_stem(stem, 0).filter(|handle| !matches!(handle, Handle::Image(_))),

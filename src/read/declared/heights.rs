@@ -13,8 +13,16 @@ impl Heights {
         // The parts of a type are always older than it.
         while self.0.len() <= id.index() {
             let below = match types[TypeId::at(self.0.len())] {
-                Type::Pointer { pointee: Some(part), .. } | Type::Array { element: part, .. } => Some(self.0[part]),
-                Type::Struct(id) => types[id].members.iter().map(|member| self.0[member.ty]).max(),
+                Type::Pointer {
+                    pointee: Some(part),
+                    ..
+                }
+                | Type::Array { element: part, .. } => Some(self.0[part]),
+                Type::Struct(id) => types[id]
+                    .members
+                    .iter()
+                    .map(|member| self.0[member.ty])
+                    .max(),
                 _ => None,
             };
             self.0.push(below.map_or(0, |below| below + 1));

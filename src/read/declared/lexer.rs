@@ -13,7 +13,11 @@ pub enum Identifier<'a> {
 impl<'a> Identifier<'a> {
     /// The number of an unnamed type or symbol. `%"1"` is a name, and `%1` is not.
     pub fn number(self) -> Option<u64> {
-        if let Self::Bare(digits) = self { number(digits) } else { None }
+        if let Self::Bare(digits) = self {
+            number(digits)
+        } else {
+            None
+        }
     }
 
     /// Empty if it is a number.
@@ -69,7 +73,11 @@ impl<'a> Lexer<'a> {
     }
 
     fn take_run(&mut self, keep: impl Fn(u8) -> bool) -> &'a [u8] {
-        let len = self.rest.iter().position(|&byte| !keep(byte)).unwrap_or(self.rest.len());
+        let len = self
+            .rest
+            .iter()
+            .position(|&byte| !keep(byte))
+            .unwrap_or(self.rest.len());
         let (taken, rest) = self.rest.split_at(len);
         self.rest = rest;
         taken
@@ -93,7 +101,11 @@ impl<'a> Lexer<'a> {
     }
 
     fn identifier(&mut self) -> Identifier<'a> {
-        if self.take_if(b'"') { Identifier::Quoted(self.string()) } else { Identifier::Bare(self.take_run(is_word)) }
+        if self.take_if(b'"') {
+            Identifier::Quoted(self.string())
+        } else {
+            Identifier::Bare(self.take_run(is_word))
+        }
     }
 }
 
@@ -105,7 +117,11 @@ impl<'a> Iterator for Lexer<'a> {
             self.take_run(|byte| byte.is_ascii_whitespace() || byte == 0);
             let word = self.take_run(is_word);
             if !word.is_empty() {
-                return Some(if self.take_if(b':') { Token::Other } else { Token::Word(word) });
+                return Some(if self.take_if(b':') {
+                    Token::Other
+                } else {
+                    Token::Word(word)
+                });
             }
             return Some(match self.take_byte()? {
                 opener @ (b';' | b'/') => {
@@ -144,7 +160,9 @@ fn unescape(mut text: &[u8]) -> Vec<u8> {
         let (byte, rest) = match text {
             [] => return bytes,
             [b'\\', b'\\', rest @ ..] => (b'\\', rest),
-            [b'\\', high, low, rest @ ..] if high.is_ascii_hexdigit() && low.is_ascii_hexdigit() => {
+            [b'\\', high, low, rest @ ..]
+                if high.is_ascii_hexdigit() && low.is_ascii_hexdigit() =>
+            {
                 (digit(high) << 4 | digit(low), rest)
             }
             [byte, rest @ ..] => (*byte, rest),

@@ -29,29 +29,51 @@ pub use text::from_text;
 impl Reader<'_> {
     /// Runs after the last body. `bytes` is empty for a caller's module.
     pub(super) fn declared_pointees(&mut self, bytes: &[u8]) {
-        let read = if bitcode::is_bitcode(bytes) { from_bitcode } else { from_text };
-        let Some(declarations) = read(bytes) else { return };
+        let read = if bitcode::is_bitcode(bytes) {
+            from_bitcode
+        } else {
+            from_text
+        };
+        let Some(declarations) = read(bytes) else {
+            return;
+        };
         let named = self.named_structs(&declarations);
         let mut subjects = self.symbol_subjects(&declarations);
         let mut converter = Converter::new(&mut self.module.types, &declarations.nodes, &named);
         // Numbered structs with equal members are matched in the order of use, so symbols come first.
-        subjects.iter().for_each(|&(_, node, _)| _ = converter.convert(node));
+        subjects
+            .iter()
+            .for_each(|&(_, node, _)| _ = converter.convert(node));
         for (id, node) in declarations.nodes.iter() {
-            if let Node::Struct { fields: Some(fields), .. } = node
+            if let Node::Struct {
+                fields: Some(fields),
+                ..
+            } = node
                 && let Some(owner) = converter.convert(id)
                 && let Some(definition) = converter.types.as_struct(owner.plain)
             {
                 let members = definition.members.iter().zip(&fields.types);
-                subjects.extend(members.map(|(at, &node)| (Subject::Member(owner.plain, at.offset), node, at.ty)));
+                subjects.extend(
+                    members
+                        .map(|(at, &node)| (Subject::Member(owner.plain, at.offset), node, at.ty)),
+                );
             }
         }
         for (subject, node, actual) in subjects {
-            let declared = converter.convert(node).filter(|found| found.plain == actual);
+            let declared = converter
+                .convert(node)
+                .filter(|found| found.plain == actual);
             // A member with no size shares its offset with the next.
-            if let Some(ty) = declared.map(|found| found.with_pointees).filter(|&ty| ty != actual)
+            if let Some(ty) = declared
+                .map(|found| found.with_pointees)
+                .filter(|&ty| ty != actual)
                 && converter.types.size(ty) > 0
             {
-                self.module.hints.claims.push(Claim { subject, ty, source: ClaimSource::Declared });
+                self.module.hints.claims.push(Claim {
+                    subject,
+                    ty,
+                    source: ClaimSource::Declared,
+                });
             }
         }
     }
@@ -59,7 +81,9 @@ impl Reader<'_> {
     /// LLVM's context keeps every struct of the file, even those that only pointers led to.
     fn named_structs(&mut self, declarations: &Declarations) -> Vec<(NodeId, TypeId)> {
         let named = declarations.nodes.iter().filter_map(|(id, node)| {
-            let Node::Struct { name, .. } = node else { return None };
+            let Node::Struct { name, .. } = node else {
+                return None;
+            };
             let ty = self.llvm.struct_named(&CString::new(&**name).ok()?)?;
             Some((id, self.ty(ty).ok()?))
         });
@@ -72,14 +96,21 @@ impl Reader<'_> {
         for (id, node) in matches(&declarations.variables, self.llvm.globals(), &self.globals) {
             subjects.push((Subject::Global(id), node, self.module.globals[id].storage));
         }
-        for (id, node) in matches(&declarations.functions, self.llvm.functions(), &self.functions) {
+        for (id, node) in matches(
+            &declarations.functions,
+            self.llvm.functions(),
+            &self.functions,
+        ) {
             let actual = &self.module.types[self.module.functions[id].signature];
             if let Some(Node::Function { result, parameters }) = declarations.nodes.get(node)
                 && parameters.len() == actual.parameters.len()
             {
                 subjects.push((Subject::Result(id), *result, actual.result));
                 let parameters = (0..).zip(parameters.iter().zip(&actual.parameters));
-                subjects.extend(parameters.map(|(index, (&node, &ty))| (Subject::Parameter(id, index), node, ty)));
+                subjects.extend(
+                    parameters
+                        .map(|(index, (&node, &ty))| (Subject::Parameter(id, index), node, ty)),
+                );
             }
         }
         subjects
@@ -92,10 +123,27 @@ fn matches<'m, I: Id>(
     all: impl Iterator<Item = Val<'m>>,
     copied: &IdVec<I, Val<'m>>,
 ) -> Vec<(I, NodeId)> {
-    let by_name: HashMap<&[u8], NodeId> = declared.iter().map(|symbol| (&*symbol.name, symbol.ty)).collect();
-    let unnamed = declared.iter().filter(|symbol| symbol.name.is_empty()).map(|symbol| symbol.ty);
-    let by_order: HashMap<Val, NodeId> = all.filter(|symbol| symbol.name().is_empty()).zip(unnamed).collect();
-    let node =
-        |symbol: &Val<'m>| if symbol.name().is_empty() { by_order.get(symbol) } else { by_name.get(symbol.name()) };
-    copied.iter().filter_map(|(id, symbol)| Some((id, *node(symbol)?))).collect()
+    let by_name: HashMap<&[u8], NodeId> = declared
+        .iter()
+        .map(|symbol| (&*symbol.name, symbol.ty))
+        .collect();
+    let unnamed = declared
+        .iter()
+        .filter(|symbol| symbol.name.is_empty())
+        .map(|symbol| symbol.ty);
+    let by_order: HashMap<Val, NodeId> = all
+        .filter(|symbol| symbol.name().is_empty())
+        .zip(unnamed)
+        .collect();
+    let node = |symbol: &Val<'m>| {
+        if symbol.name().is_empty() {
+            by_order.get(symbol)
+        } else {
+            by_name.get(symbol.name())
+        }
+    };
+    copied
+        .iter()
+        .filter_map(|(id, symbol)| Some((id, *node(symbol)?)))
+        .collect()
 }

@@ -16,23 +16,44 @@ use crate::read::{LlvmContext, copy, with_source};
 const HEADER: &str = "target datalayout = \"e-i64:64-v96:128\"\ntarget triple = \"spir64\"\n";
 
 fn read(input: &[u8]) -> Module {
-    with_source(input, &Options::new(), |source| copy(source)).unwrap().module
+    with_source(input, &Options::new(), |source| copy(source))
+        .unwrap()
+        .module
 }
 
 fn assemble(text: &str) -> Vec<u8> {
-    let mut child = Command::new("llvm-as-14").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    child.stdin.take().unwrap().write_all(text.as_bytes()).unwrap();
+    let mut child = Command::new("llvm-as-14")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    child
+        .stdin
+        .take()
+        .unwrap()
+        .write_all(text.as_bytes())
+        .unwrap();
     let output = child.wait_with_output().unwrap();
     assert!(output.status.success(), "llvm-as-14 refuses:\n{text}");
     output.stdout
 }
 
 fn wrap(bitcode: &[u8]) -> Vec<u8> {
-    [[0x0B17_C0DE, 0, 20, bitcode.len() as u32, 0].map(u32::to_le_bytes).as_flattened(), bitcode].concat()
+    [
+        [0x0B17_C0DE, 0, 20, bitcode.len() as u32, 0]
+            .map(u32::to_le_bytes)
+            .as_flattened(),
+        bitcode,
+    ]
+    .concat()
 }
 
 fn struct_name(index: usize) -> String {
-    if index.is_multiple_of(2) { format!("%\"struct.s{index}\"") } else { format!("%\"a *;{index}\"") }
+    if index.is_multiple_of(2) {
+        format!("%\"struct.s{index}\"")
+    } else {
+        format!("%\"a *;{index}\"")
+    }
 }
 
 /// Only the first `by_value` structs may be held by value, which rules out infinite ones.
@@ -43,31 +64,57 @@ fn random_type(rng: &mut Rng, structs: usize, by_value: usize, depth: u32) -> St
         2 => format!("[{} x {}]", rng.u32(1..4), part(rng)),
         3 => format!("{{ {}, {} }}", part(rng), part(rng)),
         4 => format!("<{{ {}, {} }}>", part(rng), part(rng)),
-        5.. => format!("{} addrspace({})*", random_type(rng, structs, structs, depth + 1), rng.u32(..5)),
-        _ => rng.choice(["i8", "i32", "i64", "half", "double", "<3 x float>"]).unwrap().into(),
+        5.. => format!(
+            "{} addrspace({})*",
+            random_type(rng, structs, structs, depth + 1),
+            rng.u32(..5)
+        ),
+        _ => rng
+            .choice(["i8", "i32", "i64", "half", "double", "<3 x float>"])
+            .unwrap()
+            .into(),
     }
 }
 
 /// A module, and the type of each subject in it.
 fn random_module(rng: &mut Rng) -> (String, HashMap<String, String>) {
     let structs = 30;
-    let (mut definitions, mut text, mut expected) = (HEADER.to_owned(), String::new(), HashMap::new());
+    let (mut definitions, mut text, mut expected) =
+        (HEADER.to_owned(), String::new(), HashMap::new());
     for index in 0..structs {
         let name = struct_name(index);
         let [a, b, c] = [(); 3].map(|()| random_type(rng, structs, index, 1));
-        let [global, result, first, second] = [(); 4].map(|()| random_type(rng, structs, structs, 0));
+        let [global, result, first, second] =
+            [(); 4].map(|()| random_type(rng, structs, structs, 0));
         let escaped_name = name.replace('*', "\\2A");
-        writeln!(definitions, "{escaped_name} = type {{ {a}, ; not i8*, \"\r\n {b},{c} }}").unwrap();
-        writeln!(text, "@g{index} = addrspace(1) global {global} zeroinitializer, section \"@x = global i8*\"")
-            .unwrap();
+        writeln!(
+            definitions,
+            "{escaped_name} = type {{ {a}, ; not i8*, \"\r\n {b},{c} }}"
+        )
+        .unwrap();
+        writeln!(
+            text,
+            "@g{index} = addrspace(1) global {global} zeroinitializer, section \"@x = global i8*\""
+        )
+        .unwrap();
         writeln!(text, "@keep{index} = global {name} undef").unwrap();
         writeln!(text, "define spir_func {result} @\"f {index}\"({first} %a, i8* byval(i8) align 1, {second}) {{")
             .unwrap();
         writeln!(text, "define:\r\n  ret {result} undef\r\n}}").unwrap();
-        expected.extend([a, b, c].into_iter().enumerate().map(|(member, ty)| (format!("{name} {member}"), ty)));
-        let parameters = [first, "i8 addrspace(0)*".into(), second].into_iter().enumerate();
+        expected.extend(
+            [a, b, c]
+                .into_iter()
+                .enumerate()
+                .map(|(member, ty)| (format!("{name} {member}"), ty)),
+        );
+        let parameters = [first, "i8 addrspace(0)*".into(), second]
+            .into_iter()
+            .enumerate();
         expected.extend(parameters.map(|(parameter, ty)| (format!("f {index} {parameter}"), ty)));
-        expected.extend([(format!("g{index}"), global), (format!("f {index}"), result)]);
+        expected.extend([
+            (format!("g{index}"), global),
+            (format!("f {index}"), result),
+        ]);
     }
     expected.retain(|_, ty| ty.contains(")*"));
     (definitions + &text, expected)
@@ -78,16 +125,29 @@ fn spell(types: &Types, ty: TypeId) -> String {
         Type::Int(bits) => format!("i{bits}"),
         Type::Float(bits) => ["half", "float", "double"][bits as usize / 32].into(),
         Type::Pointer { space, pointee } => {
-            let number = (0..).find(|&number| Space::from_number(number) == Some(space)).unwrap();
-            format!("{} addrspace({number})*", pointee.map_or("?".into(), |pointee| spell(types, pointee)))
+            let number = (0..)
+                .find(|&number| Space::from_number(number) == Some(space))
+                .unwrap();
+            format!(
+                "{} addrspace({number})*",
+                pointee.map_or("?".into(), |pointee| spell(types, pointee))
+            )
         }
         Type::Vector { element, len } => format!("<{len} x {}>", spell(types, element)),
         Type::Array { element, len, .. } => format!("[{len} x {}]", spell(types, element)),
         Type::Struct(id) => match &types[id].name {
             Some(name) => format!("%\"{}\"", str::from_utf8(name).unwrap()),
             None => {
-                let parts: Vec<_> = types[id].members.iter().map(|member| spell(types, member.ty)).collect();
-                let (open, close) = if types[id].packed { ("<{", "}>") } else { ("{", "}") };
+                let parts: Vec<_> = types[id]
+                    .members
+                    .iter()
+                    .map(|member| spell(types, member.ty))
+                    .collect();
+                let (open, close) = if types[id].packed {
+                    ("<{", "}>")
+                } else {
+                    ("{", "}")
+                };
                 format!("{open} {} {close}", parts.join(", "))
             }
         },
@@ -102,10 +162,19 @@ fn claims(module: &Module) -> HashMap<String, String> {
         Subject::Result(id) => text(&module.functions[id].name),
         Subject::Global(id) => text(&module.globals[id].name),
         Subject::Member(owner, offset) => {
-            format!("{} {}", spell(&module.types, owner), module.types.part_at(owner, offset).unwrap().0)
+            format!(
+                "{} {}",
+                spell(&module.types, owner),
+                module.types.part_at(owner, offset).unwrap().0
+            )
         }
     };
-    module.hints.claims.iter().map(|claim| (subject(claim.subject), spell(&module.types, claim.ty))).collect()
+    module
+        .hints
+        .claims
+        .iter()
+        .map(|claim| (subject(claim.subject), spell(&module.types, claim.ty)))
+        .collect()
 }
 
 #[test]
@@ -130,10 +199,16 @@ fn damage_only_loses_hints() {
             for _ in 0..rng.usize(1..8) {
                 input[rng.usize(..original.len())] = original[rng.usize(..original.len())];
             }
-            let Some(declarations) = from_bitcode(&input).or_else(|| from_text(&input)) else { continue };
+            let Some(declarations) = from_bitcode(&input).or_else(|| from_text(&input)) else {
+                continue;
+            };
             let mut types = Types::new(64);
             let mut converter = Converter::new(&mut types, &declarations.nodes, &[]);
-            converted += declarations.nodes.ids().filter_map(|node| converter.convert(node)).count();
+            converted += declarations
+                .nodes
+                .ids()
+                .filter_map(|node| converter.convert(node))
+                .count();
         }
     }
     assert!(converted > 1000);
@@ -152,18 +227,29 @@ fn opaque_pointers_declare_nothing() {
 fn a_long_chain_of_structs_takes_no_stack() {
     let length = 100_000;
     let mut text = format!("{HEADER}@first = global %s0* null\n%s{length} = type opaque\n");
-    (0..length).for_each(|index| writeln!(text, "%s{index} = type {{ %s{}* }}", index + 1).unwrap());
+    (0..length)
+        .for_each(|index| writeln!(text, "%s{index} = type {{ %s{}* }}", index + 1).unwrap());
     assert_eq!(read(text.as_bytes()).hints.claims.len(), length + 1);
 }
 
 #[test]
 fn deep_types_are_cut_short() {
     let deep = 100_000;
-    let text = format!("@a = global {}i8*\n@b = global i8{}", "[1 x ".repeat(deep), "*".repeat(deep));
+    let text = format!(
+        "@a = global {}i8*\n@b = global i8{}",
+        "[1 x ".repeat(deep),
+        "*".repeat(deep)
+    );
     let declarations = from_text(text.as_bytes()).unwrap();
     let mut types = Types::new(64);
     let mut converter = Converter::new(&mut types, &declarations.nodes, &[]);
     assert!(converter.convert(declarations.variables[0].ty).is_none());
-    let stars = converter.convert(declarations.variables[1].ty).unwrap().with_pointees;
-    assert!(std::iter::successors(Some(stars), |&ty| types.pointee(ty)).count() <= crate::limits::NESTING as usize + 1);
+    let stars = converter
+        .convert(declarations.variables[1].ty)
+        .unwrap()
+        .with_pointees;
+    assert!(
+        std::iter::successors(Some(stars), |&ty| types.pointee(ty)).count()
+            <= crate::limits::NESTING as usize + 1
+    );
 }

@@ -40,7 +40,9 @@ impl<'a> Parser<'a> {
     /// No instruction starts as an entity does, so function bodies need no skipping.
     fn entity(&mut self, first: Token<'a>) -> Option<()> {
         match first {
-            Token::Local(identifier) if self.accept(b'=') && self.accept_word(b"type") => self.definition(identifier),
+            Token::Local(identifier) if self.accept(b'=') && self.accept_word(b"type") => {
+                self.definition(identifier)
+            }
             Token::Global(identifier) if self.accept(b'=') => self.variable(identifier),
             Token::Word(b"define" | b"declare") => self.function(),
             _ => None,
@@ -56,19 +58,35 @@ impl<'a> Parser<'a> {
             let is_struct = !matches!(self.tokens.peek()?, Token::Local(_));
             let body = self.ty(0)?;
             match &self.declarations.nodes[body] {
-                Node::Tuple(fields) if is_struct => Node::Struct { name, fields: Some(fields.clone()) },
+                Node::Tuple(fields) if is_struct => Node::Struct {
+                    name,
+                    fields: Some(fields.clone()),
+                },
                 // Another name for a type, which LLVM requires to come before its uses.
-                _ => return self.by_identifier.insert((identifier.number(), name), body).map(drop),
+                _ => {
+                    return self
+                        .by_identifier
+                        .insert((identifier.number(), name), body)
+                        .map(drop);
+                }
             }
         };
         Some(())
     }
 
     fn variable(&mut self, identifier: Identifier<'a>) -> Option<()> {
-        let is_kind = |token: &Token| matches!(token, Token::Word(b"global" | b"constant" | b"alias" | b"ifunc"));
+        let is_kind = |token: &Token| {
+            matches!(
+                token,
+                Token::Word(b"global" | b"constant" | b"alias" | b"ifunc")
+            )
+        };
         if let Token::Word(b"global" | b"constant") = self.tokens.find(is_kind)? {
             let ty = self.ty(0).unwrap_or_else(|| self.intern(Node::Other));
-            self.declarations.variables.push(Symbol { name: identifier.name(), ty });
+            self.declarations.variables.push(Symbol {
+                name: identifier.name(),
+                ty,
+            });
         }
         Some(())
     }
@@ -86,7 +104,9 @@ impl<'a> Parser<'a> {
         self.tokens.next();
         self.expect(b'(')?;
         let parameters = self.parameters(0);
-        let node = result.zip(parameters).map(|(result, parameters)| Node::Function { result, parameters });
+        let node = result
+            .zip(parameters)
+            .map(|(result, parameters)| Node::Function { result, parameters });
         let ty = self.intern(node.unwrap_or(Node::Other));
         self.declarations.functions.push(Symbol { name, ty });
         Some(())
@@ -114,9 +134,15 @@ impl<'a> Parser<'a> {
         loop {
             let space = self.address_space();
             let node = if self.accept(b'*') {
-                Node::Pointer { space: space.unwrap_or(0), pointee: Some(ty) }
+                Node::Pointer {
+                    space: space.unwrap_or(0),
+                    pointee: Some(ty),
+                }
             } else if self.accept(b'(') {
-                Node::Function { result: ty, parameters: self.parameters(depth + 1)? }
+                Node::Function {
+                    result: ty,
+                    parameters: self.parameters(depth + 1)?,
+                }
             } else {
                 return Some(ty);
             };
@@ -127,20 +153,25 @@ impl<'a> Parser<'a> {
     fn unsuffixed(&mut self, depth: u32) -> Option<NodeId> {
         let node = match self.tokens.next().filter(|_| depth <= limits::NESTING)? {
             Token::Local(identifier) => return Some(self.identified(identifier)),
-            Token::Word(b"ptr") => Node::Pointer { space: self.address_space().unwrap_or(0), pointee: None },
+            Token::Word(b"ptr") => Node::Pointer {
+                space: self.address_space().unwrap_or(0),
+                pointee: None,
+            },
             Token::Word(b"target") => {
                 self.skip_group();
                 Node::Other
             }
             Token::Word(word) => scalar(word)?,
             Token::Punctuation(b'{') => self.tuple(false, depth)?,
-            Token::Punctuation(b'<') if self.accept(b'{') => self.tuple(true, depth).filter(|_| self.accept(b'>'))?,
-            Token::Punctuation(b'<') => {
-                self.sequence(b'>', depth).map(|(len, element)| Node::Vector { element, len })?
+            Token::Punctuation(b'<') if self.accept(b'{') => {
+                self.tuple(true, depth).filter(|_| self.accept(b'>'))?
             }
-            Token::Punctuation(b'[') => {
-                self.sequence(b']', depth).map(|(len, element)| Node::Array { element, len })?
-            }
+            Token::Punctuation(b'<') => self
+                .sequence(b'>', depth)
+                .map(|(len, element)| Node::Vector { element, len })?,
+            Token::Punctuation(b'[') => self
+                .sequence(b']', depth)
+                .map(|(len, element)| Node::Array { element, len })?,
             _ => return None,
         };
         Some(self.intern(node))
@@ -175,18 +206,26 @@ impl<'a> Parser<'a> {
 
     fn identified(&mut self, identifier: Identifier<'a>) -> NodeId {
         let key = (identifier.number(), identifier.name());
-        *self.by_identifier.entry(key).or_insert_with(|| self.declarations.nodes.push(Node::Other))
+        *self
+            .by_identifier
+            .entry(key)
+            .or_insert_with(|| self.declarations.nodes.push(Node::Other))
     }
 
     fn intern(&mut self, node: Node<'a>) -> NodeId {
-        *self.by_shape.entry(node).or_insert_with_key(|node| self.declarations.nodes.push(node.clone()))
+        *self
+            .by_shape
+            .entry(node)
+            .or_insert_with_key(|node| self.declarations.nodes.push(node.clone()))
     }
 }
 
 /// Tokens.
 impl Parser<'_> {
     fn accept(&mut self, punctuation: u8) -> bool {
-        self.tokens.next_if_eq(&Token::Punctuation(punctuation)).is_some()
+        self.tokens
+            .next_if_eq(&Token::Punctuation(punctuation))
+            .is_some()
     }
 
     fn expect(&mut self, punctuation: u8) -> Option<()> {
@@ -198,14 +237,19 @@ impl Parser<'_> {
     }
 
     fn number(&mut self) -> Option<u64> {
-        if let Token::Word(digits) = self.tokens.next()? { number(digits) } else { None }
+        if let Token::Word(digits) = self.tokens.next()? {
+            number(digits)
+        } else {
+            None
+        }
     }
 
     /// Passes over a token, or over parentheses with all that they hold.
     fn skip_group(&mut self) {
         let mut open = 0;
         self.tokens.find(|&token| {
-            open += i64::from(token == Token::Punctuation(b'(')) - i64::from(token == Token::Punctuation(b')'));
+            open += i64::from(token == Token::Punctuation(b'('))
+                - i64::from(token == Token::Punctuation(b')'));
             open <= 0
         });
     }
@@ -213,7 +257,9 @@ impl Parser<'_> {
 
 fn starts_type(token: Token) -> bool {
     match token {
-        Token::Local(_) | Token::Punctuation(b'{' | b'<' | b'[') | Token::Word(b"ptr" | b"target") => true,
+        Token::Local(_)
+        | Token::Punctuation(b'{' | b'<' | b'[')
+        | Token::Word(b"ptr" | b"target") => true,
         Token::Word(word) => scalar(word).is_some(),
         _ => false,
     }
@@ -225,9 +271,8 @@ fn scalar(word: &[u8]) -> Option<Node<'static>> {
         b"half" => Node::Simple(TypeId::F16),
         b"float" => Node::Simple(TypeId::F32),
         b"double" => Node::Simple(TypeId::F64),
-        b"bfloat" | b"fp128" | b"x86_fp80" | b"ppc_fp128" | b"x86_amx" | b"label" | b"metadata" | b"token" => {
-            Node::Other
-        }
+        b"bfloat" | b"fp128" | b"x86_fp80" | b"ppc_fp128" | b"x86_amx" | b"label" | b"metadata"
+        | b"token" => Node::Other,
         _ => Node::Int(number(word.strip_prefix(b"i")?)?.try_into().ok()?),
     })
 }

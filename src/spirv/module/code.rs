@@ -18,7 +18,11 @@ pub struct Inst {
 }
 
 impl Inst {
-    const MISSING: Self = Self { op: Op::Nop, start: 0, end: 0 };
+    const MISSING: Self = Self {
+        op: Op::Nop,
+        start: 0,
+        end: 0,
+    };
 
     fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
@@ -26,7 +30,8 @@ impl Inst {
 
     /// rspirv's own test misses the types of some extensions.
     pub fn is_type(self) -> bool {
-        let name = crate::spirv::grammar::instruction(self.op as u32).map_or("", |grammar| grammar.opname);
+        let name =
+            crate::spirv::grammar::instruction(self.op as u32).map_or("", |grammar| grammar.opname);
         name.starts_with("Type")
     }
 
@@ -74,7 +79,11 @@ pub struct Code {
 
 impl Default for Code {
     fn default() -> Self {
-        Self { words: Vec::new(), roles: Vec::new(), definitions: vec![Inst::MISSING] }
+        Self {
+            words: Vec::new(),
+            roles: Vec::new(),
+            definitions: vec![Inst::MISSING],
+        }
     }
 }
 
@@ -118,9 +127,17 @@ impl Code {
     }
 
     /// Adds an instruction that computes a fresh id of the given type.
-    pub fn add_value(&mut self, op: Op, type_id: Id, operands: impl IntoIterator<Item = Word>) -> (Inst, Id) {
+    pub fn add_value(
+        &mut self,
+        op: Op,
+        type_id: Id,
+        operands: impl IntoIterator<Item = Word>,
+    ) -> (Inst, Id) {
         let id = self.fresh_id();
-        (self.add(op, [used(type_id), result(id)].into_iter().chain(operands)), id)
+        (
+            self.add(op, [used(type_id), result(id)].into_iter().chain(operands)),
+            id,
+        )
     }
 
     /// Adds a copy of `inst` with another id as its first operand, which it defines if `inst` defines that one.
@@ -147,7 +164,11 @@ impl Code {
     }
 
     fn finish(&mut self, op: Op, start: u32) -> Inst {
-        let inst = Inst { op, start, end: self.words.len() as u32 };
+        let inst = Inst {
+            op,
+            start,
+            end: self.words.len() as u32,
+        };
         if let Some(id) = self.result(inst) {
             if self.definitions.len() <= id as usize {
                 self.definitions.resize(id as usize + 1, Inst::MISSING);
@@ -160,21 +181,41 @@ impl Code {
     /// Takes in all of `other` under fresh ids, and returns what moves a handle from there to here.
     pub(super) fn absorb(&mut self, other: &Self) -> impl Fn(Inst) -> Inst + use<> {
         let offset = self.words.len() as u32;
-        let moved = move |inst: Inst| Inst { start: inst.start + offset, end: inst.end + offset, ..inst };
+        let moved = move |inst: Inst| Inst {
+            start: inst.start + offset,
+            end: inst.end + offset,
+            ..inst
+        };
         let mut ids = vec![0; other.bound()];
-        for (id, &definition) in other.definitions.iter().enumerate().filter(|(_, inst)| **inst != Inst::MISSING) {
+        for (id, &definition) in other
+            .definitions
+            .iter()
+            .enumerate()
+            .filter(|(_, inst)| **inst != Inst::MISSING)
+        {
             ids[id] = self.definitions.len() as Id;
             self.definitions.push(moved(definition));
         }
-        let renumbered = |(&word, &role)| if role == Role::Literal { word } else { ids[word as usize] };
-        self.words.extend(other.words.iter().zip(&other.roles).map(renumbered));
+        let renumbered = |(&word, &role)| {
+            if role == Role::Literal {
+                word
+            } else {
+                ids[word as usize]
+            }
+        };
+        self.words
+            .extend(other.words.iter().zip(&other.roles).map(renumbered));
         self.roles.extend(&other.roles);
         moved
     }
 
     /// The first id that is used and never defined.
     pub(super) fn undefined_id(&self) -> Option<Id> {
-        let is_undefined = |id: Id| self.definitions.get(id as usize).is_none_or(|&inst| inst == Inst::MISSING);
+        let is_undefined = |id: Id| {
+            self.definitions
+                .get(id as usize)
+                .is_none_or(|&inst| inst == Inst::MISSING)
+        };
         self.words
             .iter()
             .zip(&self.roles)
@@ -183,20 +224,33 @@ impl Code {
     }
 
     pub fn operands(&self, inst: Inst) -> impl Iterator<Item = Word> + '_ {
-        self.roles[inst.range()].iter().copied().zip(self[inst].iter().copied()).skip(1)
+        self.roles[inst.range()]
+            .iter()
+            .copied()
+            .zip(self[inst].iter().copied())
+            .skip(1)
     }
 
     pub fn uses(&self, inst: Inst) -> impl Iterator<Item = Id> + '_ {
-        self.operands(inst).filter(|&(role, _)| role == Role::Use).map(|(_, id)| id)
+        self.operands(inst)
+            .filter(|&(role, _)| role == Role::Use)
+            .map(|(_, id)| id)
     }
 
     pub fn uses_mut(&mut self, inst: Inst) -> impl Iterator<Item = &mut Id> {
-        let words = self.words[inst.range()].iter_mut().zip(&self.roles[inst.range()]);
-        words.filter(|&(_, &role)| role == Role::Use).map(|(id, _)| id)
+        let words = self.words[inst.range()]
+            .iter_mut()
+            .zip(&self.roles[inst.range()]);
+        words
+            .filter(|&(_, &role)| role == Role::Use)
+            .map(|(id, _)| id)
     }
 
     pub fn result(&self, inst: Inst) -> Option<Id> {
-        self.operands(inst).take(2).find(|&(role, _)| role == Role::Result).map(|(_, id)| id)
+        self.operands(inst)
+            .take(2)
+            .find(|&(role, _)| role == Role::Result)
+            .map(|(_, id)| id)
     }
 
     pub fn definition(&self, id: Id) -> Inst {
@@ -210,17 +264,23 @@ impl Code {
     }
 
     pub fn type_of(&self, value: Id) -> Option<Id> {
-        self.operands(self.definition(value)).next().filter(|&(role, _)| role == Role::Use).map(|(_, id)| id)
+        self.operands(self.definition(value))
+            .next()
+            .filter(|&(role, _)| role == Role::Use)
+            .map(|(_, id)| id)
     }
 
     /// The storage class of a pointer type.
     pub fn storage_class(&self, type_id: Id) -> Option<StorageClass> {
-        let words = self.defined_as(type_id, Op::TypePointer).or(self.defined_as(type_id, Op::TypeUntypedPointerKHR))?;
+        let words = self
+            .defined_as(type_id, Op::TypePointer)
+            .or(self.defined_as(type_id, Op::TypeUntypedPointerKHR))?;
         StorageClass::from_u32(words[2])
     }
 
     pub fn pointee(&self, type_id: Id) -> Option<Id> {
-        self.defined_as(type_id, Op::TypePointer).map(|words| words[3])
+        self.defined_as(type_id, Op::TypePointer)
+            .map(|words| words[3])
     }
 
     /// The bits of a scalar constant that cannot be specialized.
@@ -242,7 +302,9 @@ impl Code {
     pub fn is_debug_info(&self, inst: Inst) -> bool {
         inst.is_extended() && {
             let set = self.string(self.definition(self[inst][3]), 2);
-            set.starts_with(b"NonSemantic.") || set == b"OpenCL.DebugInfo.100" || set == b"DebugInfo"
+            set.starts_with(b"NonSemantic.")
+                || set == b"OpenCL.DebugInfo.100"
+                || set == b"DebugInfo"
         }
     }
 }

@@ -21,15 +21,27 @@ pub enum Compare {
 
 impl Module {
     /// Maps each definition outside the functions to the first one that equals it.
-    pub fn equal_definitions(&self, decorations: &Decorations, compare: impl Fn(Inst) -> Compare) -> Replacements {
+    pub fn equal_definitions(
+        &self,
+        decorations: &Decorations,
+        compare: impl Fn(Inst) -> Compare,
+    ) -> Replacements {
         let code = &self.code;
-        let mut graph = Graph { code, decorations, node_of: HashMap::new(), key: Vec::new(), targets: Vec::new() };
+        let mut graph = Graph {
+            code,
+            decorations,
+            node_of: HashMap::new(),
+            key: Vec::new(),
+            targets: Vec::new(),
+        };
         let sections = [&self.instruction_sets, &self.sources, &self.globals];
         let compared: Vec<(Id, Compare)> = (sections.into_iter().flatten())
             .filter_map(|&inst| Some((code.result(inst)?, compare(inst))))
             .filter(|&(_, compare)| compare != Compare::Identity)
             .collect();
-        graph.node_of.extend(compared.iter().zip(0..).map(|(&(id, _), node)| (id, node)));
+        graph
+            .node_of
+            .extend(compared.iter().zip(0..).map(|(&(id, _), node)| (id, node)));
 
         let mut known: HashMap<Vec<u32>, u32> = HashMap::new();
         let mut labels = Vec::with_capacity(compared.len());
@@ -38,7 +50,11 @@ impl Module {
             graph.describe(id, compare);
             let next = known.len() as u32;
             labels.push(*known.entry_ref(graph.key.as_slice()).or_insert(next));
-            edges.extend((0..).zip(&graph.targets).map(|(slot, &to)| (to, Edge { slot, from })));
+            edges.extend(
+                (0..)
+                    .zip(&graph.targets)
+                    .map(|(slot, &to)| (to, Edge { slot, from })),
+            );
         }
 
         let classes = partition::refine(labels, &MultiMap::new(compared.len(), edges));
@@ -85,12 +101,17 @@ impl Graph<'_> {
             }
         }
         let mut decorations = self.decorations.on(id).to_vec();
-        decorations.retain(|&inst| compare != Compare::ByBuiltIn || code.decorates(inst, Decoration::BuiltIn));
+        decorations.retain(|&inst| {
+            compare != Compare::ByBuiltIn || code.decorates(inst, Decoration::BuiltIn)
+        });
         decorations.sort_by_key(|&inst| &code[inst]);
         decorations.dedup_by_key(|inst| &code[*inst]);
         for decoration in decorations {
-            self.key.extend([Tag::Decoration as u32, decoration.op as u32]);
-            code.operands(decoration).skip(1).for_each(|operand| self.operand(operand));
+            self.key
+                .extend([Tag::Decoration as u32, decoration.op as u32]);
+            code.operands(decoration)
+                .skip(1)
+                .for_each(|operand| self.operand(operand));
         }
     }
 
@@ -112,10 +133,22 @@ impl Graph<'_> {
     fn length(&mut self, operand @ (_, id): Word) {
         let code = self.code;
         let spec_id = self.decorations.find(code, id, Decoration::SpecId);
-        match (code.constant(id), code.defined_as(id, Op::SpecConstant), spec_id) {
-            (Some(value), ..) => self.key.extend([Tag::Length as u32, value as u32, (value >> 32) as u32]),
+        match (
+            code.constant(id),
+            code.defined_as(id, Op::SpecConstant),
+            spec_id,
+        ) {
+            (Some(value), ..) => {
+                self.key
+                    .extend([Tag::Length as u32, value as u32, (value >> 32) as u32])
+            }
             (_, Some(&[_, _, _, low, ref high @ ..]), Some(&[spec_id])) => {
-                self.key.extend([Tag::SpecializedLength as u32, spec_id, low, high.first().copied().unwrap_or(0)]);
+                self.key.extend([
+                    Tag::SpecializedLength as u32,
+                    spec_id,
+                    low,
+                    high.first().copied().unwrap_or(0),
+                ]);
             }
             _ => self.operand(operand),
         }

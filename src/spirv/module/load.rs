@@ -11,7 +11,10 @@ use crate::spirv::reader::Reader;
 pub const CONTINUATIONS: [(Op, Op); 3] = [
     (Op::TypeStruct, Op::TypeStructContinuedINTEL),
     (Op::ConstantComposite, Op::ConstantCompositeContinuedINTEL),
-    (Op::SpecConstantComposite, Op::SpecConstantCompositeContinuedINTEL),
+    (
+        Op::SpecConstantComposite,
+        Op::SpecConstantCompositeContinuedINTEL,
+    ),
 ];
 
 fn malformed(fault: impl std::fmt::Display) -> Error {
@@ -22,16 +25,32 @@ impl Module {
     /// Reads words that are in this machine's byte order.
     pub fn load(words: &[u32]) -> Result<Self> {
         let mut reader = Reader::new(words)?;
-        let mut module = Self { version: reader.header.version, generator: reader.header.generator, ..Self::default() };
+        let mut module = Self {
+            version: reader.header.version,
+            generator: reader.header.generator,
+            ..Self::default()
+        };
         let mut insts: Vec<Inst> = Vec::new();
         while let Some(parsed) = reader.next_instruction()? {
-            let continued = insts.last().is_some_and(|last| CONTINUATIONS.contains(&(last.op, parsed.op)));
-            let start = insts.pop_if(|_| continued).unwrap_or_else(|| module.code.add(parsed.op, []));
+            let continued = insts
+                .last()
+                .is_some_and(|last| CONTINUATIONS.contains(&(last.op, parsed.op)));
+            let start = insts
+                .pop_if(|_| continued)
+                .unwrap_or_else(|| module.code.add(parsed.op, []));
             insts.push(module.code.extend(start, parsed.operands));
         }
         module.distribute(&insts)?;
-        module.memory_model.sort_by_key(|inst| inst.op != Op::MemoryModel);
-        if module.memory_model.iter().filter(|inst| inst.op == Op::MemoryModel).count() != 1 {
+        module
+            .memory_model
+            .sort_by_key(|inst| inst.op != Op::MemoryModel);
+        if module
+            .memory_model
+            .iter()
+            .filter(|inst| inst.op == Op::MemoryModel)
+            .count()
+            != 1
+        {
             return Err(malformed("a module needs exactly one OpMemoryModel"));
         }
         if let Some(id) = module.code.undefined_id() {
@@ -45,10 +64,17 @@ impl Module {
     /// Passes drop types freely, so one must not count as a use of a variable or of a computed value.
     fn check_types(&self) -> Result<()> {
         let declarations = self.globals.iter().filter(|inst| !inst.is_variable());
-        let declared: HashSet<Id> = declarations.filter_map(|&inst| self.code.result(inst)).collect();
+        let declared: HashSet<Id> = declarations
+            .filter_map(|&inst| self.code.result(inst))
+            .collect();
         let types = self.globals.iter().filter(|inst| inst.is_type());
-        match types.flat_map(|&inst| self.code.uses(inst)).find(|id| !declared.contains(id)) {
-            Some(id) => Err(malformed(format_args!("a type names %{id}, which is neither a type nor a constant"))),
+        match types
+            .flat_map(|&inst| self.code.uses(inst))
+            .find(|id| !declared.contains(id))
+        {
+            Some(id) => Err(malformed(format_args!(
+                "a type names %{id}, which is neither a type nor a constant"
+            ))),
             None => Ok(()),
         }
     }
@@ -58,7 +84,9 @@ impl Module {
             let count = if insts[next].op == Op::Function {
                 self.load_function(insts, next)?
             } else {
-                insts[..=next].iter().try_for_each(|&inst| self.load_outside_function(inst))?;
+                insts[..=next]
+                    .iter()
+                    .try_for_each(|&inst| self.load_outside_function(inst))?;
                 next + 1
             };
             insts = &insts[count..];
@@ -71,11 +99,20 @@ impl Module {
         let id = self.code[insts[header]][2];
         for (index, inst) in insts.iter().enumerate().skip(header + 1) {
             if inst.op == Op::FunctionEnd {
-                self.functions.push(Function { id, insts: insts[..=index].to_vec() });
+                self.functions.push(Function {
+                    id,
+                    insts: insts[..=index].to_vec(),
+                });
                 return Ok(index + 1);
             }
-            if inst.op == Op::Function || inst.op.is_type() || self.preamble_section(inst.op).is_some() {
-                return Err(malformed(format_args!("Op{:?} is inside the function %{id}", inst.op)));
+            if inst.op == Op::Function
+                || inst.op.is_type()
+                || self.preamble_section(inst.op).is_some()
+            {
+                return Err(malformed(format_args!(
+                    "Op{:?} is inside the function %{id}",
+                    inst.op
+                )));
             }
         }
         Err(malformed(format_args!("the function %{id} does not end")))
@@ -93,8 +130,12 @@ impl Module {
             | Op::GraphEntryPointARM
             | Op::ConditionalCapabilityINTEL
             | Op::ConditionalExtensionINTEL
-            | Op::ConditionalEntryPointINTEL => return Err(Error::unsupported(format!("Op{op:?} is not supported"))),
-            _ if !self.functions.is_empty() && (inst.is_line() || inst.is_extended()) => self.epilogue.push(inst),
+            | Op::ConditionalEntryPointINTEL => {
+                return Err(Error::unsupported(format!("Op{op:?} is not supported")));
+            }
+            _ if !self.functions.is_empty() && (inst.is_line() || inst.is_extended()) => {
+                self.epilogue.push(inst)
+            }
             Op::Line | Op::NoLine => self.globals.push(inst),
             _ if self.code.result(inst).is_none()
                 || matches!(op, Op::Label | Op::FunctionParameter | Op::FunctionCall) =>
@@ -114,7 +155,9 @@ impl Module {
             Op::MemoryModel | Op::SamplerImageAddressingModeNV => &mut self.memory_model,
             Op::EntryPoint => &mut self.entry_points,
             Op::ExecutionMode | Op::ExecutionModeId => &mut self.execution_modes,
-            Op::String | Op::Source | Op::SourceContinued | Op::SourceExtension => &mut self.sources,
+            Op::String | Op::Source | Op::SourceContinued | Op::SourceExtension => {
+                &mut self.sources
+            }
             Op::Name | Op::MemberName => &mut self.names,
             Op::ModuleProcessed => &mut self.processes,
             _ if op.is_annotation() => &mut self.annotations,

@@ -53,7 +53,11 @@ pub struct Function {
 
 impl Function {
     pub fn parameters(&self) -> impl Iterator<Item = Inst> + '_ {
-        let header = self.insts.iter().copied().take_while(|inst| inst.op != Op::Label);
+        let header = self
+            .insts
+            .iter()
+            .copied()
+            .take_while(|inst| inst.op != Op::Label);
         header.filter(|inst| inst.op == Op::FunctionParameter)
     }
 
@@ -118,19 +122,36 @@ impl Module {
 
     /// Every instruction, in order.
     fn all_instructions(&mut self) -> Vec<Inst> {
-        let mut all: Vec<Inst> = self.preamble().1.into_iter().flat_map(|section| section.iter().copied()).collect();
-        all.extend(self.function_instructions().chain(self.epilogue.iter().copied()));
+        let mut all: Vec<Inst> = self
+            .preamble()
+            .1
+            .into_iter()
+            .flat_map(|section| section.iter().copied())
+            .collect();
+        all.extend(
+            self.function_instructions()
+                .chain(self.epilogue.iter().copied()),
+        );
         all
     }
 
     pub fn function_instructions(&self) -> impl Iterator<Item = Inst> + '_ {
-        self.functions.iter().flat_map(|function| function.insts.iter().copied())
+        self.functions
+            .iter()
+            .flat_map(|function| function.insts.iter().copied())
     }
 
     /// For each id, the globals and the instructions in functions that use it, once per use.
     pub fn users(&self) -> MultiMap<Inst> {
-        let insts = self.globals.iter().copied().chain(self.function_instructions());
-        MultiMap::new(self.code.bound(), insts.flat_map(|inst| self.code.uses(inst).map(move |id| (id, inst))))
+        let insts = self
+            .globals
+            .iter()
+            .copied()
+            .chain(self.function_instructions());
+        MultiMap::new(
+            self.code.bound(),
+            insts.flat_map(|inst| self.code.uses(inst).map(move |id| (id, inst))),
+        )
     }
 
     /// Appends each section of `other` to its counterpart, under fresh ids.
@@ -148,7 +169,10 @@ impl Module {
         }
         for mut function in other.functions {
             function.id = self.code[moved(other.code.definition(function.id))][2];
-            function.insts.iter_mut().for_each(|inst| *inst = moved(*inst));
+            function
+                .insts
+                .iter_mut()
+                .for_each(|inst| *inst = moved(*inst));
             self.functions.push(function);
         }
         self.epilogue.extend(other.epilogue.into_iter().map(moved));
@@ -158,40 +182,71 @@ impl Module {
     /// Removes what is replaced, with its decorations, and redirects its uses. Its names pass to a nameless heir.
     pub fn replace(&mut self, mut replacements: Replacements) {
         let code = &self.code;
-        for function in self.functions.extract_if(.., |function| !replacements.keeps(function.id)).collect::<Vec<_>>() {
-            let locals = function.insts.iter().filter_map(|&inst| code.result(inst)).filter(|&id| id != function.id);
+        for function in self
+            .functions
+            .extract_if(.., |function| !replacements.keeps(function.id))
+            .collect::<Vec<_>>()
+        {
+            let locals = function
+                .insts
+                .iter()
+                .filter_map(|&inst| code.result(inst))
+                .filter(|&id| id != function.id);
             locals.for_each(|id| replacements.set(id, Replacements::GONE));
         }
-        for section in [&mut self.instruction_sets, &mut self.sources, &mut self.globals] {
+        for section in [
+            &mut self.instruction_sets,
+            &mut self.sources,
+            &mut self.globals,
+        ] {
             section.retain(|&inst| code.result(inst).is_none_or(|id| replacements.keeps(id)));
         }
-        self.annotations.retain(|&inst| replacements.keeps(code[inst][1]));
+        self.annotations
+            .retain(|&inst| replacements.keeps(code[inst][1]));
         self.pass_on_names(&replacements);
         for inst in self.all_instructions() {
-            self.code.uses_mut(inst).for_each(|id| *id = replacements.get(*id));
+            self.code
+                .uses_mut(inst)
+                .for_each(|id| *id = replacements.get(*id));
         }
     }
 
     fn pass_on_names(&mut self, replacements: &Replacements) {
         let code = &self.code;
-        let subject =
-            |name: Inst| (replacements.get(code[name][1]), (name.op == Op::MemberName).then(|| code[name][2]));
+        let subject = |name: Inst| {
+            (
+                replacements.get(code[name][1]),
+                (name.op == Op::MemberName).then(|| code[name][2]),
+            )
+        };
         let stays = |name: Inst| replacements.keeps(code[name][1]);
-        let mut named: HashSet<_> = self.names.iter().copied().filter(|&name| stays(name)).map(subject).collect();
-        self.names.retain(|&name| stays(name) || subject(name).0 != Replacements::GONE && named.insert(subject(name)));
+        let mut named: HashSet<_> = self
+            .names
+            .iter()
+            .copied()
+            .filter(|&name| stays(name))
+            .map(subject)
+            .collect();
+        self.names.retain(|&name| {
+            stays(name) || subject(name).0 != Replacements::GONE && named.insert(subject(name))
+        });
     }
 
     pub fn declares(&self, capability: Capability) -> bool {
-        self.capabilities.iter().any(|&inst| self.code[inst][1] == capability as u32)
+        self.capabilities
+            .iter()
+            .any(|&inst| self.code[inst][1] == capability as u32)
     }
 
     /// Declares or withdraws a capability, and says whether that changed anything.
     pub fn set_capability(&mut self, capability: Capability, wanted: bool) -> bool {
         let declared = self.declares(capability);
         if !wanted {
-            self.capabilities.retain(|&inst| self.code[inst][1] != capability as u32);
+            self.capabilities
+                .retain(|&inst| self.code[inst][1] != capability as u32);
         } else if !declared {
-            self.capabilities.push(self.code.add(Op::Capability, [literal(capability as u32)]));
+            self.capabilities
+                .push(self.code.add(Op::Capability, [literal(capability as u32)]));
         }
         declared != wanted
     }
@@ -199,13 +254,25 @@ impl Module {
     /// What a message calls `id`: its linkage name, or else its debug name.
     pub fn describe(&self, id: Id) -> Option<String> {
         let code = &self.code;
-        let linkage = self.decorated(Decoration::LinkageAttributes).map(|inst| (inst, 3));
-        let names = self.names.iter().filter(|inst| inst.op == Op::Name).map(|&inst| (inst, 2));
-        linkage.chain(names).find(|&(inst, _)| code[inst][1] == id).map(|(inst, at)| quoted(&code.string(inst, at)))
+        let linkage = self
+            .decorated(Decoration::LinkageAttributes)
+            .map(|inst| (inst, 3));
+        let names = self
+            .names
+            .iter()
+            .filter(|inst| inst.op == Op::Name)
+            .map(|&inst| (inst, 2));
+        linkage
+            .chain(names)
+            .find(|&(inst, _)| code[inst][1] == id)
+            .map(|(inst, at)| quoted(&code.string(inst, at)))
     }
 
     /// Every `OpDecorate` with this decoration.
     pub fn decorated(&self, decoration: Decoration) -> impl Iterator<Item = Inst> + '_ {
-        self.annotations.iter().copied().filter(move |&inst| self.code.decorates(inst, decoration))
+        self.annotations
+            .iter()
+            .copied()
+            .filter(move |&inst| self.code.decorates(inst, decoration))
     }
 }

@@ -20,10 +20,16 @@ impl Module {
         let globals = with_lines(&self.code, &self.globals);
         let mut missing = vec![0_u32; globals.len()];
         let waits = dependencies(&self.code, &globals);
-        waits.iter().for_each(|&(_, user)| missing[user as usize] += 1);
+        waits
+            .iter()
+            .for_each(|&(_, user)| missing[user as usize] += 1);
         let waiters = MultiMap::new(globals.len(), waits);
 
-        let mut output = Output { insts: Vec::new(), declared: vec![false; self.code.bound()], line: None };
+        let mut output = Output {
+            insts: Vec::new(),
+            declared: vec![false; self.code.bound()],
+            line: None,
+        };
         let mut ready = VecDeque::new();
         for turn in 0..globals.len() as u32 {
             ready.extend((missing[turn as usize] == 0).then_some(turn));
@@ -35,10 +41,23 @@ impl Module {
                 }
             }
         }
-        let stuck = || globals.iter().zip(&missing).filter(|&(_, &count)| count > 0).map(|(global, _)| global);
-        if let Some(global) = stuck().find(|global| global.inst.is_variable()).or(stuck().next()) {
-            let name = self.describe(global.id).unwrap_or_else(|| format!("an Op{:?}", global.inst.op));
-            return Err(Error::unsupported(format!("{name} depends on a cycle of globals, which SPIR-V cannot order")));
+        let stuck = || {
+            globals
+                .iter()
+                .zip(&missing)
+                .filter(|&(_, &count)| count > 0)
+                .map(|(global, _)| global)
+        };
+        if let Some(global) = stuck()
+            .find(|global| global.inst.is_variable())
+            .or(stuck().next())
+        {
+            let name = self
+                .describe(global.id)
+                .unwrap_or_else(|| format!("an Op{:?}", global.inst.op));
+            return Err(Error::unsupported(format!(
+                "{name} depends on a cycle of globals, which SPIR-V cannot order"
+            )));
         }
         output.set_line(&mut self.code, None);
         self.globals = output.insts;
@@ -52,14 +71,19 @@ fn with_lines(code: &Code, insts: &[Inst]) -> Vec<Global> {
         if inst.is_line() {
             line = (inst.op == Op::Line).then_some(inst);
         }
-        Some(Global { inst, id: code.result(inst)?, line })
+        Some(Global {
+            inst,
+            id: code.result(inst)?,
+            line,
+        })
     };
     insts.iter().filter_map(global).collect()
 }
 
 /// Only a pointer to a struct may be declared forward, and only types may use it before its definition.
 fn is_forwardable(code: &Code, id: Id) -> bool {
-    code.pointee(id).is_some_and(|pointee| code.definition(pointee).op == Op::TypeStruct)
+    code.pointee(id)
+        .is_some_and(|pointee| code.definition(pointee).op == Op::TypeStruct)
 }
 
 /// Pairs of positions: a global, and one that must come after it.
@@ -71,9 +95,12 @@ fn dependencies(code: &Code, globals: &[Global]) -> Vec<(u32, u32)> {
     let mut pairs = Vec::new();
     for (user, &Global { inst, .. }) in (0..).zip(globals) {
         for id in code.uses(inst) {
-            let Some(position) = positions[id as usize] else { continue };
+            let Some(position) = positions[id as usize] else {
+                continue;
+            };
             // Debug info has forward references of its own.
-            let debug_forward = position >= user && inst.is_extended() && code.definition(id).is_extended();
+            let debug_forward =
+                position >= user && inst.is_extended() && code.definition(id).is_extended();
             if !(debug_forward || inst.is_type() && is_forwardable(code, id)) {
                 pairs.push((position, user));
             }
@@ -91,11 +118,17 @@ struct Output {
 impl Output {
     fn push(&mut self, code: &mut Code, global: &Global) {
         if global.inst.is_type() {
-            let pointers: Vec<Id> = code.uses(global.inst).filter(|&id| is_forwardable(code, id)).collect();
+            let pointers: Vec<Id> = code
+                .uses(global.inst)
+                .filter(|&id| is_forwardable(code, id))
+                .collect();
             for pointer in pointers {
                 if !std::mem::replace(&mut self.declared[pointer as usize], true) {
                     let storage_class = code[code.definition(pointer)][2];
-                    self.insts.push(code.add(Op::TypeForwardPointer, [used(pointer), literal(storage_class)]));
+                    self.insts.push(code.add(
+                        Op::TypeForwardPointer,
+                        [used(pointer), literal(storage_class)],
+                    ));
                 }
             }
         }
@@ -106,7 +139,8 @@ impl Output {
 
     fn set_line(&mut self, code: &mut Code, line: Option<Inst>) {
         if std::mem::replace(&mut self.line, line) != line {
-            self.insts.push(line.unwrap_or_else(|| code.add(Op::NoLine, [])));
+            self.insts
+                .push(line.unwrap_or_else(|| code.add(Op::NoLine, [])));
         }
     }
 }

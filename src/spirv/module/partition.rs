@@ -20,7 +20,11 @@ pub fn refine(labels: Vec<u32>, incoming: &MultiMap<Edge>) -> Vec<u32> {
     let mut splitter = 0;
     while let Some(block) = partition.blocks.get(splitter) {
         edges.clear();
-        edges.extend(partition.nodes[block.start..block.end].iter().flat_map(|&node| incoming.get(node)));
+        edges.extend(
+            partition.nodes[block.start..block.end]
+                .iter()
+                .flat_map(|&node| incoming.get(node)),
+        );
         edges.sort_unstable();
         for same_slot in edges.chunk_by(|left: &Edge, right| left.slot == right.slot) {
             same_slot.iter().for_each(|edge| partition.mark(edge.from));
@@ -56,10 +60,20 @@ impl Partition {
             position_of[node as usize] = position;
             match blocks.get_mut(labels[node as usize] as usize) {
                 Some(block) => block.end += 1,
-                None => blocks.push(Block { start: position, marked: 0, end: position + 1 }),
+                None => blocks.push(Block {
+                    start: position,
+                    marked: 0,
+                    end: position + 1,
+                }),
             }
         }
-        Self { nodes, position_of, block_of: labels, blocks, touched: Vec::new() }
+        Self {
+            nodes,
+            position_of,
+            block_of: labels,
+            blocks,
+            touched: Vec::new(),
+        }
     }
 
     /// A node has one edge in a slot, so it is marked at most once between splits.
@@ -71,7 +85,8 @@ impl Partition {
         }
         let (from, to) = (self.position_of[node as usize], block.start + block.marked);
         block.marked += 1;
-        self.position_of.swap(node as usize, self.nodes[to] as usize);
+        self.position_of
+            .swap(node as usize, self.nodes[to] as usize);
         self.nodes.swap(from, to);
     }
 
@@ -89,7 +104,11 @@ impl Partition {
             for &node in &self.nodes[start..end] {
                 self.block_of[node as usize] = self.blocks.len() as u32;
             }
-            self.blocks.push(Block { start, marked: 0, end });
+            self.blocks.push(Block {
+                start,
+                marked: 0,
+                end,
+            });
         }
     }
 }
@@ -99,20 +118,28 @@ mod tests {
     use super::*;
 
     fn classes(labels: &[u32], successors: &[Vec<u32>]) -> Vec<u32> {
-        let edges = (0..)
-            .zip(successors)
-            .flat_map(|(from, to)| (0..).zip(to).map(move |(slot, &to)| (to, Edge { slot, from })));
+        let edges = (0..).zip(successors).flat_map(|(from, to)| {
+            (0..)
+                .zip(to)
+                .map(move |(slot, &to)| (to, Edge { slot, from }))
+        });
         refine(labels.to_vec(), &MultiMap::new(labels.len(), edges))
     }
 
     /// The definition, applied until nothing changes.
     fn alike(labels: &[u32], successors: &[Vec<u32>]) -> Vec<Vec<bool>> {
-        let mut same: Vec<Vec<bool>> = labels.iter().map(|a| labels.iter().map(|b| a == b).collect()).collect();
+        let mut same: Vec<Vec<bool>> = labels
+            .iter()
+            .map(|a| labels.iter().map(|b| a == b).collect())
+            .collect();
         loop {
             let before = same.clone();
             for (row, left) in same.iter_mut().zip(successors) {
                 for (cell, right) in row.iter_mut().zip(successors) {
-                    *cell &= left.iter().zip(right).all(|(&a, &b)| before[a as usize][b as usize]);
+                    *cell &= left
+                        .iter()
+                        .zip(right)
+                        .all(|(&a, &b)| before[a as usize][b as usize]);
                 }
             }
             if same == before {
@@ -126,20 +153,35 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..500 {
             let count = random.u32(3..24);
-            let labels: Vec<u32> = (0..count).map(|node| if node < 3 { node } else { random.u32(1..3) }).collect();
-            let successors: Vec<Vec<u32>> =
-                labels.iter().map(|&label| (0..label).map(|_| random.u32(..count)).collect()).collect();
+            let labels: Vec<u32> = (0..count)
+                .map(|node| if node < 3 { node } else { random.u32(1..3) })
+                .collect();
+            let successors: Vec<Vec<u32>> = labels
+                .iter()
+                .map(|&label| (0..label).map(|_| random.u32(..count)).collect())
+                .collect();
             let found = classes(&labels, &successors);
-            let same: Vec<Vec<bool>> = found.iter().map(|a| found.iter().map(|b| a == b).collect()).collect();
-            assert_eq!(same, alike(&labels, &successors), "{labels:?} {successors:?}");
+            let same: Vec<Vec<bool>> = found
+                .iter()
+                .map(|a| found.iter().map(|b| a == b).collect())
+                .collect();
+            assert_eq!(
+                same,
+                alike(&labels, &successors),
+                "{labels:?} {successors:?}"
+            );
         }
     }
 
     #[test]
     fn one_odd_node_tells_a_whole_ring_apart() {
         let count = 100_000;
-        let labels: Vec<u32> = (0..2 * count).map(|node| u32::from(node % count == 0)).collect();
-        let successors: Vec<_> = (0..2 * count).map(|node| vec![node / count * count + (node + 1) % count]).collect();
+        let labels: Vec<u32> = (0..2 * count)
+            .map(|node| u32::from(node % count == 0))
+            .collect();
+        let successors: Vec<_> = (0..2 * count)
+            .map(|node| vec![node / count * count + (node + 1) % count])
+            .collect();
         let found = classes(&labels, &successors);
         assert_eq!(found[..count as usize], found[count as usize..]);
         assert_eq!(found.iter().max(), Some(&(count - 1)));

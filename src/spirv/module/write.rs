@@ -29,11 +29,17 @@ impl Module {
     /// An edit removes only what a valid module no longer uses. An invalid one may use it from anywhere.
     fn check_uses(&self, insts: &[Inst]) -> Result<()> {
         let mut defined = vec![false; self.code.bound()];
-        insts.iter().filter_map(|&inst| self.code.result(inst)).for_each(|id| defined[id as usize] = true);
-        match insts.iter().find(|&&inst| self.code.uses(inst).any(|id| !defined[id as usize])) {
-            Some(Inst { op, .. }) => {
-                Err(Error::invalid(format!("malformed SPIR-V: an Op{op:?} uses an id that it may not")))
-            }
+        insts
+            .iter()
+            .filter_map(|&inst| self.code.result(inst))
+            .for_each(|id| defined[id as usize] = true);
+        match insts
+            .iter()
+            .find(|&&inst| self.code.uses(inst).any(|id| !defined[id as usize]))
+        {
+            Some(Inst { op, .. }) => Err(Error::invalid(format!(
+                "malformed SPIR-V: an Op{op:?} uses an id that it may not"
+            ))),
             None => Ok(()),
         }
     }
@@ -49,9 +55,13 @@ impl Module {
             out.push(inst.op as u32);
             for (role, mut word) in self.code.operands(inst) {
                 if out.len() - start == limits::INSTRUCTION_WORDS {
-                    let Some((_, continuation)) = CONTINUATIONS.iter().find(|(op, _)| *op == inst.op) else {
+                    let Some((_, continuation)) =
+                        CONTINUATIONS.iter().find(|(op, _)| *op == inst.op)
+                    else {
                         let (op, most) = (inst.op, limits::INSTRUCTION_WORDS);
-                        return Err(Error::limit(format!("an Op{op:?} would pass SPIR-V's limit of {most} words")));
+                        return Err(Error::limit(format!(
+                            "an Op{op:?} would pass SPIR-V's limit of {most} words"
+                        )));
                     };
                     out[start] |= (limits::INSTRUCTION_WORDS as u32) << 16;
                     start = out.len();
@@ -66,9 +76,16 @@ impl Module {
             out[start] |= ((out.len() - start) as u32) << 16;
         }
         if highest >= limits::ID_BOUND {
-            return Err(Error::limit(format!("the output would pass SPIR-V's id bound of {}", limits::ID_BOUND)));
+            return Err(Error::limit(format!(
+                "the output would pass SPIR-V's id bound of {}",
+                limits::ID_BOUND
+            )));
         }
-        let header = Header { version: self.version, generator: self.generator, bound: highest + 1 };
+        let header = Header {
+            version: self.version,
+            generator: self.generator,
+            bound: highest + 1,
+        };
         out[..HEADER_WORDS].copy_from_slice(&header.words());
         Ok(out)
     }

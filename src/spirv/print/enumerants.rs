@@ -12,10 +12,12 @@ use crate::spirv::grammar;
 const DEBUG_FLAGS: &str = "FlagIsProtected FlagIsPrivate FlagIsLocal FlagIsDefinition FlagFwdDecl FlagArtificial \
     FlagExplicit FlagPrototyped FlagObjectPointer FlagStaticMember FlagIndirectVariable FlagLValueReference \
     FlagRValueReference FlagIsOptimized FlagIsEnumClass FlagTypePassByValue FlagTypePassByReference";
-const DEBUG_ENCODINGS: &str = "Unspecified Address Boolean Float Signed SignedChar Unsigned UnsignedChar";
+const DEBUG_ENCODINGS: &str =
+    "Unspecified Address Boolean Float Signed SignedChar Unsigned UnsignedChar";
 const DEBUG_COMPOSITES: &str = "Class Structure Union";
 const DEBUG_QUALIFIERS: &str = "ConstType VolatileType RestrictType AtomicType";
-const DEBUG_OPERATIONS: &str = "Deref Plus Minus PlusUconst BitPiece Swap Xderef StackValue Constu Fragment";
+const DEBUG_OPERATIONS: &str =
+    "Deref Plus Minus PlusUconst BitPiece Swap Xderef StackValue Constu Fragment";
 const DEBUG_IMPORTS: &str = "ImportedModule ImportedDeclaration";
 
 /// Fails for a value that has no name.
@@ -57,9 +59,13 @@ pub fn is_defined(kind: Kind, value: u32) -> bool {
 }
 
 fn debug_info(text: &mut String, kind: DebugKind, value: u32) -> Option<()> {
-    let nth = |text: &mut String, list: &str, index: u32| text.write_str(list.split(' ').nth(index as usize)?).ok();
+    let nth = |text: &mut String, list: &str, index: u32| {
+        text.write_str(list.split(' ').nth(index as usize)?).ok()
+    };
     match kind {
-        DebugKind::DebugInfoFlags => mask(text, value, |text, bit| nth(text, DEBUG_FLAGS, bit.trailing_zeros())),
+        DebugKind::DebugInfoFlags => mask(text, value, |text, bit| {
+            nth(text, DEBUG_FLAGS, bit.trailing_zeros())
+        }),
         DebugKind::DebugBaseTypeAttributeEncoding => nth(text, DEBUG_ENCODINGS, value),
         DebugKind::DebugCompositeType => nth(text, DEBUG_COMPOSITES, value),
         DebugKind::DebugTypeQualifier => nth(text, DEBUG_QUALIFIERS, value),
@@ -68,7 +74,11 @@ fn debug_info(text: &mut String, kind: DebugKind, value: u32) -> Option<()> {
     }
 }
 
-fn mask(text: &mut String, value: u32, print_bit: impl Fn(&mut String, u32) -> Option<()>) -> Option<()> {
+fn mask(
+    text: &mut String,
+    value: u32,
+    print_bit: impl Fn(&mut String, u32) -> Option<()>,
+) -> Option<()> {
     if value == 0 {
         return text.write_str("None").ok();
     }

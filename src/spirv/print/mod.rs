@@ -45,13 +45,20 @@ fn print_instruction(text: &mut String, instruction: &Parsed, names: &Names) {
         text.push_str(" = ");
     }
     const INDENT: &str = "                    ";
-    text.insert_str(start, &INDENT[..OPCODE_COLUMN.saturating_sub(text.len() - start)]);
+    text.insert_str(
+        start,
+        &INDENT[..OPCODE_COLUMN.saturating_sub(text.len() - start)],
+    );
     text.push_str("Op");
     text.push_str(instruction.name);
 
     // What has no spelling is written as raw words. After one, the assembler knows only ids and more raw words.
     let mut raw = false;
-    for operand in instruction.operands.iter().filter(|operand| !is_result(operand)) {
+    for operand in instruction
+        .operands
+        .iter()
+        .filter(|operand| !is_result(operand))
+    {
         let start = text.len();
         text.push(' ');
         if matches!(operand.form, Form::ResultType | Form::Id) {
@@ -59,7 +66,10 @@ fn print_instruction(text: &mut String, instruction: &Parsed, names: &Names) {
         } else if raw || print_literal(text, operand).is_none() {
             raw = true;
             text.truncate(start);
-            operand.words.iter().for_each(|word| _ = write!(text, " !{word:#x}"));
+            operand
+                .words
+                .iter()
+                .for_each(|word| _ = write!(text, " !{word:#x}"));
         }
     }
     text.push('\n');

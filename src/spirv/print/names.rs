@@ -24,7 +24,10 @@ impl Names {
     pub fn of(module: &[u32]) -> Result<Self> {
         let mut names = Self::default();
         let mut reader = Reader::new(module)?;
-        while let Some(instruction) = reader.next_instruction()?.filter(|instruction| instruction.op != Op::Function) {
+        while let Some(instruction) = reader
+            .next_instruction()?
+            .filter(|instruction| instruction.op != Op::Function)
+        {
             if let Some((id, name)) = names.suggestion(&instruction) {
                 names.assign(id, &name);
             }
@@ -41,7 +44,10 @@ impl Names {
     }
 
     fn name(&self, id: u32) -> String {
-        self.by_id.get(&id).cloned().unwrap_or_else(|| id.to_string())
+        self.by_id
+            .get(&id)
+            .cloned()
+            .unwrap_or_else(|| id.to_string())
     }
 
     fn assign(&mut self, id: u32, wish: &str) {
@@ -66,14 +72,19 @@ impl Names {
     fn suggestion(&self, instruction: &Parsed) -> Option<(u32, String)> {
         let words = instruction.words;
         match instruction.op {
-            Op::Name => Some((words[1], String::from_utf8_lossy(&string_bytes(&words[2..])).into_owned())),
+            Op::Name => Some((
+                words[1],
+                String::from_utf8_lossy(&string_bytes(&words[2..])).into_owned(),
+            )),
             Op::Decorate if words[2] == Decoration::BuiltIn as u32 => {
                 Some((words[1], format!("{:?}", BuiltIn::from_u32(words[3])?)))
             }
             Op::ConstantTrue => Some((words[2], "true".to_owned())),
             Op::ConstantFalse => Some((words[2], "false".to_owned())),
             Op::Constant => {
-                let Form::Number(number) = instruction.operands[2].form else { return None };
+                let Form::Number(number) = instruction.operands[2].form else {
+                    return None;
+                };
                 let mut name = self.name(words[1]) + "_";
                 numbers::print(&mut name, number, &words[3..])?;
                 Some((words[2], name.replace('-', "n")))
@@ -98,9 +109,16 @@ impl Names {
             Op::TypeMatrix => format!("mat{}{}", words[3], self.name(words[2])),
             Op::TypeArray => format!("_arr_{}_{}", self.name(words[2]), self.name(words[3])),
             Op::TypeRuntimeArray => format!("_runtimearr_{}", self.name(words[2])),
-            Op::TypePointer => format!("_ptr_{:?}_{}", StorageClass::from_u32(words[2])?, self.name(words[3])),
+            Op::TypePointer => format!(
+                "_ptr_{:?}_{}",
+                StorageClass::from_u32(words[2])?,
+                self.name(words[3])
+            ),
             Op::TypeStruct => format!("_struct_{}", words[1]),
-            Op::TypeOpaque => format!("Opaque_{}", String::from_utf8_lossy(&string_bytes(&words[2..]))),
+            Op::TypeOpaque => format!(
+                "Opaque_{}",
+                String::from_utf8_lossy(&string_bytes(&words[2..]))
+            ),
             Op::TypeEvent | Op::TypeDeviceEvent | Op::TypeReserveId | Op::TypeQueue => {
                 instruction.name.strip_prefix("Type")?.to_owned()
             }
