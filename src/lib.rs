@@ -47,6 +47,7 @@ mod link;
 mod normalize;
 mod options;
 mod pipeline;
+mod reach;
 mod read;
 mod report;
 mod spirv;

@@ -4,9 +4,9 @@ use rspirv::spirv::{Capability, ExecutionModel, Op, Word};
 
 use super::Emitter;
 use super::globals::State;
-use super::reach::connected;
 use crate::error::{Error, Result};
 use crate::ir::{FunctionId, GlobalId, Id, Module, Site, Space};
+use crate::reach::connected;
 use crate::spirv::requirements::Version;
 
 /// Who refers to whom. The functions are the first nodes, and the variables follow.
@@ -60,12 +60,8 @@ impl References {
         }
     }
 
-    /// The pairs of an entry point and a variable that it reaches, as sorted positions in the two
-    /// lists. The search starts from the shorter list, as one search costs up to the whole graph.
+    /// The pairs of an entry point and a variable that it reaches, as sorted positions in the two lists.
     fn reached(&self, globals: &[GlobalId]) -> Vec<(usize, usize)> {
-        if globals.is_empty() {
-            return Vec::new();
-        }
         let kernels: Vec<usize> = self
             .entry_points
             .iter()
@@ -75,18 +71,7 @@ impl References {
             .iter()
             .map(|&global| self.global_node(global))
             .collect();
-        let flip = |(left, right)| (right, left);
-        let mut pairs = if kernels.len() <= globals.len() {
-            connected(self.last_user.len(), &self.edges, &kernels, &globals)
-        } else {
-            let edges: Vec<_> = self.edges.iter().copied().map(flip).collect();
-            connected(self.last_user.len(), &edges, &globals, &kernels)
-                .into_iter()
-                .map(flip)
-                .collect()
-        };
-        pairs.sort_unstable();
-        pairs
+        connected(self.last_user.len(), &self.edges, &kernels, &globals)
     }
 }
 

@@ -11,7 +11,7 @@ mod opcodes;
 mod output;
 mod paths;
 mod pointers;
-mod reach;
+
 mod spaces;
 mod symbols;
 mod type_map;

@@ -50,8 +50,8 @@ fn is_like(types: &Types, ty: TypeId, pattern: TypeId) -> bool {
         (Type::Struct(id), Type::Struct(wanted)) => {
             let (found, wanted) = (&types[id], &types[wanted]);
             let mut members = found.members.iter().zip(&wanted.members);
-            (&found.name, found.packed, found.members.len())
-                == (&None, wanted.packed, wanted.members.len())
+            (&found.name, found.packing, found.members.len())
+                == (&None, wanted.packing, wanted.members.len())
                 && wanted.name.is_none()
                 && members.all(|(found, wanted)| is_like(types, found.ty, wanted.ty))
         }

@@ -160,7 +160,7 @@ impl TypeMap {
             Type::Struct(definition) => {
                 let name = types[definition].name.as_deref().unwrap_or_default();
                 out.name(id, name)?;
-                if types[definition].packed {
+                if types[definition].packing == crate::ir::Packing::Packed {
                     out.sections
                         .annotations
                         .push(Op::Decorate, &[id, Decoration::CPacked as u32]);

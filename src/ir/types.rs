@@ -7,6 +7,7 @@ use std::ops::Index;
 
 use hashbrown::HashMap;
 
+use super::layout::{Layout, Packing, StructLayout};
 use super::{Id, IdVec, Interner, Name, define_id};
 
 define_id!(
@@ -129,7 +130,7 @@ pub struct Struct {
     /// In order of offset.
     pub members: Vec<Member>,
     pub size: u64,
-    pub packed: bool,
+    pub packing: Packing,
     /// Declared without a body.
     pub incomplete: bool,
 }
@@ -141,10 +142,10 @@ pub struct Signature {
     pub variadic: bool,
 }
 
+/// What is asked of a type too often to walk it each time.
 #[derive(Clone, Copy, Debug)]
-struct Layout {
-    size: u64,
-    align: u64,
+struct Summary {
+    layout: Layout,
     holds_pointers: bool,
 }
 
@@ -152,7 +153,7 @@ struct Layout {
 pub struct Types {
     pointer_bits: u32,
     types: Interner<TypeId, Type>,
-    layouts: IdVec<TypeId, Layout>,
+    summaries: IdVec<TypeId, Summary>,
     /// The pointer to each type in each space, which is asked for at every access.
     pointers: IdVec<TypeId, [Option<TypeId>; Space::Code as usize + 1]>,
     structs: IdVec<StructId, Struct>,
@@ -190,7 +191,7 @@ impl Types {
         let mut types = Self {
             pointer_bits,
             types: Interner::default(),
-            layouts: IdVec::default(),
+            summaries: IdVec::default(),
             pointers: IdVec::default(),
             structs: IdVec::default(),
             literal_structs: HashMap::new(),
@@ -218,8 +219,8 @@ impl Types {
             return self.pointer_to(space, pointee);
         }
         let id = self.types.intern(ty);
-        if id.index() == self.layouts.len() {
-            self.layouts.push(self.layout_of(ty));
+        if id.index() == self.summaries.len() {
+            self.summaries.push(self.summarize(ty));
             // Inference may need a handle's body while it only reads the table.
             if let Type::Handle(handle) = ty {
                 self.intern(Type::HandleBody(handle));
@@ -230,7 +231,7 @@ impl Types {
 
     /// Structs and pointers to them can be most of a module's types, and need no place in the hash table.
     fn add_unlisted(&mut self, ty: Type) -> TypeId {
-        self.layouts.push(self.layout_of(ty));
+        self.summaries.push(self.summarize(ty));
         self.types.add_unlisted(ty)
     }
 
@@ -351,82 +352,93 @@ impl Types {
 
     /// A literal struct of these members, laid out by OpenCL's rules.
     pub fn tuple(&mut self, parts: &[TypeId]) -> TypeId {
-        let (mut end, mut align) = (0u64, 1);
+        let definition = self
+            .lay_out(parts, Packing::Natural)
+            .expect("the limit on a type's size leaves room");
+        self.add_struct(definition)
+    }
+
+    /// The literal struct that OpenCL's rules make of these members; none if its size overflows.
+    pub fn lay_out(&self, parts: &[TypeId], packing: Packing) -> Option<Struct> {
+        let mut layout = StructLayout::new(packing);
         let mut members = Vec::with_capacity(parts.len());
         for &ty in parts {
-            let offset = end.next_multiple_of(self.align(ty));
+            let offset = layout.place(self.layout(ty))?;
             members.push(Member { ty, offset });
-            end = offset + self.size(ty);
-            align = align.max(self.align(ty));
         }
-        self.add_struct(Struct {
+        let size = layout.finish()?.size;
+        Some(Struct {
             members,
-            size: end.next_multiple_of(align),
+            size,
+            packing,
             ..Struct::default()
         })
+    }
+
+    /// Whether OpenCL's rules give a struct the offsets and size that it states.
+    pub fn has_opencl_layout(&self, definition: &Struct) -> bool {
+        let mut layout = StructLayout::new(definition.packing);
+        let is_in_place =
+            |member: &Member| layout.place(self.layout(member.ty)) == Some(member.offset);
+        definition.members.iter().all(is_in_place)
+            && layout
+                .finish()
+                .is_some_and(|whole| whole.size == definition.size)
     }
 
     /// Makes OpenCL's rules give `definition` its stated offsets and size, by adding byte arrays
     /// as padding and, if that is not enough, by packing it. Members must not overlap.
     pub fn pad(&mut self, definition: &mut Struct) {
-        let align = definition
-            .members
-            .iter()
-            .map(|member| self.align(member.ty))
-            .max()
-            .unwrap_or(1);
-        definition.packed |= !definition.size.is_multiple_of(align)
-            || definition
-                .members
-                .iter()
-                .any(|member| !member.offset.is_multiple_of(self.align(member.ty)));
-        let packed = definition.packed;
+        let is_misaligned = |member: &Member| {
+            let align = self.align(member.ty);
+            !member.offset.is_multiple_of(align) || !definition.size.is_multiple_of(align)
+        };
+        if definition.members.iter().any(is_misaligned) {
+            definition.packing = Packing::Packed;
+        }
+        let mut layout = StructLayout::new(definition.packing);
         let mut members = Vec::with_capacity(definition.members.len());
-        let mut end = 0u64;
-        let stops = definition.members.iter().map(Some).chain([None]);
-        for stop in stops {
-            let (offset, align) =
-                stop.map_or((definition.size, align), |m| (m.offset, self.align(m.ty)));
-            if offset > end.next_multiple_of(if packed { 1 } else { align }) {
-                members.push(Member {
-                    ty: self.array(TypeId::I8, offset - end),
-                    offset: end,
-                });
+        for &member in &definition.members {
+            if layout
+                .next_offset(self.layout(member.ty))
+                .is_some_and(|natural| natural < member.offset)
+            {
+                members.push(self.padding(&mut layout, member.offset));
             }
-            members.extend(stop);
-            end = offset + stop.map_or(0, |member| self.size(member.ty));
+            layout.place(self.layout(member.ty));
+            members.push(member);
+        }
+        if layout
+            .finish()
+            .is_some_and(|natural| natural.size < definition.size)
+        {
+            members.push(self.padding(&mut layout, definition.size));
         }
         definition.members = members;
     }
 
-    fn layout_of(&self, ty: Type) -> Layout {
-        let scalar = |size: u64| Layout {
-            size,
-            align: size.max(1),
-            holds_pointers: false,
-        };
-        let pointer_bytes = u64::from(self.pointer_bits / 8);
-        match ty {
-            Type::Void | Type::Function(_) | Type::HandleBody(_) => scalar(0),
+    /// Places the bytes from the last member up to `end`.
+    fn padding(&mut self, layout: &mut StructLayout, end: u64) -> Member {
+        let offset = layout.end();
+        let ty = self.array(TypeId::I8, end - offset);
+        layout.place(self.layout(ty));
+        Member { ty, offset }
+    }
+
+    fn summarize(&self, ty: Type) -> Summary {
+        let primitive =
+            |bits: u64| Layout::of_primitive(bits.div_ceil(8)).expect("widths have a limit");
+        let layout = match ty {
+            Type::Void | Type::Function(_) | Type::HandleBody(_) => Layout { size: 0, align: 1 },
             Type::Int(bits) if bits > 64 => Layout {
+                size: u64::from(bits.div_ceil(64)) * 8,
                 align: 8,
-                ..scalar(u64::from(bits.div_ceil(64)) * 8)
             },
-            Type::Int(bits) | Type::Float(bits) => {
-                scalar(u64::from(bits.div_ceil(8).next_power_of_two()))
-            }
-            Type::Pointer { .. } => Layout {
-                holds_pointers: true,
-                ..scalar(pointer_bytes)
-            },
-            Type::Handle(_) => scalar(pointer_bytes),
+            Type::Int(bits) | Type::Float(bits) => primitive(bits.into()),
+            Type::Pointer { .. } | Type::Handle(_) => primitive(self.pointer_bits.into()),
+            // LLVM packs lanes bit against bit.
             Type::Vector { element, len } => {
-                // LLVM packs lanes bit against bit.
-                let bytes = (u64::from(self.bits(element)) * u64::from(len)).div_ceil(8);
-                Layout {
-                    holds_pointers: self.holds_pointers(element),
-                    ..scalar(bytes.next_power_of_two())
-                }
+                primitive(u64::from(self.bits(element)) * u64::from(len))
             }
             Type::Array {
                 element,
@@ -434,22 +446,38 @@ impl Types {
                 stride,
             } => Layout {
                 size: len.saturating_mul(stride),
-                ..self.layouts[element]
+                align: self.align(element),
             },
             Type::Struct(id) => {
                 let Struct {
                     members,
                     size,
-                    packed,
+                    packing,
                     ..
                 } = &self.structs[id];
-                let widest = members.iter().map(|member| self.align(member.ty)).max();
+                let aligns = members
+                    .iter()
+                    .map(|member| packing.align_of(self.layout(member.ty)));
                 Layout {
                     size: *size,
-                    align: widest.filter(|_| !packed).unwrap_or(1),
-                    holds_pointers: members.iter().any(|member| self.holds_pointers(member.ty)),
+                    align: aligns.max().unwrap_or(1),
                 }
             }
+        };
+        let holds_pointers = match ty {
+            Type::Pointer { .. } => true,
+            Type::Vector { element, .. } | Type::Array { element, .. } => {
+                self.holds_pointers(element)
+            }
+            Type::Struct(id) => self.structs[id]
+                .members
+                .iter()
+                .any(|member| self.holds_pointers(member.ty)),
+            _ => false,
+        };
+        Summary {
+            layout,
+            holds_pointers,
         }
     }
 }
@@ -488,16 +516,20 @@ impl Types {
 
     /// Bytes that a value takes in memory, padding included.
     pub fn size(&self, ty: TypeId) -> u64 {
-        self.layouts[ty].size
+        self.layout(ty).size
+    }
+
+    pub fn layout(&self, ty: TypeId) -> Layout {
+        self.summaries[ty].layout
     }
 
     pub fn align(&self, ty: TypeId) -> u64 {
-        self.layouts[ty].align
+        self.layout(ty).align
     }
 
     /// Whether `ty` is a pointer or has one among its parts.
     pub fn holds_pointers(&self, ty: TypeId) -> bool {
-        self.layouts[ty].holds_pointers
+        self.summaries[ty].holds_pointers
     }
 
     /// The exact width of a scalar, pointer or vector; 0 for other types.

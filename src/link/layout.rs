@@ -1,25 +1,10 @@
-//! Sizes of types as OpenCL lays them out.
+//! The sizes of a SPIR-V module's types.
 
 use hashbrown::HashMap;
 use rspirv::spirv::{Decoration, Op};
 
+use crate::ir::layout::{Layout, Packing, StructLayout};
 use crate::spirv::module::{Code, Decorations, Id, Inst, Module};
-
-#[derive(Clone, Copy)]
-struct Layout {
-    size: u64,
-    alignment: u64,
-}
-
-impl Layout {
-    fn scalar(bytes: u64) -> Option<Self> {
-        let size = bytes.checked_next_power_of_two()?;
-        Some(Self {
-            size,
-            alignment: size,
-        })
-    }
-}
 
 pub struct Layouts {
     pointer_bytes: u64,
@@ -47,7 +32,7 @@ impl Layouts {
     fn get(&self, code: &Code, type_id: Id) -> Option<Layout> {
         match code.definition(type_id).op {
             // A pointer may be defined after the struct that holds it.
-            Op::TypePointer | Op::TypeUntypedPointerKHR => Layout::scalar(self.pointer_bytes),
+            Op::TypePointer | Op::TypeUntypedPointerKHR => Layout::of_primitive(self.pointer_bytes),
             _ => self.by_type.get(&type_id).copied(),
         }
     }
@@ -55,48 +40,27 @@ impl Layouts {
     fn compute(&self, code: &Code, decorations: &Decorations, inst: Inst) -> Option<Layout> {
         let words = &code[inst];
         match inst.op {
-            Op::TypeBool => Layout::scalar(1),
-            Op::TypeInt | Op::TypeFloat => Layout::scalar(words[2].div_ceil(8).into()),
-            Op::TypeVector => Layout::scalar(
+            Op::TypeBool => Layout::of_primitive(1),
+            Op::TypeInt | Op::TypeFloat => Layout::of_primitive(words[2].div_ceil(8).into()),
+            Op::TypeVector => Layout::of_primitive(
                 self.get(code, words[2])?
                     .size
                     .checked_mul(words[3].into())?,
             ),
-            Op::TypeArray => {
-                let (element, length) = (self.get(code, words[2])?, code.constant(words[3])?);
-                Some(Layout {
-                    size: element.size.checked_mul(length)?,
-                    ..element
-                })
+            Op::TypeArray => Layout::of_array(self.get(code, words[2])?, code.constant(words[3])?),
+            Op::TypeStruct if decorations.has(code, words[1], Decoration::CPacked) => {
+                self.structure(code, &words[2..], Packing::Packed)
             }
-            Op::TypeStruct => self.structure(
-                code,
-                &words[2..],
-                decorations.has(code, words[1], Decoration::CPacked),
-            ),
+            Op::TypeStruct => self.structure(code, &words[2..], Packing::Natural),
             _ => None,
         }
     }
 
-    fn structure(&self, code: &Code, members: &[Id], packed: bool) -> Option<Layout> {
-        let mut whole = Layout {
-            size: 0,
-            alignment: 1,
-        };
+    fn structure(&self, code: &Code, members: &[Id], packing: Packing) -> Option<Layout> {
+        let mut layout = StructLayout::new(packing);
         for &member in members {
-            let member = self.get(code, member)?;
-            let alignment = if packed { 1 } else { member.alignment };
-            whole = Layout {
-                size: whole
-                    .size
-                    .checked_next_multiple_of(alignment)?
-                    .checked_add(member.size)?,
-                alignment: whole.alignment.max(alignment),
-            };
+            layout.place(self.get(code, member)?)?;
         }
-        Some(Layout {
-            size: whole.size.checked_next_multiple_of(whole.alignment)?,
-            ..whole
-        })
+        layout.finish()
     }
 }

@@ -4,9 +4,7 @@
 //! floats; arrays with elements and without gaps; and structs that OpenCL's rules lay out as the
 //! input does. A boolean has no size, so a type that holds one is legal only as a value.
 
-use crate::ir::{
-    Constant, ConstantId, Id, IdVec, Module, Signature, Space, Struct, Type, TypeId, Types,
-};
+use crate::ir::{Constant, ConstantId, Id, IdVec, Module, Signature, Space, Type, TypeId, Types};
 use crate::limits;
 
 /// The most parts that one `OpConstantComposite` holds.
@@ -132,12 +130,17 @@ impl Legality {
                 len: 1..,
                 stride,
             } if stride == types.size(element) => self.of(element),
-            Type::Struct(id) if has_opencl_layout(types, &types[id]) => types[id]
-                .members
-                .iter()
-                .map(|member| self.of(member.ty))
-                .min()
-                .unwrap_or(Legal::Everywhere),
+            Type::Struct(id)
+                if types[id].members.len() <= limits::STRUCT_MEMBERS
+                    && types.has_opencl_layout(&types[id]) =>
+            {
+                types[id]
+                    .members
+                    .iter()
+                    .map(|member| self.of(member.ty))
+                    .min()
+                    .unwrap_or(Legal::Everywhere)
+            }
             Type::Vector { .. } | Type::Array { .. } | Type::Struct(_) => Legal::Nowhere,
             Type::Function(id) => all_or_nothing(self.of_signature(&types[id])),
             Type::Void
@@ -152,22 +155,4 @@ impl Legality {
 /// Whether SPIR-V computes with integers of this width.
 pub fn is_native_width(bits: u32) -> bool {
     matches!(bits, 8 | 16 | 32 | 64)
-}
-
-fn has_opencl_layout(types: &Types, definition: &Struct) -> bool {
-    let (mut end, mut widest) = (0u64, 1);
-    for member in &definition.members {
-        let align = if definition.packed {
-            1
-        } else {
-            types.align(member.ty)
-        };
-        if member.offset != end.next_multiple_of(align) {
-            return false;
-        }
-        end = member.offset + types.size(member.ty);
-        widest = widest.max(align);
-    }
-    definition.size == end.next_multiple_of(widest)
-        && definition.members.len() <= limits::STRUCT_MEMBERS
 }

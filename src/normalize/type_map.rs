@@ -13,8 +13,8 @@
 use super::legality::{Legal, Legality, is_native_width};
 use crate::error::{Error, Result};
 use crate::ir::{
-    Attributes, IdVec, Member, Module, Signature, SignatureId, Site, Space, Struct, Subject, Type,
-    TypeId, Types,
+    Attributes, IdVec, Member, Module, Packing, Signature, SignatureId, Site, Space, Struct,
+    Subject, Type, TypeId, Types,
 };
 use crate::limits;
 
@@ -296,7 +296,7 @@ pub fn padded(types: &mut Types, mut definition: Struct) -> TypeId {
             Struct {
                 members,
                 size,
-                packed: true,
+                packing: Packing::Packed,
                 ..Struct::default()
             },
         );

@@ -3,7 +3,9 @@
 use super::Reader;
 use super::llvm::{Ty, TypeKind, Val};
 use crate::error::{Error, Result};
-use crate::ir::{Handle, Image, Member, Signature, SignatureId, Space, Struct, Type, TypeId};
+use crate::ir::{
+    Handle, Image, Member, Packing, Signature, SignatureId, Space, Struct, Type, TypeId,
+};
 use crate::limits;
 
 #[derive(Clone, Copy)]
@@ -180,7 +182,9 @@ impl<'m> Reader<'m> {
                 });
             }
             definition.size = self.stride(ty)?;
-            definition.packed = ty.struct_is_packed();
+            if ty.struct_is_packed() {
+                definition.packing = Packing::Packed;
+            }
             for (index, member) in (0..).zip(&mut definition.members) {
                 member.offset = self.llvm.offset_of(ty, index);
             }

@@ -11,7 +11,7 @@ use hashbrown::HashMap;
 use crate::emit::Emitted;
 use crate::error::Place;
 use crate::infer::{Evidence, Reasons};
-use crate::ir::{Subject, Type, TypeId};
+use crate::ir::{Packing, Subject, Type, TypeId};
 use spelling::Spelling;
 
 /// The types that a module gets. It displays as C-like text, whose form may change between releases.
@@ -54,7 +54,7 @@ struct Record {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
-    Struct { packed: bool },
+    Struct(Packing),
     Incomplete,
     Kernel,
 }
@@ -118,9 +118,7 @@ fn records(emitted: &Emitted, reasons: &Reasons, spelling: &Spelling) -> Vec<Rec
         let kind = if definition.incomplete {
             Kind::Incomplete
         } else {
-            Kind::Struct {
-                packed: definition.packed,
-            }
+            Kind::Struct(definition.packing)
         };
         let members = definition.members.iter();
         let fields = members.map(|member| {

@@ -4,6 +4,7 @@ use super::spelling::Spelling;
 use super::{Field, Kind, Record};
 use crate::emit::Emitted;
 use crate::error::Place;
+use crate::ir::Packing;
 
 pub fn write(
     records: &[Record],
@@ -28,8 +29,8 @@ fn record(record: &Record) -> String {
     let Record { kind, name, fields } = record;
     let (open, separator, last, close) = match kind {
         Kind::Incomplete => return format!("{name};"),
-        Kind::Struct { packed: false } => (" {", ";", ";", "};"),
-        Kind::Struct { packed: true } => (" {", ";", ";", "} __attribute__((packed));"),
+        Kind::Struct(Packing::Natural) => (" {", ";", ";", "};"),
+        Kind::Struct(Packing::Packed) => (" {", ";", ";", "} __attribute__((packed));"),
         Kind::Kernel => ("(", ",", "", ");"),
     };
     let width = fields

@@ -8,7 +8,7 @@ use hashbrown::HashMap;
 use super::handles;
 use super::heights::Heights;
 use super::table::{Fields, Node, NodeId};
-use crate::ir::{IdVec, Member, Space, Struct, Type, TypeId, Types};
+use crate::ir::{IdVec, Packing, Space, Struct, Type, TypeId, Types};
 use crate::limits;
 
 #[derive(Clone, Copy, Debug)]
@@ -63,7 +63,7 @@ impl<'a> Converter<'a> {
             {
                 let members = found.members.iter().map(|member| member.ty).collect();
                 numbered
-                    .entry((members, found.packed))
+                    .entry((members, found.packing == Packing::Packed))
                     .or_default()
                     .push(id);
             }
@@ -182,21 +182,13 @@ impl<'a> Converter<'a> {
 
     /// A literal struct, by OpenCL's rules.
     fn lay_out(&self, parts: impl Iterator<Item = TypeId>, packed: bool) -> Option<Struct> {
-        let mut definition = Struct {
-            packed,
-            ..Struct::default()
+        let packing = if packed {
+            Packing::Packed
+        } else {
+            Packing::Natural
         };
-        let mut widest = 1;
-        for ty in parts {
-            let align = if packed { 1 } else { self.types.align(ty) };
-            let offset = definition.size.next_multiple_of(align);
-            definition.members.push(Member { ty, offset });
-            definition.size =
-                Some(offset + self.types.size(ty)).filter(|&size| size <= limits::TYPE_BYTES)?;
-            widest = widest.max(align);
-        }
-        definition.size = definition.size.next_multiple_of(widest);
-        Some(definition)
+        let definition = self.types.lay_out(&parts.collect::<Vec<_>>(), packing)?;
+        (definition.size <= limits::TYPE_BYTES).then_some(definition)
     }
 
     /// LLVM cannot be asked for a struct by its number, so one with the same members stands for it.

@@ -143,7 +143,7 @@ fn spell(types: &Types, ty: TypeId) -> String {
                     .iter()
                     .map(|member| spell(types, member.ty))
                     .collect();
-                let (open, close) = if types[id].packed {
+                let (open, close) = if types[id].packing == crate::ir::Packing::Packed {
                     ("<{", "}>")
                 } else {
                     ("{", "}")
