@@ -22,7 +22,7 @@ REQUIRED_TOOLS = [
 if "LLVM2SPV" not in os.environ or "output" not in lit_config.params:
     lit_config.fatal("run the tests with scripts/lit")
 if missing := [tool for tool in REQUIRED_TOOLS if not shutil.which(tool)]:
-    lit_config.fatal(f"{', '.join(missing)} not found; run scripts/install-test-tools")
+    lit_config.fatal(f"{', '.join(missing)} not found; run scripts/support/install-test-tools")
 
 tests = Path(__file__).resolve().parent
 root = tests.parent

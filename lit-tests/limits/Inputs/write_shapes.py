@@ -1,4 +1,4 @@
-"""Usage: write_shapes.py SIZE [SHAPE...]. Writes SHAPE.ll for those shapes of scripts/shapes, or for all."""
+"""Usage: write_shapes.py SIZE [SHAPE...]. Writes SHAPE.ll for those shapes of scripts/benchmarks/shapes, or for all."""
 
 import sys
 from pathlib import Path

@@ -8,7 +8,7 @@ from ctypes import byref, c_char_p, c_void_p
 from functools import cache
 from pathlib import Path
 
-sys.path.append(str(Path(__file__).resolve().parents[2] / "lit-tests/tools"))
+sys.path.append(str(Path(__file__).resolve().parents[3] / "lit-tests/tools"))
 import opencl  # noqa: E402
 
 # Every kernel is `run(global ulong *checksum, global A *, global B *, constant C *, local D *)`.

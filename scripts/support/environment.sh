@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2034
 # Sourced by the other scripts: where things are, and how Debian packages get installed.
 
-root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 target=${CARGO_TARGET_DIR:-$root/target}
 # Outside the checkout, so that every checkout shares one installation.
 tools=${LLVM2SPV_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/llvm2spv-test}

@@ -1,4 +1,4 @@
-// Compute-bound kernels for scripts/benchmark-kernels. Each leans on hints that a translator could lose.
+// Compute-bound kernels for scripts/benchmarks/kernels. Each leans on hints that a translator could lose.
 // `in` holds SIDE * SIDE floats in [0, 1), and `out` has room for as many.
 
 #define SIDE 512

@@ -17,7 +17,7 @@ from .optimizer import reoptimize
 from .runtime import Runtime
 
 HERE = Path(__file__).resolve().parent
-ROOT = HERE.parent.parent
+ROOT = HERE.parents[2]
 LLVM2SPV = os.environ.get("LLVM2SPV", str(ROOT / "target/debug/llvm2spv"))
 SECONDS = 120
 OPENCL = ["--target=spir64", "-cl-std=CL2.0", "-emit-llvm", "-w"]

@@ -12,12 +12,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 TARGET = Path(os.environ.get("CARGO_TARGET_DIR") or ROOT / "target")
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
 TOOLS = Path(os.environ.get("LLVM2SPV_TOOLS") or CACHE / "llvm2spv-test").absolute()
 LLVM2SPV = os.environ.get("LLVM2SPV") or str(TARGET / "release/llvm2spv")
-WHICH_BUILD = "It runs $LLVM2SPV, or else the release build, and the tools that scripts/install-test-tools installs."
+WHICH_BUILD = "It runs $LLVM2SPV, or else the release build, and the tools from scripts/support/install-test-tools."
 
 # Of the stages that `--timings` prints: LLVM's own work, and the translation. The rest read and write files.
 LLVM_STAGES = ["parse", "verify"]
@@ -42,7 +42,10 @@ def use_tools(*programs: str, built: Sequence[str] = ()) -> None:
     os.environ["OCL_ICD_VENDORS"] = os.environ.get("LLVM2SPV_ICD_VENDORS") or str(TOOLS / "vendors")
     # A peer that crashes would spend seconds on its backtrace.
     os.environ["LLVM_DISABLE_SYMBOLIZATION"] = "1"
-    remedies = {"cargo build --release --bins --examples": [LLVM2SPV, *built], "scripts/install-test-tools": programs}
+    remedies = {
+        "cargo build --release --bins --examples": [LLVM2SPV, *built],
+        "scripts/support/install-test-tools": programs,
+    }
     for remedy, needed in remedies.items():
         if missing := [program for program in needed if not shutil.which(program)]:
             sys.exit(f"{', '.join(missing)} not found; run {remedy}")
