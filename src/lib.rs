@@ -33,6 +33,8 @@
     allow(dead_code, unused_imports)
 )]
 
+mod address;
+mod annotate;
 mod builtins;
 mod emit;
 mod error;
@@ -45,6 +47,7 @@ mod legalize;
 mod limits;
 mod link;
 mod normalize;
+mod operations;
 mod options;
 mod pipeline;
 mod reach;

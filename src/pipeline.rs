@@ -10,7 +10,7 @@ use crate::options::{DebugFormat, Options};
 use crate::read::{LlvmModule, Source};
 use crate::report::TypeReport;
 use crate::spirv::requirements::Requirements;
-use crate::{builtins, emit, infer, normalize, read};
+use crate::{address, annotate, builtins, emit, infer, normalize, read};
 
 /// Told the name of each stage as it ends.
 pub type Observer<'a> = &'a mut (dyn FnMut(&'static str) + Send);
@@ -64,10 +64,10 @@ fn stages(mut module: Module, options: &Options, observer: Observer) -> Result<(
     builtins::resolve(&mut module, options, &mut requirements)?;
     observer("builtins");
     normalize::module(&mut module, options, &mut requirements)?;
-    builtins::annotate(&mut module, options, &mut requirements)?;
+    annotate::module(&mut module, options, &mut requirements)?;
     observer("normalize");
     let reasons = infer::pointees(&mut module)?;
-    normalize::handle_selects(&mut module)?;
+    address::branch_on_selects(&mut module)?;
     observer("infer");
     let emitted = emit::module(module, options, requirements)?;
     observer("emit");

@@ -79,33 +79,20 @@ impl Call<'_, '_, '_> {
         self.b.module.constants.bits(value)
     }
 
-    /// The constants that a value chooses among. Optimizers merge calls that differ only in a constant.
+    /// The numbers that a value chooses among.
+
     pub fn possible_constants(&self, value: Value) -> Option<Vec<u64>> {
-        const MOST_VALUES: usize = 64;
-        let (mut seen, mut next, mut constants) = (vec![value], 0, Vec::new());
-        while let Some(&value) = seen.get(next) {
-            next += 1;
-            let Some(id) = value.as_inst() else {
-                if self.b.module.constants.get(value) != Some(&Constant::Undef) {
-                    constants.push(self.constant(value)?);
-                }
-                continue;
-            };
-            let choices = match self.b.body[id].op {
-                Op::Select => self.b.body.operands(id)[1..].iter().step_by(1),
-                Op::Phi => self.b.body.operands(id).iter().step_by(2),
-                _ => return None,
-            };
-            for &choice in choices {
-                if !seen.contains(&choice) {
-                    seen.push(choice);
-                }
-                if seen.len() > MOST_VALUES {
-                    return None;
-                }
-            }
+        const MAX_VALUES: usize = 64;
+        let mut constants = self.b.body.possible_constants(value, MAX_VALUES)?;
+        constants
+            .retain(|&mut choice| self.b.module.constants.get(choice) != Some(&Constant::Undef));
+        if constants.is_empty() {
+            return None;
         }
-        (!constants.is_empty()).then_some(constants)
+        constants
+            .iter()
+            .map(|&choice| self.constant(choice))
+            .collect()
     }
 
     pub fn int(&mut self, number: u32) -> Value {

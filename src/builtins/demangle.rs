@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::handles;
+use crate::ir::handles;
 use crate::ir::{Handle, Type, TypeId, Types};
 use crate::limits;
 

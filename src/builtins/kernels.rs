@@ -1,6 +1,6 @@
 //! What metadata says about kernels that other stages need to know early.
 
-use super::handles;
+use crate::ir::handles;
 use crate::ir::{Claim, ClaimSource, Function, Handle, Metadata, Module, Subject, Type};
 
 /// What SPIR 1.2 lists after each kernel, and later producers attach to it.
@@ -45,17 +45,6 @@ pub fn adopt_listed(module: &mut Module) {
     }
 }
 
-/// One parameter's entry in a `kernel_arg_*` attachment.
-fn argument_text<'f>(function: &'f Function, attachment: &str, index: usize) -> Option<&'f str> {
-    str::from_utf8(function.metadata.get(attachment)?.get(index)?.as_text()?).ok()
-}
-
-/// Whether a kernel's parameter has a qualifier such as `volatile` in the source.
-pub fn has_qualifier(function: &Function, index: usize, qualifier: &str) -> bool {
-    argument_text(function, "kernel_arg_type_qual", index)
-        .is_some_and(|text| text.split(' ').any(|word| word == qualifier))
-}
-
 /// Tells inference which pointer parameters are handles. One that no builtin takes has no other sign of it.
 pub fn claim_handles(module: &mut Module) {
     let Module {
@@ -89,19 +78,21 @@ pub fn claim_handles(module: &mut Module) {
 }
 
 fn declared_handle(function: &Function, index: usize) -> Option<Handle> {
-    let access = match argument_text(function, "kernel_arg_access_qual", index) {
+    let access = match function.argument_text("kernel_arg_access_qual", index) {
         Some("write_only") => 1,
         Some("read_write") => 2,
         _ => 0,
     };
-    if has_qualifier(function, index, "pipe") {
+    if function.has_qualifier(index, "pipe") {
         return Some(Handle::Pipe(access));
     }
     ["kernel_arg_base_type", "kernel_arg_type"]
         .into_iter()
         .find_map(|attachment| {
             handles::from_stem(
-                argument_text(function, attachment, index)?.strip_suffix("_t")?,
+                function
+                    .argument_text(attachment, index)?
+                    .strip_suffix("_t")?,
                 access,
             )
         })

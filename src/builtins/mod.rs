@@ -3,14 +3,11 @@
 //! Each declaration is demangled and looked up once. One that the module defines, or whose name or
 //! signature is no builtin's, is left alone.
 
-mod annotate;
 mod blocks;
 mod call;
-mod capabilities;
 mod demangle;
 mod families;
 mod friendly;
-pub mod handles;
 mod kernels;
 mod memory_model;
 #[cfg(test)]
@@ -20,7 +17,6 @@ mod signature;
 mod table;
 mod variables;
 
-pub use annotate::annotate;
 #[cfg(fuzzing)]
 pub use demangle::demangle;
 

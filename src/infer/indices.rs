@@ -73,23 +73,12 @@ fn byte_choices(module: &Module, body: &Body, offset: InstId) -> Option<Choices>
         return None;
     };
     let index = body.operands(offset)[1];
-    let mut pending = Choices::from_slice(&[index.as_inst()?.into()]);
-    let mut choices = Choices::new();
-    for _ in 0..MOST_STEPS {
-        let Some(value) = pending.pop() else {
-            return (2..=MOST_CHOICES)
-                .contains(&choices.len())
-                .then_some(choices);
-        };
-        match value.as_inst().map(|id| (body[id].op, body.operands(id))) {
-            Some((Op::Select, operands)) => pending.extend_from_slice(&operands[1..]),
-            Some((Op::Phi, operands)) if operands.len() < 2 * MOST_STEPS => {
-                pending.extend(operands.iter().copied().step_by(2))
-            }
-            None if choices.contains(&value) => {}
-            None if module.constants.bits(value).is_some() => choices.push(value),
-            _ => return None,
-        }
+    if index.as_constant().is_some() {
+        return None;
     }
-    None
+    let choices = body.possible_constants(index, MOST_STEPS)?;
+    let are_numbers = choices
+        .iter()
+        .all(|&choice| module.constants.bits(choice).is_some());
+    (are_numbers && (2..=MOST_CHOICES).contains(&choices.len())).then_some(choices)
 }

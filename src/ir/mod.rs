@@ -5,22 +5,32 @@
 //! instruction can name a SPIR-V operation outright, which is what builtins resolve to.
 
 mod body;
+mod branching;
 mod builder;
+pub mod cfg;
+mod choices;
 mod constants;
 pub mod debug;
 mod displacement;
+mod expansion;
+pub mod handles;
+pub mod helpers;
 mod hints;
 mod id;
 mod instruction;
+pub mod intrinsics;
 pub mod layout;
+pub mod legality;
 mod metadata;
 mod module;
+pub mod shorthand;
 mod types;
 
 pub use body::*;
 pub use builder::*;
 pub use constants::*;
 pub use displacement::*;
+pub use expansion::*;
 pub use hints::*;
 pub use id::*;
 pub use instruction::*;

@@ -4,6 +4,7 @@ use rspirv::spirv;
 use smallvec::SmallVec;
 
 use super::debug::DebugInfo;
+use super::helpers::Helpers;
 use super::{
     Attachments, Body, Constant, Constants, Hints, IdVec, Origin, SignatureId, Space, TypeId,
     Types, Value, define_id,
@@ -133,6 +134,17 @@ impl Function {
     pub fn is_declaration(&self) -> bool {
         self.body.order.is_empty()
     }
+
+    /// A kernel's parameter's entry in metadata such as `kernel_arg_type`.
+    pub fn argument_text(&self, list: &str, index: usize) -> Option<&str> {
+        str::from_utf8(self.metadata.get(list)?.get(index)?.as_text()?).ok()
+    }
+
+    /// Whether a kernel's parameter has a qualifier such as `volatile` in the source.
+    pub fn has_qualifier(&self, index: usize, qualifier: &str) -> bool {
+        self.argument_text("kernel_arg_type_qual", index)
+            .is_some_and(|text| text.split(' ').any(|word| word == qualifier))
+    }
 }
 
 /// A second, exported name. Uses of an alias are already replaced by its target.
@@ -157,6 +169,7 @@ pub struct Module {
     pub strings: Vec<Name>,
     pub hints: Hints,
     pub debug: DebugInfo,
+    pub helpers: Helpers,
     /// How many instructions rewrites have made, which is limited.
     pub added_instructions: usize,
 }
@@ -174,6 +187,7 @@ impl Module {
             strings: Vec::new(),
             hints: Hints::default(),
             debug: DebugInfo::default(),
+            helpers: Helpers::default(),
             added_instructions: 0,
         }
     }

@@ -6,9 +6,9 @@
 use rspirv::spirv::{self, Capability, MemorySemantics, Scope};
 
 use super::Context;
-use super::helpers::Purpose;
 use super::intrinsics::{Extreme, float, integer};
 use crate::error::{Error, Result};
+use crate::ir::helpers::Purpose;
 use crate::ir::{
     Atomic, BinaryOp, Builder, CastOp, Flags, InstId, IntPredicate, Op, Operands, Ordering,
     Rewrite, RmwOp, Space, SyncScope, TypeId, Value,
@@ -144,8 +144,7 @@ fn update(
         let old = cell.write(b, opcode, value, atomic);
         return Ok(cell.extract(b, old));
     }
-    context.helpers.call(
-        b,
+    b.call_helper(
         Purpose::Update(op, atomic),
         ty,
         &[pointer, value],
@@ -197,8 +196,7 @@ fn compare_exchange(
             let found = cell.compare_exchange(b, expected, desired, success, failure);
             cell.extract(b, found)
         }
-        Reach::PartOfWord => context.helpers.call(
-            b,
+        Reach::PartOfWord => b.call_helper(
             Purpose::CompareExchange(success, failure),
             ty,
             &operands,

@@ -5,10 +5,10 @@
 
 use hashbrown::{HashMap, HashSet};
 
-use super::legality::{COMPOSITE_PARTS, Legal};
 use super::operations::space_route;
 use super::type_map::{TypeMap, padded};
 use crate::error::{Error, Result};
+use crate::ir::legality::{COMPOSITE_PARTS, Legal};
 use crate::ir::{
     CastOp, Constant, ConstantId, Global, GlobalId, Member, Module, Site, Struct, Subject, Type,
     TypeId, Types, Value, little_endian,

@@ -2,8 +2,8 @@
 
 use hashbrown::HashSet;
 
-use super::legality::Legal;
 use super::type_map::{TypeMap, limb_type};
+use crate::ir::legality::Legal;
 use crate::ir::{
     Access, Attributes, Body, CastOp, Function, Module, Op, Space, Subject, Type, TypeId, Types,
 };

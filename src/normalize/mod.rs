@@ -1,6 +1,6 @@
 //! Rewrites what SPIR-V cannot say. Afterwards every instruction maps to SPIR-V one to one:
 //!
-//! - **Types** are legal (see [`legality`]) wherever the module names them, hints included. No
+//! - **Types** are legal (see [`crate::ir::legality`]) wherever the module names them, hints included. No
 //!   boolean is in memory or in a kernel's parameter. Legal types keep their ids, and kernel
 //!   parameters their number and size.
 //! - **Blocks** are reachable and follow their dominators. A phi names each predecessor once, a
@@ -28,16 +28,13 @@ mod calls;
 mod control_flow;
 mod dead_code;
 mod freeze;
-mod helpers;
 mod initializers;
 mod intrinsics;
 mod kernel_parameters;
-mod legality;
 mod lower;
 mod operations;
 mod private_variables;
 mod scan;
-mod shorthand;
 mod symbols;
 mod type_map;
 
@@ -46,14 +43,12 @@ use crate::ir::{FunctionId, Id, Module};
 use crate::options::Options;
 use crate::spirv::requirements::Requirements;
 
-pub use operations::handle_selects;
 use scan::Needs;
 
 /// What the passes share.
 struct Context<'a> {
     options: &'a Options,
     requirements: &'a mut Requirements,
-    helpers: helpers::Helpers,
     callees: allocas::Callees,
     intrinsics: intrinsics::Known,
     types: type_map::TypeMap,
@@ -67,7 +62,6 @@ pub fn module(
     let mut context = Context {
         options,
         requirements,
-        helpers: helpers::Helpers::default(),
         callees: allocas::Callees::default(),
         intrinsics: intrinsics::Known::of(module),
         types: type_map::TypeMap::default(),
@@ -120,7 +114,7 @@ fn function(module: &mut Module, context: &mut Context, id: FunctionId) -> Resul
         freeze::pin_operands(module, id)?;
     }
     if needs.intersects(Needs::OPERATIONS | Needs::FREEZE | Needs::TYPES) {
-        operations::legalize(module, context, id)?;
+        operations::legalize(module, id)?;
     }
     if needs.intersects(Needs::PHIS | Needs::TYPES) {
         dead_code::remove(&mut module.functions[id].body, first_new);

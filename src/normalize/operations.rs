@@ -1,11 +1,10 @@
 //! Operations on legal types that SPIR-V lacks, or has only in a narrower form.
 
-use super::helpers::{Helpers, Purpose};
-use super::{Context, booleans};
+use super::booleans;
 use crate::error::Result;
 use crate::ir::{
-    Attributes, BinaryOp, Body, Builder, CastOp, FloatPredicate, FunctionId, Inst, InstId,
-    IntPredicate, Module, Op, Operands, Rewrite, Space, Type, TypeId, Types, Value,
+    BinaryOp, Body, Builder, CastOp, FloatPredicate, FunctionId, InstId, IntPredicate, Module, Op,
+    Operands, Rewrite, Space, Type, TypeId, Types, Value,
 };
 
 /// Larger aggregates are chosen by a branch, and not part by part.
@@ -53,17 +52,17 @@ fn is_direct_cast(from: Option<Space>, to: Option<Space>) -> bool {
     from == Some(Space::Generic) && is_named(to) || to == Some(Space::Generic) && is_named(from)
 }
 
-pub fn legalize(module: &mut Module, context: &mut Context, function: FunctionId) -> Result<()> {
+pub fn legalize(module: &mut Module, function: FunctionId) -> Result<()> {
     module.rewrite(function, |b, id| {
         if !is_illegal(b.module, &b.body, id) {
             return Ok(Rewrite::Keep);
         }
         let mark = b.body.insts.len();
-        replace(b, &mut context.helpers, id).map(|rewrite| b.in_place(id, mark, rewrite))
+        replace(b, id).map(|rewrite| b.in_place(id, mark, rewrite))
     })
 }
 
-fn replace(b: &mut Builder, helpers: &mut Helpers, id: InstId) -> Result<Rewrite> {
+fn replace(b: &mut Builder, id: InstId) -> Result<Rewrite> {
     let (ty, operands) = (b.body[id].ty, b.operands(id));
     let (first, last) = (operands[0], operands.len() - 1);
     Ok(Rewrite::Replace(match b.body[id].op {
@@ -83,7 +82,7 @@ fn replace(b: &mut Builder, helpers: &mut Helpers, id: InstId) -> Result<Rewrite
         }
         Op::Cast(op) if b.width(first) == 1 => booleans::cast_from(b, op, first, ty),
         Op::Cast(op) => booleans::cast_to(b, op, first),
-        Op::Select => select(b, helpers, first, operands[1], operands[2])?,
+        Op::Select => select(b, first, operands[1], operands[2])?,
         Op::ExtractElement | Op::InsertElement if b.width(operands[last]) > 1 => b.zero(ty),
         Op::ExtractElement | Op::InsertElement => {
             return Ok(widen_operands(b, id, [last], CastOp::ZExt));
@@ -134,17 +133,11 @@ pub fn space_route(types: &mut Types, from: TypeId, to: TypeId) -> Vec<(CastOp, 
     }
 }
 
-fn select(
-    b: &mut Builder,
-    helpers: &mut Helpers,
-    condition: Value,
-    if_true: Value,
-    if_false: Value,
-) -> Result<Value> {
+fn select(b: &mut Builder, condition: Value, if_true: Value, if_false: Value) -> Result<Value> {
     let ty = b.type_of(if_true);
     let count = b.module.types.part_count(ty);
     if matches!(b.module.types[ty], Type::Handle(_)) || count > SELECTED_PARTS {
-        return choose(b, helpers, ty, [condition, if_true, if_false]);
+        return b.choose(ty, [condition, if_true, if_false]);
     }
     if !b.module.types.is_aggregate(ty) {
         let condition = b.splat(condition, ty);
@@ -153,7 +146,7 @@ fn select(
     b.check_growth()?;
     let parts = (0..count as u32).map(|index| {
         let (if_true, if_false) = (b.extract(if_true, index), b.extract(if_false, index));
-        select(b, helpers, condition, if_true, if_false)
+        select(b, condition, if_true, if_false)
     });
     let parts = parts.collect::<Result<Operands>>()?;
     Ok(if parts.is_empty() {
@@ -161,63 +154,4 @@ fn select(
     } else {
         b.construct(ty, &parts)
     })
-}
-
-/// A select by a branch.
-fn choose(
-    b: &mut Builder,
-    helpers: &mut Helpers,
-    ty: TypeId,
-    operands: [Value; 3],
-) -> Result<Value> {
-    let helper = helpers.function(
-        b.module,
-        Purpose::Choose,
-        ty,
-        &[TypeId::BOOL, ty, ty],
-        |b, parameters| {
-            // Drivers need to see which object an image or sampler is.
-            b.module.functions[b.function].attributes |= Attributes::ALWAYS_INLINE;
-            b.return_if(parameters[0], |_| Some(parameters[1]));
-            b.finish(Some(parameters[2]))
-        },
-    )?;
-    Ok(b.call(helper, &operands))
-}
-
-/// Rewrites the selects between pointers that inference has found to be handles.
-pub fn handle_selects(module: &mut Module) -> Result<()> {
-    if !module
-        .types
-        .iter()
-        .any(|(_, ty)| matches!(ty, Type::Handle(_)))
-    {
-        return Ok(());
-    }
-    let is_wanted = |types: &Types, inst: &Inst| {
-        matches!((inst.op, types[inst.ty]), (Op::Select, Type::Handle(_)))
-    };
-    let mut helpers = Helpers::default();
-    for function in module.functions.ids() {
-        if module.functions[function]
-            .body
-            .insts
-            .values()
-            .any(|inst| is_wanted(&module.types, inst))
-        {
-            module.rewrite(function, |b, id| match *b.body.operands(id) {
-                [condition, if_true, if_false] if is_wanted(&b.module.types, &b.body[id]) => {
-                    choose(
-                        b,
-                        &mut helpers,
-                        b.body[id].ty,
-                        [condition, if_true, if_false],
-                    )
-                    .map(Rewrite::Replace)
-                }
-                _ => Ok(Rewrite::Keep),
-            })?;
-        }
-    }
-    Ok(())
 }

@@ -11,8 +11,8 @@ use super::intrinsics::memory::copy_bytes;
 use super::{allocas, control_flow};
 use crate::error::Result;
 use crate::ir::{
-    Attributes, Body, CastOp, Constant, ConstantId, FunctionId, GlobalId, Id, IdVec, InstId,
-    Linkage, Module, Op, Operands, Rewrite, Space, TypeId, Value,
+    Attributes, Body, CastOp, Constant, ConstantId, Expansion, FunctionId, GlobalId, Id, IdVec,
+    InstId, Linkage, Module, Op, Rewrite, Space, TypeId, Value,
 };
 
 /// How far a variable's address goes.
@@ -199,7 +199,7 @@ fn move_constants(module: &mut Module, reaches: &IdVec<GlobalId, Reach>) -> Hash
 
 fn move_operands(module: &mut Module, function: FunctionId, moved: &HashMap<Value, Value>) {
     let mut body = std::mem::take(&mut module.functions[function].body);
-    let (mut made, mut prologue) = (HashMap::new(), Vec::new());
+    let mut expansion = Expansion::default();
     for id in body.live().collect::<Vec<_>>() {
         for index in 0..body.operands(id).len() {
             let Some(&new) = moved.get(&body.operands(id)[index]) else {
@@ -209,35 +209,15 @@ fn move_operands(module: &mut Module, function: FunctionId, moved: &HashMap<Valu
                 Op::Debug(_) => module
                     .constants
                     .intern(body.type_of(&module.constants, new), Constant::Undef),
-                _ => *made
-                    .entry(new)
-                    .or_insert_with(|| compute(module, &mut body, &mut prologue, new)),
+                _ => expansion.compute(module, &mut body, new, None),
             };
         }
         if derives_address(module, &body, id) {
             body[id].ty = body.type_of(&module.constants, body.operands(id)[0]);
         }
     }
-    body.blocks[body.order[0]].splice(..0, prologue);
+    expansion.finish(&mut body);
     module.functions[function].body = body;
-}
-
-/// A constant as instructions, since a body holds no constant expressions.
-fn compute(module: &Module, body: &mut Body, prologue: &mut Vec<InstId>, value: Value) -> Value {
-    let (op, operands): (Op, Operands) = match module.constants.get(value) {
-        Some(&Constant::Cast(op, operand)) => (Op::Cast(op), Operands::from_slice(&[operand])),
-        Some(Constant::Composite(parts)) => (
-            Op::Construct,
-            parts
-                .iter()
-                .map(|&part| compute(module, body, prologue, part))
-                .collect(),
-        ),
-        _ => return value,
-    };
-    let id = body.add(op, body.type_of(&module.constants, value), &operands, None);
-    prologue.push(id);
-    id.into()
 }
 
 /// The memory of the parameter that operand `index` of an instruction is passed to by value.

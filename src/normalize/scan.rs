@@ -1,7 +1,7 @@
 //! One look at a function, which tells the passes that it needs.
 
-use super::legality::{Legal, Legality};
 use super::{Context, aggregate_phis, atomics, calls, operations};
+use crate::ir::legality::{Legal, Legality};
 use crate::ir::{Body, CastOp, FunctionId, InstId, Module, Op, TypeId};
 
 bitflags::bitflags! {

@@ -10,8 +10,8 @@
 //! | `[0 x T]` | `{}` | `{}` |
 //! | a struct | the same members, in any layout | the same offsets, with padding |
 
-use super::legality::{Legal, Legality, is_native_width};
 use crate::error::{Error, Result};
+use crate::ir::legality::{Legal, Legality, is_native_width};
 use crate::ir::{
     Attributes, IdVec, Member, Module, Packing, Signature, SignatureId, Site, Space, Struct,
     Subject, Type, TypeId, Types,

@@ -1,6 +1,5 @@
 //! Copies the body of a function, and keeps track of its values.
 
-use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
 
 use super::Reader;
@@ -8,8 +7,8 @@ use super::llvm::{Kind, Val};
 use super::lookup::{AddressMap, Recent};
 use crate::error::{Error, Result};
 use crate::ir::{
-    Annotation, AnnotationKind, BlockId, Body, Constant, ConstantId, Flags, FunctionId, Inst,
-    InstId, Op, Operands, Origin, Site, TypeId, Value, clear_for_reuse,
+    Annotation, AnnotationKind, BlockId, Body, Expansion, Flags, FunctionId, Inst, InstId, Op,
+    Origin, Site, TypeId, Value, clear_for_reuse,
 };
 
 /// Tables that are cleared for each function and keep their memory.
@@ -18,7 +17,7 @@ pub struct Locals<'m> {
     values: AddressMap<Val<'m>, Value>,
     /// Defined values and plain constants. An address never recurs in another function with another meaning.
     recent: Recent<'m>,
-    computed: HashMap<ConstantId, Value>,
+
     /// A body grows here, and only its final size is allocated.
     scratch: Body,
 }
@@ -30,8 +29,7 @@ pub struct BodyReader<'r, 'm> {
     locals: &'r mut Locals<'m>,
     /// The instructions of the current block.
     block: Vec<InstId>,
-    /// The instructions that compute constant expressions, which open the function.
-    prelude: Vec<InstId>,
+    expansion: Expansion,
 }
 
 impl<'m> Reader<'m> {
@@ -41,7 +39,7 @@ impl<'m> Reader<'m> {
             return Ok(());
         }
         clear_for_reuse(&mut locals.values);
-        locals.computed = HashMap::new();
+
         let mut body = std::mem::take(&mut locals.scratch);
         for (index, &ty) in
             (0..).zip(&self.module.types[self.module.functions[id].signature].parameters)
@@ -61,7 +59,7 @@ impl<'m> Reader<'m> {
             origin: Origin::at(0),
             locals,
             block: Vec::new(),
-            prelude: Vec::new(),
+            expansion: Expansion::default(),
         };
         let mut position = 0;
         for (index, block) in function.function_blocks().enumerate() {
@@ -77,11 +75,11 @@ impl<'m> Reader<'m> {
             copy.end_block(BlockId::at(index));
         }
         let BodyReader {
-            mut body, prelude, ..
+            mut body,
+            expansion,
+            ..
         } = copy;
-        if let Some(&entry) = body.order.first() {
-            body.blocks[entry].splice(..0, prelude);
-        }
+        expansion.finish(&mut body);
         self.module.functions[id].body = body.take_compact();
         locals.scratch = body;
         Ok(())
@@ -210,52 +208,17 @@ impl<'m> BodyReader<'_, 'm> {
             _ => {
                 let constant = self.reader.constant(value)?;
                 Ok(if constant.is_computed {
-                    self.compute(constant.value)
+                    let module = &mut self.reader.module;
+                    self.expansion.compute(
+                        module,
+                        &mut self.body,
+                        constant.value,
+                        Some(self.origin),
+                    )
                 } else {
                     constant.value
                 })
             }
         }
-    }
-
-    /// Turns the expressions in a constant into instructions of the prelude.
-    fn compute(&mut self, value: Value) -> Value {
-        let Some(id) = value.as_constant() else {
-            return value;
-        };
-        if let Some(&known) = self.locals.computed.get(&id) {
-            return known;
-        }
-        let crate::ir::Module {
-            types, constants, ..
-        } = &mut self.reader.module;
-        let ty = constants.type_of(id);
-        let (op, parts) = match constants[id] {
-            Constant::Offset { base, bytes } => {
-                let bytes = constants.number(types, types.size_type(), bytes);
-                (
-                    Op::Offset {
-                        stride: 1,
-                        source: None,
-                    },
-                    Operands::from_slice(&[base, bytes]),
-                )
-            }
-            Constant::Cast(op, operand) => (Op::Cast(op), Operands::from_slice(&[operand])),
-            Constant::Binary(op, left, right) => {
-                (Op::Binary(op), Operands::from_slice(&[left, right]))
-            }
-            Constant::Composite(ref parts) => (Op::Construct, Operands::from_slice(parts)),
-            _ => return value,
-        };
-        let operands: Operands = parts.iter().map(|&part| self.compute(part)).collect();
-        let mut result = value;
-        if op != Op::Construct || operands != parts {
-            let id = self.body.add(op, ty, &operands, Some(self.origin));
-            self.prelude.push(id);
-            result = id.into();
-        }
-        self.locals.computed.insert(id, result);
-        result
     }
 }

@@ -5,12 +5,12 @@ use rspirv::spirv::{Capability, GroupOperation, ImageOperands, Op as Spv};
 
 use super::{forms, operands};
 use crate::builtins::call::Call;
-use crate::builtins::capabilities::require_any;
 use crate::builtins::demangle::Base;
 use crate::builtins::families::{address_space, atomic, conversion, enqueue};
 use crate::builtins::signature::{FLOATS, INTEGERS};
 use crate::error::{Error, Result};
 use crate::ir::{CastOp, Handle, IntPredicate, Op, RmwOp, Type, TypeId, Value};
+use crate::spirv::capabilities::require_any;
 use crate::spirv::grammar::is_atomic;
 use crate::spirv::requirements::Version;
 

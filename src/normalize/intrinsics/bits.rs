@@ -5,8 +5,8 @@ use rspirv::spirv::{self, Capability, OpenclStd100Op as Cl};
 use super::{Call, Context};
 use crate::error::Result;
 use crate::ir::BinaryOp::{self, Add, And, LShr, Mul, Or, Shl, Sub, URem, Xor};
+use crate::ir::legality::{Legal, is_native_width};
 use crate::ir::{Builder, Constant, IntPredicate, Op, Operands, Value};
-use crate::normalize::legality::{Legal, is_native_width};
 use crate::normalize::type_map::limb_type;
 
 /// An integer as native ones, the lowest first, with zeros above it.

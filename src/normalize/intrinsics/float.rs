@@ -4,11 +4,11 @@ use rspirv::spirv::OpenclStd100Op as Cl;
 
 use super::{Call, Context, Extreme, integer};
 use crate::error::Result;
+use crate::ir::shorthand::{exponent_bias, fraction_bits};
 use crate::ir::{
     BinaryOp, Builder, CastOp, Flags, FloatPredicate, IntPredicate, Op, Operands, TypeId, Value,
 };
 use crate::normalize::allocas;
-use crate::normalize::shorthand::{exponent_bias, fraction_bits};
 use crate::options::FpContract;
 
 pub(super) fn multiply_add(

@@ -4,9 +4,9 @@ use rspirv::spirv::{self, Capability};
 
 use super::{Call, Context};
 use crate::error::Result;
+use crate::ir::legality::Legal;
 use crate::ir::{Builder, CastOp, Constant, Op, TypeId, Value};
 use crate::limits;
-use crate::normalize::legality::Legal;
 
 pub(super) fn assume(b: &mut Builder, context: &mut Context, call: &Call) -> Result<Option<Value>> {
     if let [condition] = call.arguments[..]

@@ -7,8 +7,8 @@ use rspirv::spirv::OpenclStd100Op as Cl;
 use super::{Call, Extreme};
 use crate::error::Result;
 use crate::ir::BinaryOp::{self, AShr, Add, And, LShr, Mul, SDiv, SRem, Shl, Sub, Xor};
+use crate::ir::legality::is_native_width;
 use crate::ir::{Builder, IntPredicate, Value};
-use crate::normalize::legality::is_native_width;
 
 fn less(b: &mut Builder, signed: bool, left: Value, right: Value) -> Value {
     b.icmp(

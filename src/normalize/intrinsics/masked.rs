@@ -2,9 +2,9 @@
 
 use super::{Call, Context};
 use crate::error::{Error, Result};
+use crate::ir::helpers::Purpose;
+use crate::ir::shorthand::align_at;
 use crate::ir::{Access, Builder, Flags, Operands, TypeId, Value};
-use crate::normalize::helpers::Purpose;
-use crate::normalize::shorthand::align_at;
 
 #[derive(Clone, Copy)]
 struct Lane {
@@ -76,8 +76,7 @@ impl Lane {
             Some(_) => Ok(b.load(ty, address, align, Flags::empty())),
             None => {
                 let purpose = Purpose::LoadIf(Access { align, tag: None });
-                context.helpers.call(
-                    b,
+                b.call_helper(
                     purpose,
                     ty,
                     &[is_on, address, otherwise],
@@ -103,8 +102,7 @@ impl Lane {
             Some(_) => b.store(address, value, align, Flags::empty()),
             None => {
                 let purpose = Purpose::StoreIf(Access { align, tag: None });
-                context.helpers.call(
-                    b,
+                b.call_helper(
                     purpose,
                     TypeId::VOID,
                     &[is_on, address, value],

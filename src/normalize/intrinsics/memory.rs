@@ -4,12 +4,12 @@ use rspirv::spirv::{self, MemoryAccess};
 
 use super::{Call, Context};
 use crate::error::Result;
+use crate::ir::helpers::{Purpose, TABLE_ALIGN};
+use crate::ir::shorthand::align_at;
 use crate::ir::{
     Access, BinaryOp, Builder, CastOp, Constant, Flags, IntPredicate, Op, Space, TypeId, Value,
 };
 use crate::normalize::allocas;
-use crate::normalize::helpers::{Purpose, TABLE_ALIGN};
-use crate::normalize::shorthand::align_at;
 
 /// A constant fill of up to this many bytes is a copy from a constant, which drivers turn back into
 /// a `memset`. A longer one is a loop, because constant memory is scarce.
@@ -96,8 +96,7 @@ pub(super) fn copy_overlapping(
         copy_bytes(b, call[0], buffer, length, align, flags);
         return Ok(None);
     }
-    context.helpers.call(
-        b,
+    b.call_helper(
         Purpose::Move(flags),
         TypeId::VOID,
         &[call[0], call[1], length],
@@ -158,7 +157,7 @@ pub(super) fn fill(b: &mut Builder, context: &mut Context, call: &Call) -> Resul
         };
         let ty = b.module.types.array(TypeId::I8, bytes);
         let contents = b.module.constants.intern(ty, contents);
-        let source = context.helpers.table(b, contents);
+        let source = b.constant_table(contents);
         copy_bytes(
             b,
             call[0],
@@ -172,8 +171,7 @@ pub(super) fn fill(b: &mut Builder, context: &mut Context, call: &Call) -> Resul
     let stride = b.module.types.size(pattern);
     let align = align_at(call.align(0), stride);
     let purpose = Purpose::Fill(Access { align, tag: None }, flags);
-    context.helpers.call(
-        b,
+    b.call_helper(
         purpose,
         TypeId::VOID,
         &[call[0], call[1], count],

@@ -8,8 +8,8 @@ use crate::error::{Error, Result};
 use crate::ir::BinaryOp::{
     self, AShr, Add, And, LShr, Mul, Or, SDiv, SRem, Shl, Sub, UDiv, URem, Xor,
 };
+use crate::ir::helpers::Purpose;
 use crate::ir::{Builder, CastOp, InstId, IntPredicate, Op, Operands, Rewrite, TypeId, Value};
-use crate::normalize::helpers::Purpose;
 use crate::normalize::type_map::limb_type;
 
 impl Lowering<'_, '_, '_> {
@@ -237,10 +237,7 @@ impl Lowering<'_, '_, '_> {
         build: impl FnOnce(&mut Builder, &[Value]) -> Result<()>,
     ) -> Result<Value> {
         let parameters: Vec<TypeId> = arguments.iter().map(|argument| argument.ty).collect();
-        let function =
-            self.context
-                .helpers
-                .function(self.b.module, purpose, ty, &parameters, build)?;
+        let function = self.b.module.helper(purpose, ty, &parameters, build)?;
         let mut operands = Operands::from_slice(&[self.b.module.address_of_function(function)]);
         operands.extend(arguments.iter().map(|argument| argument.value));
         let ty = self.value_type(ty)?;

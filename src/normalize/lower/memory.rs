@@ -3,11 +3,11 @@
 use super::bit_fields::Field;
 use super::{Lowering, Typed};
 use crate::error::Result;
+use crate::ir::helpers::TABLE_ALIGN;
+use crate::ir::legality::{Legal, is_native_width};
+use crate::ir::shorthand::align_at;
 use crate::ir::{Flags, InstId, Member, Op, Rewrite, TypeId, Value};
-use crate::normalize::helpers::TABLE_ALIGN;
 use crate::normalize::intrinsics::memory::copy_bytes;
-use crate::normalize::legality::{Legal, is_native_width};
-use crate::normalize::shorthand::align_at;
 use crate::normalize::type_map::limb_type;
 
 /// The bit ranges of the widest native integers that cover the bytes of `bits` bits.
@@ -135,10 +135,7 @@ impl Lowering<'_, '_, '_> {
         let length = self
             .b
             .number(types.size_type(), types.size(self.b.type_of(value)) as i64);
-        let (source, flags) = (
-            self.context.helpers.table(self.b, value),
-            self.b.body[id].flags,
-        );
+        let (source, flags) = (self.b.constant_table(value), self.b.body[id].flags);
         copy_bytes(
             self.b,
             pointer,

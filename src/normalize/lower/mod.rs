@@ -11,9 +11,9 @@ mod wide;
 
 use smallvec::SmallVec;
 
-use super::legality::{COMPOSITE_PARTS, Legal};
 use super::{Context, scan};
 use crate::error::{Error, Result};
+use crate::ir::legality::{COMPOSITE_PARTS, Legal};
 use crate::ir::{
     Body, Builder, CastOp, Constant, Flags, FunctionId, InstId, Module, Op, Operands, Rewrite,
     Site, Type, TypeId, Value,

@@ -4,9 +4,9 @@ use rspirv::spirv::OpenclStd100Op as Cl;
 
 use crate::error::Result;
 use crate::ir::BinaryOp::{self, And, LShr, Or, SDiv, SRem, Shl, Sub, UDiv, URem, Xor};
+use crate::ir::shorthand::{exponent_bias, fraction_bits};
 use crate::ir::{Builder, CastOp, IntPredicate, Op, Operands, TypeId, Value};
 use crate::normalize::intrinsics::{bits, integer};
-use crate::normalize::shorthand::{exponent_bias, fraction_bits};
 
 /// Divides the magnitudes: natively where they are small, and otherwise a bit at a time.
 pub(super) fn divide(b: &mut Builder, op: BinaryOp, operands: &[Value]) -> Result<()> {

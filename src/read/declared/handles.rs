@@ -1,7 +1,7 @@
 //! The opaque structs by which typed-pointer input spells OpenCL's handles.
 
-use crate::builtins::handles::{from_mangled, from_stem};
 use crate::ir::Handle;
+use crate::ir::handles::{from_mangled, from_stem};
 
 /// Whether the name is one of those set aside for handles.
 pub fn is_reserved(name: &[u8]) -> bool {

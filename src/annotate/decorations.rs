@@ -6,12 +6,12 @@ use rspirv::grammar::{OperandKind, OperandQuantifier};
 use rspirv::spirv::{self, Decoration as Kind};
 
 use super::{may_repeat, number, set};
-use crate::builtins::capabilities::require_any;
 use crate::error::{Error, Result};
 use crate::ir::{
     AnnotationKind, Body, CastOp, Constants, Decoration, Flags, Function, FunctionId, InstId,
     Metadata, Op, Origin, Site, TypeId,
 };
+use crate::spirv::capabilities::require_any;
 use crate::spirv::requirements::{Requirements, Version};
 use crate::spirv::{grammar, is_defined, words};
 

@@ -3,7 +3,7 @@
 use rspirv::spirv::{self, FunctionParameterAttribute as Attribute};
 
 use super::set;
-use crate::builtins::kernels::has_qualifier;
+
 use crate::ir::{Attributes, Decoration, Function, Parameter, Type, TypeId, Types};
 use crate::spirv::requirements::{Requirements, Version};
 
@@ -29,7 +29,7 @@ pub fn decorate(function: &mut Function, types: &Types, requirements: &mut Requi
     }
     for (index, &ty) in signature.parameters.iter().enumerate() {
         let [is_volatile, is_restrict] = ["volatile", "restrict"]
-            .map(|qualifier| function.is_kernel && has_qualifier(function, index, qualifier));
+            .map(|qualifier| function.is_kernel && function.has_qualifier(index, qualifier));
         // A declaration is emitted only if it is used, so it must not raise the version.
         let requirements = Some(&mut *requirements).filter(|_| !function.is_declaration());
         let parameter = &mut function.parameters[index];

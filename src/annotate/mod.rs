@@ -14,7 +14,7 @@ use crate::options::Options;
 use crate::spirv::requirements::Requirements;
 
 /// Adds decorations, execution modes, loop controls and the source language. Runs after `normalize`.
-pub fn annotate(
+pub fn module(
     module: &mut Module,
     options: &Options,
     requirements: &mut Requirements,

@@ -10,7 +10,7 @@ use crate::ir::{
 impl Builder<'_> {
     /// If the replacement of `id` is the last instruction made since there were `mark` of them, moves
     /// it into `id`. That spares the function a search for the users of `id`.
-    pub(super) fn in_place(&mut self, id: InstId, mark: usize, rewrite: Rewrite) -> Rewrite {
+    pub fn in_place(&mut self, id: InstId, mark: usize, rewrite: Rewrite) -> Rewrite {
         let last = InstId::at(self.body.insts.len() - 1);
         let is_decorated = self
             .body
@@ -30,25 +30,25 @@ impl Builder<'_> {
     }
 
     /// The width of a scalar, or of each lane.
-    pub(super) fn width(&self, value: Value) -> u32 {
+    pub fn width(&self, value: Value) -> u32 {
         self.module
             .types
             .bits(self.module.types.scalar(self.type_of(value)))
     }
 
     /// Integers of this width, in as many lanes as `shape` has.
-    pub(super) fn integers_like(&mut self, shape: Value, bits: u32) -> TypeId {
+    pub fn integers_like(&mut self, shape: Value, bits: u32) -> TypeId {
         let (shape, element) = (self.type_of(shape), self.module.types.int(bits));
         self.module.types.shaped_like(shape, element)
     }
 
-    pub(super) fn with_width(&mut self, value: Value, bits: u32, signed: bool) -> Value {
+    pub fn with_width(&mut self, value: Value, bits: u32, signed: bool) -> Value {
         let ty = self.integers_like(value, bits);
         self.resize(value, ty, signed)
     }
 
     /// The integer constant in which exactly the bits that `is_set` accepts are set.
-    pub(super) fn pattern(&mut self, ty: TypeId, is_set: impl Fn(u32) -> bool) -> Value {
+    pub fn pattern(&mut self, ty: TypeId, is_set: impl Fn(u32) -> bool) -> Value {
         let element = self.module.types.scalar(ty);
         let bits = self.module.types.bits(element);
         let mut limbs = vec![0u64; bits.div_ceil(64) as usize];
@@ -71,7 +71,7 @@ impl Builder<'_> {
     }
 
     /// The least and the greatest integer of `bits` bits, in a type that is at least as wide.
-    pub(super) fn bounds(&mut self, ty: TypeId, bits: u32, signed: bool) -> (Value, Value) {
+    pub fn bounds(&mut self, ty: TypeId, bits: u32, signed: bool) -> (Value, Value) {
         let magnitude = bits - u32::from(signed);
         (
             self.pattern(ty, |bit| signed && bit >= magnitude),
@@ -80,29 +80,29 @@ impl Builder<'_> {
     }
 
     /// Plus or minus two to the power `exponent`, which is not negative; infinity if that is too large.
-    pub(super) fn power_of_two(&mut self, ty: TypeId, exponent: u32, negative: bool) -> Value {
+    pub fn power_of_two(&mut self, ty: TypeId, exponent: u32, negative: bool) -> Value {
         let bits = self.module.types.bits(self.module.types.scalar(ty));
         let (fraction, bias) = (fraction_bits(bits), exponent_bias(bits));
         let biased = i64::from(exponent.min(bias + 1) + bias);
         self.number(ty, i64::from(negative) << (bits - 1) | biased << fraction)
     }
 
-    pub(super) fn not(&mut self, value: Value) -> Value {
+    pub fn not(&mut self, value: Value) -> Value {
         self.binary_with(BinaryOp::Xor, value, -1)
     }
 
-    pub(super) fn is_negative(&mut self, value: Value) -> Value {
+    pub fn is_negative(&mut self, value: Value) -> Value {
         self.icmp_with(IntPredicate::Slt, value, 0)
     }
 
-    pub(super) fn negate_if(&mut self, condition: Value, value: Value) -> Value {
+    pub fn negate_if(&mut self, condition: Value, value: Value) -> Value {
         let zero = self.zero(self.type_of(value));
         let negated = self.binary(BinaryOp::Sub, zero, value);
         self.select(condition, negated, value)
     }
 
     /// A shift by a constant, which may be zero.
-    pub(super) fn shift(&mut self, op: BinaryOp, value: Value, amount: u32) -> Value {
+    pub fn shift(&mut self, op: BinaryOp, value: Value, amount: u32) -> Value {
         if amount == 0 {
             value
         } else {
@@ -111,7 +111,7 @@ impl Builder<'_> {
     }
 
     /// The bits of a float or pointer as an integer.
-    pub(super) fn bits_of(&mut self, value: Value) -> Value {
+    pub fn bits_of(&mut self, value: Value) -> Value {
         let ty = self.integers_like(value, self.width(value));
         let is_pointer = self.module.types.holds_pointers(self.type_of(value));
         self.cast(
@@ -126,7 +126,7 @@ impl Builder<'_> {
     }
 
     /// The reverse of [`Self::bits_of`].
-    pub(super) fn bits_as(&mut self, bits: Value, ty: TypeId) -> Value {
+    pub fn bits_as(&mut self, bits: Value, ty: TypeId) -> Value {
         self.cast(
             if self.module.types.holds_pointers(ty) {
                 CastOp::IntToPtr
@@ -139,12 +139,12 @@ impl Builder<'_> {
     }
 
     /// An OpenCL.std instruction whose result has the type of its first operand.
-    pub(super) fn opencl(&mut self, op: Cl, operands: &[Value]) -> Value {
+    pub fn opencl(&mut self, op: Cl, operands: &[Value]) -> Value {
         self.push(Op::OpenCl(op), self.type_of(operands[0]), operands)
     }
 
     /// A pointer plus `index` times `stride` bytes.
-    pub(super) fn advance(&mut self, pointer: Value, index: Value, stride: u64) -> Value {
+    pub fn advance(&mut self, pointer: Value, index: Value, stride: u64) -> Value {
         self.push(
             Op::Offset {
                 stride,
@@ -155,12 +155,12 @@ impl Builder<'_> {
         )
     }
 
-    pub(super) fn space_of(&self, pointer: Value) -> Option<Space> {
+    pub fn space_of(&self, pointer: Value) -> Option<Space> {
         self.module.types.space(self.type_of(pointer))
     }
 
     /// Every lane of a vector; a scalar is its own only lane.
-    pub(super) fn lanes_of(&mut self, value: Value) -> Operands {
+    pub fn lanes_of(&mut self, value: Value) -> Operands {
         match self.module.types.lanes(self.type_of(value)) {
             Some(len) => (0..len).map(|lane| self.extract(value, lane)).collect(),
             None => Operands::from_slice(&[value]),
@@ -168,7 +168,7 @@ impl Builder<'_> {
     }
 
     /// The reverse of [`Self::lanes_of`].
-    pub(super) fn of_lanes(&mut self, ty: TypeId, lanes: &[Value]) -> Value {
+    pub fn of_lanes(&mut self, ty: TypeId, lanes: &[Value]) -> Value {
         if self.module.types.lanes(ty).is_some() {
             self.construct(ty, lanes)
         } else {

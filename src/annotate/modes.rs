@@ -6,8 +6,8 @@ use rspirv::spirv::{Capability, ExecutionMode};
 
 use super::decorations::literals;
 use super::number;
-use crate::builtins::capabilities::require_any;
-use crate::builtins::signature::NUMBERS;
+use crate::spirv::capabilities::require_any;
+
 use crate::error::{Error, Result};
 use crate::ir::{Constants, Function, Metadata, Module, Site, TypeId, Types};
 use crate::spirv::requirements::{Requirements, Version};
@@ -79,10 +79,12 @@ fn vector_hint(operands: &[Metadata], types: &Types, constants: &Constants) -> O
         TypeId::F64,
     ];
     let ty = constants.type_of(operands.first()?.as_constant()?.as_constant()?);
+    if !matches!(types.lanes(ty), None | Some(2 | 3 | 4 | 8 | 16)) {
+        return None;
+    }
     let element = ELEMENTS
         .iter()
-        .position(|&element| element == types.scalar(ty))
-        .filter(|_| NUMBERS.contains(types, ty))?;
+        .position(|&element| element == types.scalar(ty))?;
     Some(types.lanes(ty).unwrap_or(0) << 16 | element as u32)
 }
 

@@ -1,0 +1,135 @@
+//! Functions that hold the loops and conditionals of an expansion, so that no pass splits a block.
+
+use hashbrown::{HashMap, HashSet};
+
+use super::{
+    Access, Atomic, BinaryOp, Builder, CastOp, Flags, FunctionId, Global, GlobalId, Linkage,
+    Module, Name, Ordering, RmwOp, Space, TypeId, Value,
+};
+use crate::error::Result;
+
+const PREFIX: &str = "__llvm2spv_";
+
+/// What a helper does. With its signature, this determines its code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Purpose {
+    Fill(Access, Flags),
+    Move(Flags),
+    LoadIf(Access),
+    StoreIf(Access),
+    Choose,
+    Update(RmwOp, Atomic),
+    CompareExchange(Atomic, Ordering),
+    Divide(BinaryOp),
+    Convert(CastOp),
+}
+
+impl Purpose {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Fill(..) => "fill",
+            Self::Move(_) => "move",
+            Self::LoadIf(_) => "load_if",
+            Self::StoreIf(_) => "store_if",
+            Self::Choose => "choose",
+            Self::Update(..) => "atomic_update",
+            Self::CompareExchange(..) => "compare_exchange",
+            Self::Divide(_) => "divide",
+            Self::Convert(_) => "convert",
+        }
+    }
+}
+
+/// The helpers that a module has been given.
+#[derive(Clone, Debug, Default)]
+pub struct Helpers {
+    functions: HashMap<(Purpose, TypeId, Vec<TypeId>), FunctionId>,
+    tables: HashMap<Value, GlobalId>,
+    /// The input's names that have our prefix, gathered on first use.
+    taken: Option<HashSet<Name>>,
+    count: usize,
+}
+
+impl Module {
+    /// The helper for a purpose and signature, which `build` writes the first time, with any types.
+    pub fn helper(
+        &mut self,
+        purpose: Purpose,
+        result: TypeId,
+        parameters: &[TypeId],
+        build: impl FnOnce(&mut Builder, &[Value]) -> Result<()>,
+    ) -> Result<FunctionId> {
+        let key = (purpose, result, parameters.to_vec());
+        if let Some(&function) = self.helpers.functions.get(&key) {
+            return Ok(function);
+        }
+        let name = self.fresh_name(purpose.name());
+        let function = self.define(name, result, parameters, build)?;
+        self.helpers.functions.insert(key, function);
+        Ok(function)
+    }
+
+    fn fresh_name(&mut self, stem: &str) -> Name {
+        let taken = self.helpers.taken.get_or_insert_with(|| {
+            let functions = self.functions.values().map(|function| &function.name);
+            let globals = self.globals.values().map(|global| &global.name);
+            functions
+                .chain(globals)
+                .filter(|name| name.starts_with(PREFIX.as_bytes()))
+                .cloned()
+                .collect()
+        });
+        loop {
+            self.helpers.count += 1;
+            let name: Name = format!("{PREFIX}{stem}_{}", self.helpers.count)
+                .into_bytes()
+                .into();
+            if !taken.contains(&name) {
+                return name;
+            }
+        }
+    }
+}
+
+impl Builder<'_> {
+    /// Calls the helper for a purpose and these arguments.
+    pub fn call_helper(
+        &mut self,
+        purpose: Purpose,
+        result: TypeId,
+        arguments: &[Value],
+        build: impl FnOnce(&mut Builder, &[Value]) -> Result<()>,
+    ) -> Result<Value> {
+        let parameters: Vec<TypeId> = arguments
+            .iter()
+            .map(|&argument| self.type_of(argument))
+            .collect();
+        let function = self.module.helper(purpose, result, &parameters, build)?;
+        Ok(self.call(function, arguments))
+    }
+
+    /// The address of a variable in the constant space that holds `contents`.
+    pub fn constant_table(&mut self, contents: Value) -> Value {
+        if !self.module.helpers.tables.contains_key(&contents) {
+            let table = Global {
+                name: self.module.fresh_name("table"),
+                storage: self.type_of(contents),
+                space: Space::Constant,
+                initializer: Some(contents),
+                linkage: Linkage::Internal,
+                read_only: true,
+                align: TABLE_ALIGN,
+                metadata: Default::default(),
+                decorations: Vec::new(),
+            };
+            let table = self.module.globals.push(table);
+            self.module.helpers.tables.insert(contents, table);
+        }
+        self.module
+            .address_of_global(self.module.helpers.tables[&contents])
+    }
+}
+
+/// The alignment of [`Builder::constant_table`].
+
+pub const TABLE_ALIGN: u32 = 16;

@@ -1,0 +1,1 @@
+//! What each SPIR-V operation takes and needs, whichever name or instruction chose it.
