@@ -2,6 +2,7 @@
 
 use rspirv::spirv::OpenclStd100Op as Cl;
 
+use crate::ir::intrinsics::Sign;
 use crate::ir::{
     BinaryOp, Builder, CastOp, Constant, InstId, IntPredicate, Op, Operands, Rewrite, Space,
     TypeId, Value,
@@ -42,9 +43,14 @@ impl Builder<'_> {
         self.module.types.shaped_like(shape, element)
     }
 
-    pub fn with_width(&mut self, value: Value, bits: u32, signed: bool) -> Value {
+    pub fn with_width(&mut self, value: Value, bits: u32, sign: impl Into<Sign>) -> Value {
         let ty = self.integers_like(value, bits);
-        self.resize(value, ty, signed)
+        self.resize_as(value, ty, sign.into())
+    }
+
+    /// Truncates or extends an integer, or each lane of a vector of them.
+    pub fn resize_as(&mut self, value: Value, ty: TypeId, sign: Sign) -> Value {
+        self.resize(value, ty, sign == Sign::Signed)
     }
 
     /// The integer constant in which exactly the bits that `is_set` accepts are set.
@@ -71,20 +77,23 @@ impl Builder<'_> {
     }
 
     /// The least and the greatest integer of `bits` bits, in a type that is at least as wide.
-    pub fn bounds(&mut self, ty: TypeId, bits: u32, signed: bool) -> (Value, Value) {
-        let magnitude = bits - u32::from(signed);
-        (
-            self.pattern(ty, |bit| signed && bit >= magnitude),
-            self.pattern(ty, |bit| bit < magnitude),
-        )
+    pub fn bounds(&mut self, ty: TypeId, bits: u32, sign: Sign) -> (Value, Value) {
+        let is_signed = sign == Sign::Signed;
+        let magnitude = bits - u32::from(is_signed);
+        let least = self.pattern(ty, |bit| is_signed && bit >= magnitude);
+        let greatest = self.pattern(ty, |bit| bit < magnitude);
+        (least, greatest)
     }
 
-    /// Plus or minus two to the power `exponent`, which is not negative; infinity if that is too large.
-    pub fn power_of_two(&mut self, ty: TypeId, exponent: u32, negative: bool) -> Value {
+    /// Two to the power `exponent`, as a float; infinity if that is too large.
+    pub fn power_of_two(&mut self, ty: TypeId, exponent: u32) -> Value {
         let bits = self.module.types.bits(self.module.types.scalar(ty));
-        let (fraction, bias) = (fraction_bits(bits), exponent_bias(bits));
-        let biased = i64::from(exponent.min(bias + 1) + bias);
-        self.number(ty, i64::from(negative) << (bits - 1) | biased << fraction)
+        self.number(ty, encode_power_of_two(bits, exponent))
+    }
+
+    pub fn minus_power_of_two(&mut self, ty: TypeId, exponent: u32) -> Value {
+        let bits = self.module.types.bits(self.module.types.scalar(ty));
+        self.number(ty, 1 << (bits - 1) | encode_power_of_two(bits, exponent))
     }
 
     pub fn not(&mut self, value: Value) -> Value {
@@ -190,7 +199,13 @@ pub fn exponent_bias(bits: u32) -> u32 {
     (1 << (bits - fraction_bits(bits) - 2)) - 1
 }
 
+fn encode_power_of_two(bits: u32, exponent: u32) -> i64 {
+    let bias = exponent_bias(bits);
+    i64::from(exponent.min(bias + 1) + bias) << fraction_bits(bits)
+}
+
 /// The alignment of an address `offset` bytes past one with alignment `align`.
+
 pub fn align_at(align: u32, offset: u64) -> u32 {
     1 << (u64::from(align.max(1)) | offset).trailing_zeros()
 }

@@ -38,7 +38,8 @@ pub fn cast_from(b: &mut Builder, op: CastOp, value: Value, ty: TypeId) -> Value
             let address = cast_from(b, CastOp::ZExt, value, b.module.types.size_type());
             return b.cast(op, address, ty);
         }
-        CastOp::UiToFp | CastOp::SiToFp => b.power_of_two(ty, 0, op == CastOp::SiToFp),
+        CastOp::UiToFp => b.power_of_two(ty, 0),
+        CastOp::SiToFp => b.minus_power_of_two(ty, 0),
         CastOp::SExt => b.number(ty, -1),
         _ => b.number(ty, 1),
     };

@@ -1,6 +1,6 @@
 //! The pass that expands intrinsics and atomics, and makes direct calls match their callees.
 
-use super::intrinsics::{self, Known};
+use super::intrinsics::{self, Declared};
 use super::scan::{self, Needs};
 use super::{Context, allocas, atomics};
 use crate::error::{Error, Result};
@@ -17,7 +17,7 @@ pub fn refuse_variadic_definition(module: &Module, function: FunctionId) -> Resu
     Ok(())
 }
 
-pub fn needs_expansion(module: &Module, intrinsics: &Known, body: &Body, call: InstId) -> bool {
+pub fn needs_expansion(module: &Module, intrinsics: &Declared, body: &Body, call: InstId) -> bool {
     let callee = module.constants.function(body.operands(call)[0]);
     callee.is_some_and(|callee| {
         intrinsics.contains(callee) || !matches_callee(module, body, call, callee)

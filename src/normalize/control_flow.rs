@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use hashbrown::HashMap;
 
-use super::intrinsics::Known;
+use super::intrinsics::Declared;
 use crate::ir::{BlockId, Body, FunctionId, IdVec, InstId, Module, Op, TypeId, Value};
 use crate::limits;
 
@@ -160,7 +160,7 @@ fn split_switch(body: &mut Body, block: BlockId) {
 
 /// SPIR-V cannot abort, and a driver may delete whatever leads to `OpUnreachable`. So a trap returns
 /// from its function, and so does the caller of a function that was not expected to return.
-pub fn return_at_traps(module: &mut Module, intrinsics: &Known, function: FunctionId) {
+pub fn return_at_traps(module: &mut Module, intrinsics: &Declared, function: FunctionId) {
     let Module {
         types,
         constants,

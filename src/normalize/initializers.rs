@@ -6,7 +6,7 @@
 use hashbrown::{HashMap, HashSet};
 
 use super::operations::space_route;
-use super::type_map::{TypeMap, padded};
+use super::stand_ins::{StandIns, padded};
 use crate::error::{Error, Result};
 use crate::ir::legality::{COMPOSITE_PARTS, Legal};
 use crate::ir::{
@@ -15,21 +15,23 @@ use crate::ir::{
 };
 use crate::limits;
 
-pub fn legalize(module: &mut Module, map: &mut TypeMap) -> Result<()> {
-    map.legality.update(module);
+pub fn legalize(module: &mut Module, stand_ins: &mut StandIns) -> Result<()> {
+    stand_ins.legality.update(module);
     let (mut reshaped, mut image) = (HashSet::new(), Image::default());
     let mut shortened = Shortened::default();
     for id in module.globals.ids() {
         let initializer = module.globals[id].initializer.and_then(Value::as_constant);
-        let is_too_long = initializer.is_some_and(|constant| map.legality.is_too_long(constant));
-        let has_expressions = initializer.is_some_and(|constant| map.legality.has_casts(constant));
+        let is_too_long =
+            initializer.is_some_and(|constant| stand_ins.legality.is_too_long(constant));
+        let has_expressions =
+            initializer.is_some_and(|constant| stand_ins.legality.has_casts(constant));
         if is_too_long
             || has_expressions
-            || map.legality.of(module.globals[id].storage) != Legal::Everywhere
+            || stand_ins.legality.of(module.globals[id].storage) != Legal::Everywhere
         {
-            let is_reshaped = retype(module, map, &mut shortened, id, is_too_long);
+            let is_reshaped = retype(module, stand_ins, &mut shortened, id, is_too_long);
             reshaped.extend(is_reshaped.then_some(id));
-            reinitialize(module, map, &mut image, id)
+            reinitialize(module, stand_ins, &mut image, id)
                 .map_err(|error| error.at(Site::Global(id)))?;
         }
     }
@@ -43,13 +45,13 @@ pub fn legalize(module: &mut Module, map: &mut TypeMap) -> Result<()> {
 /// Says whether arrays had to be cut.
 fn retype(
     module: &mut Module,
-    map: &mut TypeMap,
+    stand_ins: &mut StandIns,
     shortened: &mut Shortened,
     id: GlobalId,
     is_too_long: bool,
 ) -> bool {
     let (types, global) = (&mut module.types, &mut module.globals[id]);
-    let legal = map.variable(types, global.storage);
+    let legal = stand_ins.variable(types, global.storage);
     // The bytes of an odd vector can be too many for a constant, even though its lanes are not.
     let has_parts = matches!(
         global
@@ -71,7 +73,7 @@ fn retype(
 
 fn reinitialize(
     module: &mut Module,
-    map: &mut TypeMap,
+    stand_ins: &mut StandIns,
     image: &mut Image,
     id: GlobalId,
 ) -> Result<()> {
@@ -88,7 +90,7 @@ fn reinitialize(
     } else {
         image.runs.clear();
         image.symbols.clear();
-        image.write(module, map, old, 0)?;
+        image.write(module, stand_ins, old, 0)?;
         image.read(module, storage, 0)?
     });
     Ok(())
@@ -158,7 +160,7 @@ impl Image {
     fn write(
         &mut self,
         module: &mut Module,
-        map: &mut TypeMap,
+        stand_ins: &mut StandIns,
         value: Value,
         offset: u64,
     ) -> Result<()> {
@@ -196,7 +198,7 @@ impl Image {
                         .types
                         .part(ty, index)
                         .map_or(0, |member| member.offset);
-                    self.write(module, map, part, offset + start)?;
+                    self.write(module, stand_ins, part, offset + start)?;
                 }
             }
             // An address in a wider integer fills the lowest limb.
@@ -204,9 +206,11 @@ impl Image {
                 let address = module
                     .constants
                     .intern(TypeId::I64, Constant::Cast(CastOp::PtrToInt, pointer));
-                self.write(module, map, address, offset)?;
+                self.write(module, stand_ins, address, offset)?;
             }
-            _ => self.symbols.push((offset, expression(module, map, value)?)),
+            _ => self
+                .symbols
+                .push((offset, expression(module, stand_ins, value)?)),
         }
         Ok(())
     }
@@ -325,12 +329,12 @@ fn unsupported_expression() -> Error {
 }
 
 /// A constant expression with only the casts that SPIR-V has.
-fn expression(module: &mut Module, map: &mut TypeMap, value: Value) -> Result<Value> {
+fn expression(module: &mut Module, stand_ins: &mut StandIns, value: Value) -> Result<Value> {
     let Some(id) = value.as_constant() else {
         return Ok(value);
     };
     let old = module.constants.type_of(id);
-    let ty = map.memory(&mut module.types, old);
+    let ty = stand_ins.memory(&mut module.types, old);
     let constant = match module.constants[id].clone() {
         Constant::Function(_) => return Ok(value),
         // The unused bits of a narrow integer are zero, so it zero-extends as it is.
@@ -342,16 +346,16 @@ fn expression(module: &mut Module, map: &mut TypeMap, value: Value) -> Result<Va
         }
         _ if ty != old && module.types.space(ty).is_none() => return Err(unsupported_expression()),
         Constant::Offset { base, bytes } => Constant::Offset {
-            base: expression(module, map, base)?,
+            base: expression(module, stand_ins, base)?,
             bytes,
         },
         Constant::Binary(op, left, right) => Constant::Binary(
             op,
-            expression(module, map, left)?,
-            expression(module, map, right)?,
+            expression(module, stand_ins, left)?,
+            expression(module, stand_ins, right)?,
         ),
         Constant::Cast(op, operand) => {
-            let operand = expression(module, map, operand)?;
+            let operand = expression(module, stand_ins, operand)?;
             let from = operand
                 .as_constant()
                 .map_or(ty, |id| module.constants.type_of(id));

@@ -2,13 +2,13 @@
 
 use hashbrown::HashSet;
 
-use super::type_map::{TypeMap, limb_type};
+use super::stand_ins::{StandIns, limb_type};
 use crate::ir::legality::Legal;
 use crate::ir::{
     Access, Attributes, Body, CastOp, Function, Module, Op, Space, Subject, Type, TypeId, Types,
 };
 
-pub fn legalize(module: &mut Module, map: &mut TypeMap) {
+pub fn legalize(module: &mut Module, stand_ins: &mut StandIns) {
     let Module {
         types,
         functions,
@@ -23,7 +23,7 @@ pub fn legalize(module: &mut Module, map: &mut TypeMap) {
     {
         for index in 0..kernel.parameters.len() {
             let ty = types[kernel.signature].parameters[index];
-            if types.space(ty).is_none() && map.legal(types, ty) != Legal::Everywhere {
+            if types.space(ty).is_none() && stand_ins.legal(types, ty) != Legal::Everywhere {
                 replace(types, kernel, index, ty);
                 changed.insert((id, index as u32));
             }

@@ -35,8 +35,8 @@ mod lower;
 mod operations;
 mod private_variables;
 mod scan;
+mod stand_ins;
 mod symbols;
-mod type_map;
 
 use crate::error::Result;
 use crate::ir::{FunctionId, Id, Module};
@@ -50,8 +50,8 @@ struct Context<'a> {
     options: &'a Options,
     requirements: &'a mut Requirements,
     callees: allocas::Callees,
-    intrinsics: intrinsics::Known,
-    types: type_map::TypeMap,
+    intrinsics: intrinsics::Declared,
+    stand_ins: stand_ins::StandIns,
 }
 
 pub fn module(
@@ -63,13 +63,13 @@ pub fn module(
         options,
         requirements,
         callees: allocas::Callees::default(),
-        intrinsics: intrinsics::Known::of(module),
-        types: type_map::TypeMap::default(),
+        intrinsics: intrinsics::Declared::of(module),
+        stand_ins: stand_ins::StandIns::default(),
     };
     symbols::export_aliases(module)?;
     symbols::run_constructors(module, context.requirements)?;
-    context.types.legality.private_is_generic = private_variables::relocate(module)?;
-    kernel_parameters::legalize(module, &mut context.types);
+    context.stand_ins.legality.private_is_generic = private_variables::relocate(module)?;
+    kernel_parameters::legalize(module, &mut context.stand_ins);
     // Helper functions join the end of the list as they are made, and take the same passes.
     let mut index = 0;
     while index < module.functions.len() {
@@ -79,9 +79,9 @@ pub fn module(
         }
         index += 1;
     }
-    initializers::legalize(module, &mut context.types)?;
-    context.types.map_signatures(module)?;
-    context.types.map_hints(module);
+    initializers::legalize(module, &mut context.stand_ins)?;
+    context.stand_ins.map_signatures(module)?;
+    context.stand_ins.map_hints(module);
     Ok(())
 }
 
@@ -104,7 +104,7 @@ fn function(module: &mut Module, context: &mut Context, id: FunctionId) -> Resul
     if needs.intersects(Needs::TYPES | Needs::RECORDS) {
         lower::function(module, context, id)?;
     }
-    if context.types.legality.private_is_generic {
+    if context.stand_ins.legality.private_is_generic {
         private_variables::restore_stack(module, id);
     }
     if needs.intersects(Needs::PHIS | Needs::TYPES) {

@@ -19,7 +19,7 @@ bitflags::bitflags! {
 }
 
 pub fn function(module: &Module, context: &mut Context, function: FunctionId) -> Needs {
-    context.types.legality.update(module);
+    context.stand_ins.legality.update(module);
     let definition = &module.functions[function];
     let body = &definition.body;
     let leading_allocas = body
@@ -30,7 +30,7 @@ pub fn function(module: &Module, context: &mut Context, function: FunctionId) ->
     needs.set(
         Needs::TYPES,
         !context
-            .types
+            .stand_ins
             .legality
             .of_signature(&module.types[definition.signature]),
     );
@@ -55,7 +55,7 @@ pub fn additions(
     function: FunctionId,
     first_new: usize,
 ) -> Needs {
-    context.types.legality.update(module);
+    context.stand_ins.legality.update(module);
     let body = &module.functions[function].body;
     (first_new..body.insts.len())
         .map(|index| instruction(module, context, body, InstId::at(index), false))
@@ -81,7 +81,7 @@ fn instruction(
         _ => Needs::empty(),
     };
     match op {
-        _ if !has_illegal_types(module, &context.types.legality, body, id) => needs,
+        _ if !has_illegal_types(module, &context.stand_ins.legality, body, id) => needs,
         Op::Debug(_) => Needs::RECORDS,
         _ => needs | Needs::TYPES,
     }

@@ -2,8 +2,9 @@
 
 use rspirv::spirv::OpenclStd100Op as Cl;
 
-use super::{Call, Context, Extreme, integer};
+use super::{Call, Context, constrained, integer};
 use crate::error::Result;
+use crate::ir::intrinsics::{Extreme, FloatOp, Sign};
 use crate::ir::shorthand::{exponent_bias, fraction_bits};
 use crate::ir::{
     BinaryOp, Builder, CastOp, Flags, FloatPredicate, IntPredicate, Op, Operands, TypeId, Value,
@@ -11,54 +12,64 @@ use crate::ir::{
 use crate::normalize::allocas;
 use crate::options::FpContract;
 
-pub(super) fn multiply_add(
+pub(super) fn expand(
     b: &mut Builder,
     context: &mut Context,
+    op: FloatOp,
     call: &Call,
-) -> Result<Option<Value>> {
-    if context.options.fp_contract != FpContract::Off {
-        return Ok(Some(b.push_flagged(
-            Op::OpenCl(Cl::mad),
-            call.ty,
-            &call.arguments,
-            call.flags,
-        )));
+) -> Result<Value> {
+    Ok(match op {
+        FloatOp::MultiplyAdd => multiply_add(b, context.options.fp_contract, call),
+        FloatOp::Extreme(which) => extreme(b, which, call[0], call[1], call.flags),
+        FloatOp::ExtremeNumber(which) => extreme_number(b, which, call[0], call[1], call.flags),
+        FloatOp::RoundToInteger(rounding) => round_to_integer(b, rounding, call),
+        FloatOp::SaturateToInteger(sign) => saturate_to_integer(b, sign, call),
+        FloatOp::Convert(op) => constrained::convert(b, op, call)?,
+        FloatOp::WithExponent(op) => with_exponent(b, op, call),
+        FloatOp::Split(op) => split(b, op, call),
+        FloatOp::Both(first, second) => both(b, [first, second], call),
+        FloatOp::IsClass => is_class(b, call)?,
+        FloatOp::Canonicalize => canonicalize(b, call),
+        FloatOp::Fence => fence(b, call),
+        FloatOp::ToHalfBits => {
+            let half = b.cast(CastOp::FpResize, call[0], TypeId::F16);
+            b.bits_of(half)
+        }
+        FloatOp::FromHalfBits => {
+            let half = b.bits_as(call[0], TypeId::F16);
+            b.cast(CastOp::FpResize, half, call.ty)
+        }
+    })
+}
+
+fn multiply_add(b: &mut Builder, contract: FpContract, call: &Call) -> Value {
+    let ty = call.ty;
+    if contract != FpContract::Off {
+        return b.push_flagged(Op::OpenCl(Cl::mad), ty, &call.arguments, call.flags);
     }
     let flags = call.flags - Flags::CONTRACT;
-    let product = b.push_flagged(
-        Op::Binary(BinaryOp::FMul),
-        call.ty,
-        &[call[0], call[1]],
-        flags,
-    );
-    Ok(Some(b.push_flagged(
-        Op::Binary(BinaryOp::FAdd),
-        call.ty,
-        &[product, call[2]],
-        flags,
-    )))
+    let product = b.push_flagged(Op::Binary(BinaryOp::FMul), ty, &[call[0], call[1]], flags);
+    b.push_flagged(Op::Binary(BinaryOp::FAdd), ty, &[product, call[2]], flags)
 }
 
 /// The minimum or maximum that prefers a number to NaN, and takes -0 to be less than +0.
 pub fn extreme_number(
     b: &mut Builder,
-    extreme: Extreme,
+    which: Extreme,
     left: Value,
     right: Value,
     flags: Flags,
 ) -> Value {
-    let (op, merge) = if extreme == Extreme::Min {
-        (Cl::fmin, BinaryOp::Or)
-    } else {
-        (Cl::fmax, BinaryOp::And)
+    let (op, merge) = match which {
+        Extreme::Min => (Cl::fmin, BinaryOp::Or),
+        Extreme::Max => (Cl::fmax, BinaryOp::And),
     };
     let ty = b.type_of(left);
     let result = b.push_flagged(Op::OpenCl(op), ty, &[left, right], flags);
     let is_nonzero = |value: Value| {
-        b.module
-            .constants
-            .bits(value)
-            .is_some_and(|bits| bits << (65 - b.width(value)) != 0)
+        let without_sign = |bits: u64| bits << (65 - b.width(value));
+        let bits = b.module.constants.bits(value);
+        bits.is_some_and(|bits| without_sign(bits) != 0)
     };
     if flags.contains(Flags::NO_SIGNED_ZEROS) || is_nonzero(left) || is_nonzero(right) {
         return result;
@@ -74,14 +85,8 @@ pub fn extreme_number(
 }
 
 /// The minimum or maximum that is NaN if an operand is.
-pub fn extreme(
-    b: &mut Builder,
-    extreme: Extreme,
-    left: Value,
-    right: Value,
-    flags: Flags,
-) -> Value {
-    let number = extreme_number(b, extreme, left, right, flags);
+pub fn extreme(b: &mut Builder, which: Extreme, left: Value, right: Value, flags: Flags) -> Value {
+    let number = extreme_number(b, which, left, right, flags);
     if flags.contains(Flags::NO_NANS) {
         return number;
     }
@@ -92,50 +97,41 @@ pub fn extreme(
     b.select(has_nan, nan, number)
 }
 
-pub(super) fn round_to_integer(b: &mut Builder, rounding: Cl, call: &Call) -> Value {
+fn round_to_integer(b: &mut Builder, rounding: Cl, call: &Call) -> Value {
     let rounded = b.opencl(rounding, &[call[0]]);
     b.cast(CastOp::FpToSi, rounded, call.ty)
 }
 
-pub(super) fn saturate_to_integer(b: &mut Builder, signed: bool, call: &Call) -> Value {
-    let (value, float) = (call[0], b.type_of(call[0]));
+fn saturate_to_integer(b: &mut Builder, sign: Sign, call: &Call) -> Value {
+    let value = call[0];
+    let float = b.type_of(value);
     let bits = b.module.types.bits(b.module.types.scalar(call.ty));
-    let (least, greatest) = b.bounds(call.ty, bits, signed);
-    let upper = b.power_of_two(float, bits - u32::from(signed), false);
-    let lower = if signed {
-        b.power_of_two(float, bits - 1, true)
-    } else {
-        b.zero(float)
+    let (least, greatest) = b.bounds(call.ty, bits, sign);
+    let (upper, lower, op) = match sign {
+        Sign::Signed => (
+            b.power_of_two(float, bits - 1),
+            b.minus_power_of_two(float, bits - 1),
+            CastOp::FpToSi,
+        ),
+        Sign::Unsigned => (b.power_of_two(float, bits), b.zero(float), CastOp::FpToUi),
     };
-    let (is_above, is_below) = (
-        b.fcmp(FloatPredicate::Oge, value, upper),
-        b.fcmp(FloatPredicate::Ole, value, lower),
-    );
-    let (is_nan, zero) = (b.fcmp(FloatPredicate::Uno, value, value), b.zero(call.ty));
-    let converted = b.cast(
-        if signed {
-            CastOp::FpToSi
-        } else {
-            CastOp::FpToUi
-        },
-        value,
-        call.ty,
-    );
-    let exceptions = [(is_above, greatest), (is_below, least), (is_nan, zero)];
-    exceptions
-        .into_iter()
-        .fold(converted, |otherwise, (condition, result)| {
-            b.select(condition, result, otherwise)
-        })
+    let is_above = b.fcmp(FloatPredicate::Oge, value, upper);
+    let is_below = b.fcmp(FloatPredicate::Ole, value, lower);
+    let is_nan = b.fcmp(FloatPredicate::Uno, value, value);
+    let zero = b.zero(call.ty);
+    let result = b.cast(op, value, call.ty);
+    let result = b.select(is_above, greatest, result);
+    let result = b.select(is_below, least, result);
+    b.select(is_nan, zero, result)
 }
 
 /// `pown` or `ldexp`, which take a 32-bit exponent for each lane.
-pub(super) fn with_exponent(b: &mut Builder, op: Cl, call: &Call) -> Value {
-    let mut exponent = b.with_width(call[1], 32, true);
+fn with_exponent(b: &mut Builder, op: Cl, call: &Call) -> Value {
+    let mut exponent = b.with_width(call[1], 32, Sign::Signed);
     if b.width(call[1]) > 32 {
         // A negative base still needs to know whether the exponent is odd.
         let (clamped, parity) = (
-            integer::clamp_to_width(b, call[1], 32, true),
+            integer::clamp_to_width(b, call[1], 32, Sign::Signed),
             b.binary_with(BinaryOp::And, exponent, 1),
         );
         let even = b.binary_with(BinaryOp::And, clamped, -2);
@@ -146,28 +142,22 @@ pub(super) fn with_exponent(b: &mut Builder, op: Cl, call: &Call) -> Value {
 }
 
 /// `frexp` or `modf`, which in OpenCL give their second result through a pointer.
-pub(super) fn split(b: &mut Builder, op: Cl, call: &Call) -> Value {
+fn split(b: &mut Builder, op: Cl, call: &Call) -> Value {
     let float = b.type_of(call[0]);
     let second = if op == Cl::frexp {
         TypeId::I32
     } else {
         b.module.types.scalar(float)
     };
-    let slot = allocas::temporary(b, second, 1);
-    let lanes = b.lanes_of(call[0]);
-    let split_lane = |lane: Value| {
-        let pointer = b.view(slot, second);
-        (
-            b.opencl(op, &[lane, pointer]),
-            b.load(
-                second,
-                slot,
-                b.module.types.align(second) as u32,
-                Flags::empty(),
-            ),
-        )
-    };
-    let (firsts, seconds): (Operands, Operands) = lanes.into_iter().map(split_lane).unzip();
+    let variable = allocas::temporary(b, second, 1);
+    let align = b.module.types.align(second) as u32;
+    let mut firsts = Operands::new();
+    let mut seconds = Operands::new();
+    for lane in b.lanes_of(call[0]) {
+        let pointer = b.view(variable, second);
+        firsts.push(b.opencl(op, &[lane, pointer]));
+        seconds.push(b.load(second, variable, align, Flags::empty()));
+    }
     let second_type = b.module.types.shaped_like(float, second);
     let (first, second) = (
         b.of_lanes(float, &firsts),
@@ -178,29 +168,29 @@ pub(super) fn split(b: &mut Builder, op: Cl, call: &Call) -> Value {
         .types
         .part(call.ty, 1)
         .map_or(second_type, |member| member.ty);
-    let second = b.resize(second, wanted, true);
+    let second = b.resize_as(second, wanted, Sign::Signed);
     b.construct(call.ty, &[first, second])
 }
 
-pub(super) fn pair(b: &mut Builder, ops: [Cl; 2], call: &Call) -> Value {
+fn both(b: &mut Builder, ops: [Cl; 2], call: &Call) -> Value {
     let results = ops.map(|op| b.opencl(op, &[call[0]]));
     b.construct(call.ty, &results)
 }
 
-pub(super) fn canonicalize(b: &mut Builder, call: &Call) -> Value {
+fn canonicalize(b: &mut Builder, call: &Call) -> Value {
     // Drivers fold a multiplication by one away, so a signalling NaN is made quiet by hand.
     let (bits, is_nan) = (
         b.bits_of(call[0]),
         b.fcmp(FloatPredicate::Uno, call[0], call[0]),
     );
     let quiet = b.binary_with(BinaryOp::Or, bits, 1 << (fraction_bits(b.width(bits)) - 1));
-    let (quiet, one) = (b.bits_as(quiet, call.ty), b.power_of_two(call.ty, 0, false));
+    let (quiet, one) = (b.bits_as(quiet, call.ty), b.power_of_two(call.ty, 0));
     let number = b.binary(BinaryOp::FMul, call[0], one);
     b.select(is_nan, quiet, number)
 }
 
 /// A driver cannot fuse or regroup across an operation that permits neither.
-pub(super) fn fence(b: &mut Builder, call: &Call) -> Value {
+fn fence(b: &mut Builder, call: &Call) -> Value {
     if let Some(id) = call[0].as_inst() {
         b.body[id]
             .flags
@@ -210,7 +200,7 @@ pub(super) fn fence(b: &mut Builder, call: &Call) -> Value {
 }
 
 /// Tests the bits, so that a device that flushes subnormal numbers still tells them from zero.
-pub(super) fn is_class(b: &mut Builder, call: &Call) -> Result<Value> {
+fn is_class(b: &mut Builder, call: &Call) -> Result<Value> {
     let classes = call.immediate(b, 1)?;
     let (bits, width) = (b.bits_of(call[0]), b.width(call[0]));
     let (sign, normal) = (1i64 << (width - 1), 1i64 << fraction_bits(width));

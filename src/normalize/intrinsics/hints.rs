@@ -4,43 +4,58 @@ use rspirv::spirv::{self, Capability};
 
 use super::{Call, Context};
 use crate::error::Result;
+use crate::ir::intrinsics::HintOp;
 use crate::ir::legality::Legal;
 use crate::ir::{Builder, CastOp, Constant, Op, TypeId, Value};
 use crate::limits;
 
-pub(super) fn assume(b: &mut Builder, context: &mut Context, call: &Call) -> Result<Option<Value>> {
-    if let [condition] = call.arguments[..]
-        && b.type_of(condition) == TypeId::BOOL
+pub(super) fn expand(
+    b: &mut Builder,
+    context: &mut Context,
+    op: HintOp,
+    call: &Call,
+) -> Result<Option<Value>> {
+    Ok(match op {
+        HintOp::Assume => {
+            assume(b, context, call[0]);
+            None
+        }
+        HintOp::Expect => Some(expect(b, context, call)),
+        HintOp::ObjectSize => Some(object_size(b, call)?),
+        HintOp::IsConstant => Some(is_constant(b, call)),
+        HintOp::Always(number) => Some(b.number(call.ty, number)),
+        HintOp::Identity => Some(call[0]),
+        // `return_at_traps` has already made a return of it.
+        HintOp::Trap => None,
+        HintOp::Ignored if call.ty == TypeId::VOID => None,
+        HintOp::Ignored => Some(b.zero(call.ty)),
+    })
+}
+
+fn assume(b: &mut Builder, context: &mut Context, condition: Value) {
+    if context
+        .requirements
+        .try_capability(Capability::ExpectAssumeKHR)
+    {
+        let op = Op::Core(spirv::Op::AssumeTrueKHR);
+        b.push(op, TypeId::VOID, &[condition]);
+    }
+}
+
+fn expect(b: &mut Builder, context: &mut Context, call: &Call) -> Value {
+    let is_legal = context.stand_ins.legal(&b.module.types, call.ty) != Legal::Nowhere;
+    if is_legal
         && context
             .requirements
             .try_capability(Capability::ExpectAssumeKHR)
     {
-        b.push(
-            Op::Core(spirv::Op::AssumeTrueKHR),
-            TypeId::VOID,
-            &[condition],
-        );
-    }
-    Ok(None)
-}
-
-pub(super) fn expect(b: &mut Builder, context: &mut Context, call: &Call) -> Result<Option<Value>> {
-    let is_kept = context.types.legal(&b.module.types, call.ty) != Legal::Nowhere
-        && context
-            .requirements
-            .try_capability(Capability::ExpectAssumeKHR);
-    Ok(Some(if is_kept {
-        b.push(
-            Op::Core(spirv::Op::ExpectKHR),
-            call.ty,
-            &call.arguments[..2],
-        )
+        b.push(Op::Core(spirv::Op::ExpectKHR), call.ty, &[call[0], call[1]])
     } else {
         call[0]
-    }))
+    }
 }
 
-pub(super) fn is_constant(b: &mut Builder, call: &Call) -> Value {
+fn is_constant(b: &mut Builder, call: &Call) -> Value {
     let is_manifest = matches!(
         b.module.constants.get(call[0]),
         Some(Constant::Bits(_) | Constant::Wide(_) | Constant::Null | Constant::Data(_))
@@ -48,39 +63,45 @@ pub(super) fn is_constant(b: &mut Builder, call: &Call) -> Value {
     b.number(call.ty, is_manifest.into())
 }
 
-pub(super) fn object_size(b: &mut Builder, call: &Call) -> Result<Value> {
-    let unknown = if call.immediate(b, 1)? == 0 { -1 } else { 0 };
+fn object_size(b: &mut Builder, call: &Call) -> Result<Value> {
+    let wants_upper_bound = call.immediate(b, 1)? == 0;
+    let unknown = if wants_upper_bound { -1 } else { 0 };
     Ok(b.number(call.ty, bytes_left(b, call[0]).unwrap_or(unknown)))
 }
 
 /// The bytes from a pointer to the end of its variable, if it is a constant offset into one.
-fn bytes_left(b: &Builder, mut pointer: Value) -> Option<i64> {
+fn bytes_left(b: &Builder, pointer: Value) -> Option<i64> {
+    let (storage, offset) = place_in_variable(b, pointer)?;
+    if offset < 0 {
+        return Some(0);
+    }
+    Some((b.module.types.size(storage) as i64 - offset).max(0))
+}
+
+/// The type of the variable that a pointer points into, and the offset.
+fn place_in_variable(b: &Builder, mut pointer: Value) -> Option<(TypeId, i64)> {
     let mut offset = 0i64;
-    let mut steps = 0..limits::NESTING;
-    let storage = loop {
-        // An unknown size is always a right answer, and keeps each call cheap.
-        steps.next()?;
+    // An unknown size is always a right answer, so a long search may give up.
+    for _ in 0..limits::NESTING {
         let Some(id) = pointer.as_inst() else {
             let &Constant::Global(global) = b.module.constants.get(pointer)? else {
                 return None;
             };
-            break b.module.globals[global]
-                .initializer
-                .map(|_| b.module.globals[global].storage)?;
+            let global = &b.module.globals[global];
+            // The type of an import may be shorter than its definition.
+            global.initializer?;
+            return Some((global.storage, offset));
         };
         match (b.body[id].op, b.body.operands(id)) {
-            (Op::Alloca { storage, .. }, []) => break storage,
+            (Op::Alloca { storage, .. }, []) => return Some((storage, offset)),
             (Op::Cast(CastOp::Space | CastOp::Bitcast), &[base]) => pointer = base,
             (Op::Offset { stride, .. }, &[base, index]) => {
                 let index = b.module.constants.signed(&b.module.types, index)?;
-                (pointer, offset) = (base, offset.checked_add(index.checked_mul(stride as i64)?)?);
+                offset = offset.checked_add(index.checked_mul(stride as i64)?)?;
+                pointer = base;
             }
             _ => return None,
         }
-    };
-    Some(if offset < 0 {
-        0
-    } else {
-        (b.module.types.size(storage) as i64 - offset).max(0)
-    })
+    }
+    None
 }

@@ -4,26 +4,38 @@
 
 use rspirv::spirv::OpenclStd100Op as Cl;
 
-use super::{Call, Extreme};
+use super::Call;
 use crate::error::Result;
 use crate::ir::BinaryOp::{self, AShr, Add, And, LShr, Mul, SDiv, SRem, Shl, Sub, Xor};
+use crate::ir::intrinsics::Sign::{self, Signed, Unsigned};
+use crate::ir::intrinsics::{Extreme, IntegerOp, Overflow};
 use crate::ir::legality::is_native_width;
 use crate::ir::{Builder, IntPredicate, Value};
 
-fn less(b: &mut Builder, signed: bool, left: Value, right: Value) -> Value {
-    b.icmp(
-        if signed {
-            IntPredicate::Slt
-        } else {
-            IntPredicate::Ult
-        },
-        left,
-        right,
-    )
+pub(super) fn expand(b: &mut Builder, op: IntegerOp, call: &Call) -> Result<Value> {
+    Ok(match op {
+        IntegerOp::Absolute => absolute(b, call[0]),
+        IntegerOp::Extreme(which, sign) => extreme(b, which, sign, call[0], call[1]),
+        IntegerOp::ThreeWayCompare(sign) => three_way(b, sign, call),
+        IntegerOp::WithOverflow(op, sign) => with_overflow(b, op, sign, call),
+        IntegerOp::Saturating(op, sign) => saturating(b, op, sign, call[0], call[1]),
+        IntegerOp::FixedPoint(op, sign, overflow) => fixed_point(b, op, sign, overflow, call)?,
+    })
 }
 
-fn shift_right(signed: bool) -> BinaryOp {
-    if signed { AShr } else { LShr }
+fn less(b: &mut Builder, sign: Sign, left: Value, right: Value) -> Value {
+    let predicate = match sign {
+        Signed => IntPredicate::Slt,
+        Unsigned => IntPredicate::Ult,
+    };
+    b.icmp(predicate, left, right)
+}
+
+fn shift_right(sign: Sign) -> BinaryOp {
+    match sign {
+        Signed => AShr,
+        Unsigned => LShr,
+    }
 }
 
 pub fn absolute(b: &mut Builder, value: Value) -> Value {
@@ -37,43 +49,39 @@ pub fn absolute(b: &mut Builder, value: Value) -> Value {
 /// A driver's loop analysis sees through a comparison, and not through a call of OpenCL's `min` or `max`.
 pub fn extreme(
     b: &mut Builder,
-    extreme: Extreme,
-    signed: bool,
+    which: Extreme,
+    sign: impl Into<Sign>,
     left: Value,
     right: Value,
 ) -> Value {
-    let is_less = less(b, signed, left, right);
-    if extreme == Extreme::Min {
-        b.select(is_less, left, right)
-    } else {
-        b.select(is_less, right, left)
+    let is_less = less(b, sign.into(), left, right);
+    match which {
+        Extreme::Min => b.select(is_less, left, right),
+        Extreme::Max => b.select(is_less, right, left),
     }
 }
 
 /// The nearest integer of `bits` bits, as one of that width.
-pub fn clamp_to_width(b: &mut Builder, value: Value, bits: u32, signed: bool) -> Value {
-    let (least, greatest) = b.bounds(b.type_of(value), bits, signed);
-    let value = if signed {
-        extreme(b, Extreme::Max, signed, value, least)
-    } else {
-        value
-    };
-    let value = extreme(b, Extreme::Min, signed, value, greatest);
-    b.with_width(value, bits, signed)
+pub fn clamp_to_width(b: &mut Builder, mut value: Value, bits: u32, sign: Sign) -> Value {
+    let (least, greatest) = b.bounds(b.type_of(value), bits, sign);
+    if sign == Signed {
+        value = extreme(b, Extreme::Max, sign, value, least);
+    }
+    value = extreme(b, Extreme::Min, sign, value, greatest);
+    b.with_width(value, bits, sign)
 }
 
-pub(super) fn three_way(b: &mut Builder, signed: bool, call: &Call) -> Value {
-    let (is_less, is_greater) = (
-        less(b, signed, call[0], call[1]),
-        less(b, signed, call[1], call[0]),
-    );
-    let (minus_one, otherwise) = (b.number(call.ty, -1), b.resize(is_greater, call.ty, false));
+fn three_way(b: &mut Builder, sign: Sign, call: &Call) -> Value {
+    let is_less = less(b, sign, call[0], call[1]);
+    let is_greater = less(b, sign, call[1], call[0]);
+    let minus_one = b.number(call.ty, -1);
+    let otherwise = b.resize_as(is_greater, call.ty, Unsigned);
     b.select(is_less, minus_one, otherwise)
 }
 
-pub(super) fn with_overflow(b: &mut Builder, op: BinaryOp, signed: bool, call: &Call) -> Value {
+fn with_overflow(b: &mut Builder, op: BinaryOp, sign: Sign, call: &Call) -> Value {
     let result = b.binary(op, call[0], call[1]);
-    let overflows = overflows(b, op, signed, [call[0], call[1]], result);
+    let overflows = overflows(b, op, sign, [call[0], call[1]], result);
     b.construct(call.ty, &[result, overflows])
 }
 
@@ -81,111 +89,118 @@ pub(super) fn with_overflow(b: &mut Builder, op: BinaryOp, signed: bool, call: &
 fn overflows(
     b: &mut Builder,
     op: BinaryOp,
-    signed: bool,
+    sign: Sign,
     [left, right]: [Value; 2],
     result: Value,
 ) -> Value {
-    match (op, signed) {
-        (Add, false) => less(b, false, result, left),
-        (Sub, false) => less(b, false, left, right),
-        (Add | Sub, true) => {
+    match (op, sign) {
+        (Add, Unsigned) => less(b, Unsigned, result, left),
+        (Sub, Unsigned) => less(b, Unsigned, left, right),
+        (Add | Sub, Signed) => {
             let sign_changed = b.binary(Xor, left, result);
             let should_stay = b.binary(Xor, right, if op == Add { result } else { left });
             let both = b.binary(And, sign_changed, should_stay);
             b.is_negative(both)
         }
         (Shl, _) => {
-            let restored = b.binary(shift_right(signed), result, right);
+            let restored = b.binary(shift_right(sign), result, right);
             b.icmp(IntPredicate::Ne, restored, left)
         }
         _ => {
-            let high = high_product(b, signed, left, right);
-            let expected = if signed {
-                b.shift(AShr, result, b.width(result) - 1)
-            } else {
-                b.zero(b.type_of(high))
+            let high = high_product(b, sign, left, right);
+            let expected = match sign {
+                Signed => b.shift(AShr, result, b.width(result) - 1),
+                Unsigned => b.zero(b.type_of(high)),
             };
             b.icmp(IntPredicate::Ne, high, expected)
         }
     }
 }
 
-fn high_product(b: &mut Builder, signed: bool, left: Value, right: Value) -> Value {
+fn high_product(b: &mut Builder, sign: Sign, left: Value, right: Value) -> Value {
     let bits = b.width(left);
     if is_native_width(bits) {
-        return b.opencl(
-            if signed { Cl::s_mul_hi } else { Cl::u_mul_hi },
-            &[left, right],
-        );
+        let op = match sign {
+            Signed => Cl::s_mul_hi,
+            Unsigned => Cl::u_mul_hi,
+        };
+        return b.opencl(op, &[left, right]);
     }
-    let [left, right] = [left, right].map(|value| b.with_width(value, 2 * bits, signed));
+    let left = b.with_width(left, 2 * bits, sign);
+    let right = b.with_width(right, 2 * bits, sign);
     let product = b.binary(Mul, left, right);
     let high = b.shift(LShr, product, bits);
-    b.with_width(high, bits, false)
+    b.with_width(high, bits, Unsigned)
 }
 
 /// An addition, subtraction or left shift that stops at the bounds of its type.
-pub fn saturating(b: &mut Builder, op: BinaryOp, signed: bool, left: Value, right: Value) -> Value {
+pub fn saturating(
+    b: &mut Builder,
+    op: BinaryOp,
+    sign: impl Into<Sign>,
+    left: Value,
+    right: Value,
+) -> Value {
+    let sign = sign.into();
     let bits = b.width(left);
     if op != Shl && is_native_width(bits) {
-        let [add, sub] = if signed {
-            [Cl::s_add_sat, Cl::s_sub_sat]
-        } else {
-            [Cl::u_add_sat, Cl::u_sub_sat]
+        let op = match (op, sign) {
+            (Add, Signed) => Cl::s_add_sat,
+            (Add, Unsigned) => Cl::u_add_sat,
+            (_, Signed) => Cl::s_sub_sat,
+            (_, Unsigned) => Cl::u_sub_sat,
         };
-        return b.opencl(if op == Add { add } else { sub }, &[left, right]);
+        return b.opencl(op, &[left, right]);
     }
     let result = b.binary(op, left, right);
-    let overflows = overflows(b, op, signed, [left, right], result);
-    let (least, greatest) = b.bounds(b.type_of(left), bits, signed);
-    let bound = match (op, signed) {
-        (_, true) => {
+    let overflows = overflows(b, op, sign, [left, right], result);
+    let (least, greatest) = b.bounds(b.type_of(left), bits, sign);
+    let bound = match (op, sign) {
+        (_, Signed) => {
             let is_negative = b.is_negative(left);
             b.select(is_negative, least, greatest)
         }
-        (Sub, false) => least,
-        (_, false) => greatest,
+        (Sub, Unsigned) => least,
+        (_, Unsigned) => greatest,
     };
     b.select(overflows, bound, result)
 }
 
 /// A product or quotient. It rounds down, as LLVM's own back ends do.
-pub(super) fn fixed_point(
+fn fixed_point(
     b: &mut Builder,
     op: BinaryOp,
-    signed: bool,
-    saturates: bool,
+    sign: Sign,
+    overflow: Overflow,
     call: &Call,
 ) -> Result<Value> {
     let bits = b.width(call[0]);
     let scale = call.immediate(b, 2)?.min(bits.into()) as u32;
-    let [left, right] = [call[0], call[1]].map(|value| b.with_width(value, 2 * bits, signed));
+    let left = b.with_width(call[0], 2 * bits, sign);
+    let right = b.with_width(call[1], 2 * bits, sign);
     let exact = if op == Mul {
         let product = b.binary(Mul, left, right);
-        b.shift(shift_right(signed), product, scale)
+        b.shift(shift_right(sign), product, scale)
     } else {
         let scaled = b.shift(Shl, left, scale);
-        if signed {
-            floor_quotient(b, scaled, right)
-        } else {
-            b.binary(op, scaled, right)
+        match sign {
+            Signed => floor_quotient(b, scaled, right),
+            Unsigned => b.binary(op, scaled, right),
         }
     };
-    Ok(if saturates {
-        clamp_to_width(b, exact, bits, signed)
-    } else {
-        b.with_width(exact, bits, signed)
+    Ok(match overflow {
+        Overflow::Saturate => clamp_to_width(b, exact, bits, sign),
+        Overflow::Wrap => b.with_width(exact, bits, sign),
     })
 }
 
 fn floor_quotient(b: &mut Builder, left: Value, right: Value) -> Value {
-    let (quotient, remainder) = (b.binary(SDiv, left, right), b.binary(SRem, left, right));
+    let quotient = b.binary(SDiv, left, right);
+    let remainder = b.binary(SRem, left, right);
     let signs = b.binary(Xor, left, right);
-    let (is_negative, is_inexact) = (
-        b.is_negative(signs),
-        b.icmp_with(IntPredicate::Ne, remainder, 0),
-    );
+    let is_negative = b.is_negative(signs);
+    let is_inexact = b.icmp_with(IntPredicate::Ne, remainder, 0);
     let was_rounded_up = b.binary(And, is_negative, is_inexact);
-    let excess = b.resize(was_rounded_up, b.type_of(left), false);
+    let excess = b.resize_as(was_rounded_up, b.type_of(left), Unsigned);
     b.binary(Sub, quotient, excess)
 }

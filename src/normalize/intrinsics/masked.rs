@@ -1,10 +1,57 @@
 //! Loads and stores under a mask. Memory of a lane that is off is not touched.
 
-use super::{Call, Context};
+use super::{Call, Context, lanewise};
 use crate::error::{Error, Result};
 use crate::ir::helpers::Purpose;
+use crate::ir::intrinsics::{Lanewise, MaskedOp, Sign, Spacing};
 use crate::ir::shorthand::align_at;
 use crate::ir::{Access, Builder, Flags, Operands, TypeId, Value};
+
+pub(super) fn expand(
+    b: &mut Builder,
+    context: &mut Context,
+    op: MaskedOp,
+    call: &Call,
+) -> Result<Option<Value>> {
+    match op {
+        MaskedOp::Load(spacing) => return load(b, spacing, call).map(Some),
+        MaskedOp::Store(spacing) => store(b, spacing, call)?,
+        MaskedOp::Histogram(update) => histogram(b, context, update, call)?,
+    }
+    Ok(None)
+}
+
+/// The arguments are the pointer, the mask and the value of the lanes that are off.
+pub(super) fn load(b: &mut Builder, spacing: Spacing, call: &Call) -> Result<Value> {
+    let lanes = lanes(b, call[0], call[1], call[2], call.align(0), spacing)?;
+    let mut values = Operands::new();
+    for (lane, otherwise) in lanes.into_iter().zip(b.lanes_of(call[2])) {
+        values.push(lane.load(b, otherwise)?);
+    }
+    Ok(b.construct(call.ty, &values))
+}
+
+/// The arguments are the value, the pointer and the mask.
+pub(super) fn store(b: &mut Builder, spacing: Spacing, call: &Call) -> Result<()> {
+    // A value of pointers has an alignment too, which comes first.
+    let stores_pointers = b.module.types.holds_pointers(b.type_of(call[0]));
+    let align = call.align(usize::from(stores_pointers));
+    let lanes = lanes(b, call[1], call[2], call[0], align, spacing)?;
+    for (lane, value) in lanes.into_iter().zip(b.lanes_of(call[0])) {
+        lane.store(b, value)?;
+    }
+    Ok(())
+}
+
+/// The arguments are the addresses of the buckets, the operand of each update and the mask.
+fn histogram(b: &mut Builder, context: &mut Context, update: Lanewise, call: &Call) -> Result<()> {
+    for lane in lanes(b, call[0], call[2], call[1], 1, Spacing::EveryLane)? {
+        let old = lane.load(b, call[1])?;
+        let new = lanewise::join(b, context, update, [old, call[1]], Flags::empty())?;
+        lane.store(b, new)?;
+    }
+    Ok(())
+}
 
 #[derive(Clone, Copy)]
 struct Lane {
@@ -13,26 +60,26 @@ struct Lane {
     align: u32,
 }
 
-/// `pointer` is a vector of addresses, or the address of the first lane. In `dense` memory, only
-/// the lanes that are on take room.
+/// `pointer` is a vector of addresses, or the address of the first lane.
 fn lanes(
     b: &mut Builder,
     pointer: Value,
     mask: Value,
     data: Value,
     align: u32,
-    dense: bool,
+    spacing: Spacing,
 ) -> Result<Vec<Lane>> {
     let mask = b.lanes_of(mask);
+    let mut lanes = Vec::with_capacity(mask.len());
     if b.space_of(pointer).is_none() {
-        let lanes = mask.into_iter().zip(b.lanes_of(pointer));
-        return Ok(lanes
-            .map(|(is_on, address)| Lane {
+        for (is_on, address) in mask.into_iter().zip(b.lanes_of(pointer)) {
+            lanes.push(Lane {
                 is_on,
                 address,
                 align,
-            })
-            .collect());
+            });
+        }
+        return Ok(lanes);
     }
     if !b.width(data).is_multiple_of(8) {
         return Err(Error::unsupported(
@@ -41,128 +88,64 @@ fn lanes(
     }
     let size = u64::from(b.width(data) / 8);
     let mut next = pointer;
-    let lane = |(index, is_on): (usize, Value)| {
-        if !dense {
-            let offset = index as u64 * size;
-            return Lane {
-                is_on,
-                address: b.offset(pointer, offset),
-                align: align_at(align, offset),
-            };
-        }
-        let (address, step) = (next, b.resize(is_on, TypeId::I32, false));
-        next = b.advance(address, step, size);
-        Lane {
-            is_on,
-            address,
-            align: align_at(align, size),
-        }
-    };
-    Ok(mask.into_iter().enumerate().map(lane).collect())
-}
-
-impl Lane {
-    fn load(self, b: &mut Builder, context: &mut Context, otherwise: Value) -> Result<Value> {
-        let (
-            ty,
-            Self {
-                is_on,
-                address,
-                align,
-            },
-        ) = (b.type_of(otherwise), self);
-        match b.module.constants.bits(is_on) {
-            Some(0) => Ok(otherwise),
-            Some(_) => Ok(b.load(ty, address, align, Flags::empty())),
-            None => {
-                let purpose = Purpose::LoadIf(Access { align, tag: None });
-                b.call_helper(
-                    purpose,
-                    ty,
-                    &[is_on, address, otherwise],
-                    |b, parameters| {
-                        b.return_if(parameters[0], |b| {
-                            Some(b.load(ty, parameters[1], align, Flags::empty()))
-                        });
-                        b.finish(Some(parameters[2]))
-                    },
-                )
+    for (index, is_on) in (0..).zip(mask) {
+        let (address, align) = match spacing {
+            Spacing::EveryLane => {
+                let offset = index * size;
+                (b.offset(pointer, offset), align_at(align, offset))
             }
-        }
-    }
-
-    fn store(self, b: &mut Builder, context: &mut Context, value: Value) -> Result<()> {
-        let Self {
+            Spacing::ActiveLanes => {
+                let address = next;
+                let step = b.resize_as(is_on, TypeId::I32, Sign::Unsigned);
+                next = b.advance(address, step, size);
+                (address, align_at(align, size))
+            }
+        };
+        lanes.push(Lane {
             is_on,
             address,
             align,
-        } = self;
-        match b.module.constants.bits(is_on) {
+        });
+    }
+    Ok(lanes)
+}
+
+impl Lane {
+    fn load(self, b: &mut Builder, otherwise: Value) -> Result<Value> {
+        let ty = b.type_of(otherwise);
+        let align = self.align;
+        match b.module.constants.bits(self.is_on) {
+            Some(0) => return Ok(otherwise),
+            Some(_) => return Ok(b.load(ty, self.address, align, Flags::empty())),
+            None => {}
+        }
+        let purpose = Purpose::LoadIf(Access { align, tag: None });
+        let arguments = [self.is_on, self.address, otherwise];
+        b.call_helper(purpose, ty, &arguments, |b, parameters| {
+            b.return_if(parameters[0], |b| {
+                Some(b.load(ty, parameters[1], align, Flags::empty()))
+            });
+            b.finish(Some(parameters[2]))
+        })
+    }
+
+    fn store(self, b: &mut Builder, value: Value) -> Result<()> {
+        let align = self.align;
+        match b.module.constants.bits(self.is_on) {
             Some(0) => {}
-            Some(_) => b.store(address, value, align, Flags::empty()),
+            Some(_) => b.store(self.address, value, align, Flags::empty()),
             None => {
                 let purpose = Purpose::StoreIf(Access { align, tag: None });
-                b.call_helper(
-                    purpose,
-                    TypeId::VOID,
-                    &[is_on, address, value],
-                    |b, parameters| {
-                        b.return_if(parameters[0], |b| {
-                            b.store(parameters[1], parameters[2], align, Flags::empty());
-                            None
-                        });
-                        b.finish(None)
-                    },
-                )?;
+                let arguments = [self.is_on, self.address, value];
+                b.call_helper(purpose, TypeId::VOID, &arguments, |b, parameters| {
+                    b.return_if(parameters[0], |b| {
+                        b.store(parameters[1], parameters[2], align, Flags::empty());
+                        None
+                    });
+                    b.finish(None)
+                })?;
             }
         }
         Ok(())
     }
-}
-
-/// The arguments are the pointer, the mask and the value of the lanes that are off.
-pub(super) fn load(
-    b: &mut Builder,
-    context: &mut Context,
-    dense: bool,
-    call: &Call,
-) -> Result<Option<Value>> {
-    let lanes = lanes(b, call[0], call[1], call[2], call.align(0), dense)?
-        .into_iter()
-        .zip(b.lanes_of(call[2]));
-    let values = lanes
-        .map(|(lane, otherwise)| lane.load(b, context, otherwise))
-        .collect::<Result<Operands>>()?;
-    Ok(Some(b.construct(call.ty, &values)))
-}
-
-/// The arguments are the value, the pointer and the mask.
-pub(super) fn store(
-    b: &mut Builder,
-    context: &mut Context,
-    dense: bool,
-    call: &Call,
-) -> Result<Option<Value>> {
-    let align = call.align(b.module.types.holds_pointers(b.type_of(call[0])).into());
-    for (lane, value) in lanes(b, call[1], call[2], call[0], align, dense)?
-        .into_iter()
-        .zip(b.lanes_of(call[0]))
-    {
-        lane.store(b, context, value)?;
-    }
-    Ok(None)
-}
-
-pub(super) fn histogram(
-    b: &mut Builder,
-    context: &mut Context,
-    call: &Call,
-    update: fn(&mut Builder, Value, Value) -> Value,
-) -> Result<Option<Value>> {
-    for lane in lanes(b, call[0], call[2], call[1], 1, false)? {
-        let old = lane.load(b, context, call[1])?;
-        let new = update(b, old, call[1]);
-        lane.store(b, context, new)?;
-    }
-    Ok(None)
 }

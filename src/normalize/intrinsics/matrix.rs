@@ -1,82 +1,109 @@
 //! `llvm.matrix.*`, whose matrices are vectors that hold one column after the other.
 
 use super::{Call, vector};
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::ir::intrinsics::{MatrixOp, Sign};
 use crate::ir::{BinaryOp, Builder, Flags, Op, Operands, Type, TypeId, Value};
 
-pub(super) fn transpose(b: &mut Builder, call: &Call) -> Result<Value> {
-    let (lanes, columns) = (b.lanes_of(call[0]), call.immediate(b, 2)?);
+pub(super) fn expand(b: &mut Builder, op: MatrixOp, call: &Call) -> Result<Option<Value>> {
+    match op {
+        MatrixOp::Transpose => transpose(b, call).map(Some),
+        MatrixOp::Multiply => multiply(b, call).map(Some),
+        MatrixOp::Load => load(b, call).map(Some),
+        MatrixOp::Store => store(b, call).map(|()| None),
+    }
+}
+
+/// The numbers of rows and of columns that the arguments at two positions state for a vector.
+fn shape(b: &Builder, call: &Call, ty: TypeId, positions: [usize; 2]) -> Result<(u64, u64)> {
+    let rows = call.immediate(b, positions[0])?;
+    let columns = call.immediate(b, positions[1])?;
+    let lanes = b.module.types.part_count(ty);
+    if rows.checked_mul(columns) != Some(lanes) {
+        return Err(Error::invalid(format!(
+            "a vector of {lanes} lanes is no matrix of {rows} by {columns}"
+        )));
+    }
+    Ok((rows, columns))
+}
+
+fn transpose(b: &mut Builder, call: &Call) -> Result<Value> {
+    let (_, columns) = shape(b, call, call.ty, [1, 2])?;
+    let lanes = b.lanes_of(call[0]);
     Ok(b.construct(call.ty, &vector::transposed(&lanes, columns as usize)))
 }
 
-pub(super) fn multiply(b: &mut Builder, call: &Call) -> Result<Value> {
-    let (left, right) = (b.lanes_of(call[0]), b.lanes_of(call[1]));
-    let (rows, inner) = (
-        call.immediate(b, 2)? as usize,
-        call.immediate(b, 3)? as usize,
-    );
-    let element = b.module.types.scalar(call.ty);
-    let is_float = matches!(b.module.types[element], Type::Float(_));
-    let [times, plus] = if is_float {
-        [BinaryOp::FMul, BinaryOp::FAdd]
-    } else {
-        [BinaryOp::Mul, BinaryOp::Add]
-    };
+fn multiply(b: &mut Builder, call: &Call) -> Result<Value> {
+    let (rows, inner) = shape(b, call, b.type_of(call[0]), [2, 3])?;
+    shape(b, call, b.type_of(call[1]), [3, 4])?;
+    shape(b, call, call.ty, [2, 4])?;
+    let left = b.lanes_of(call[0]);
+    let right = b.lanes_of(call[1]);
     let mut lanes = Operands::new();
-    for (column, row) in right
-        .chunks(inner)
-        .flat_map(|column| (0..rows).map(move |row| (column, row)))
-    {
-        b.check_growth()?;
-        let mut sum = None;
-        for (&left, &right) in left[row..].iter().step_by(rows).zip(column) {
-            let product = b.push_flagged(Op::Binary(times), element, &[left, right], call.flags);
-            sum = Some(sum.map_or(product, |sum| {
-                b.push_flagged(Op::Binary(plus), element, &[sum, product], call.flags)
-            }));
+    for column in right.chunks(inner as usize) {
+        for first in 0..rows as usize {
+            b.check_growth()?;
+            let row = left[first..].iter().step_by(rows as usize);
+            lanes.extend(sum_of_products(b, row.zip(column), call.flags));
         }
-        lanes.extend(sum);
     }
     Ok(b.construct(call.ty, &lanes))
 }
 
-/// The address of each element, and the flags of the accesses. From `first` on, the arguments are
-/// the pointer, the stride, whether it is volatile, and the numbers of rows and of columns.
-fn elements(
+fn sum_of_products<'a>(
     b: &mut Builder,
-    call: &Call,
-    first: usize,
-    element: TypeId,
-) -> Result<(Operands, Flags)> {
-    let (rows, columns) = (call.immediate(b, first + 3)?, call.immediate(b, first + 4)?);
-    let (size, stride) = (
-        b.module.types.size(element),
-        b.resize(call[first + 1], b.module.types.size_type(), false),
-    );
+    factors: impl Iterator<Item = (&'a Value, &'a Value)>,
+    flags: Flags,
+) -> Option<Value> {
+    let mut sum = None;
+    for (&left, &right) in factors {
+        let ty = b.type_of(left);
+        let (times, plus) = match b.module.types[ty] {
+            Type::Float(_) => (BinaryOp::FMul, BinaryOp::FAdd),
+            _ => (BinaryOp::Mul, BinaryOp::Add),
+        };
+        let product = b.push_flagged(Op::Binary(times), ty, &[left, right], flags);
+        sum = Some(match sum {
+            Some(sum) => b.push_flagged(Op::Binary(plus), ty, &[sum, product], flags),
+            None => product,
+        });
+    }
+    sum
+}
+
+/// The address of each element of a matrix of type `ty`. From `first` on, the arguments are the
+/// pointer, the stride, whether it is volatile, and the numbers of rows and of columns.
+fn addresses(b: &mut Builder, call: &Call, first: usize, ty: TypeId) -> Result<Operands> {
+    let (rows, columns) = shape(b, call, ty, [first + 3, first + 4])?;
+    let types = &b.module.types;
+    let size = types.size(types.scalar(ty));
+    let stride = b.resize_as(call[first + 1], types.size_type(), Sign::Unsigned);
     let mut addresses = Operands::new();
     for column in 0..columns {
         let start = b.advance(call[first], stride, column * size);
-        addresses.extend((0..rows).map(|row| b.offset(start, row * size)));
+        for row in 0..rows {
+            addresses.push(b.offset(start, row * size));
+        }
     }
-    Ok((addresses, super::memory::volatility(b, call, first + 2)?))
+    Ok(addresses)
 }
 
-pub(super) fn load(b: &mut Builder, call: &Call) -> Result<Value> {
+fn load(b: &mut Builder, call: &Call) -> Result<Value> {
     let element = b.module.types.scalar(call.ty);
-    let (addresses, flags) = elements(b, call, 0, element)?;
-    let lanes: Operands = addresses
-        .iter()
-        .map(|&address| b.load(element, address, 1, flags))
-        .collect();
+    let flags = call.volatility(b, 2)?;
+    let mut lanes = Operands::new();
+    for address in addresses(b, call, 0, call.ty)? {
+        lanes.push(b.load(element, address, 1, flags));
+    }
     Ok(b.construct(call.ty, &lanes))
 }
 
-pub(super) fn store(b: &mut Builder, call: &Call) -> Result<Option<Value>> {
+fn store(b: &mut Builder, call: &Call) -> Result<()> {
     let lanes = b.lanes_of(call[0]);
-    let (addresses, flags) = elements(b, call, 1, b.type_of(lanes[0]))?;
-    addresses
-        .iter()
-        .zip(lanes)
-        .for_each(|(&address, lane)| b.store(address, lane, 1, flags));
-    Ok(None)
+    let flags = call.volatility(b, 3)?;
+    let addresses = addresses(b, call, 1, b.type_of(call[0]))?;
+    for (address, lane) in addresses.into_iter().zip(lanes) {
+        b.store(address, lane, 1, flags);
+    }
+    Ok(())
 }

@@ -1,35 +1,32 @@
-//! LLVM's intrinsics in terms of plain instructions.
+//! LLVM's intrinsics in terms of plain instructions, with a file for each family of [`Intrinsic`].
 //!
-//! An expansion may use any type, since illegal ones are lowered afterwards. It may use a lane-wise
-//! OpenCL.std instruction on any vector, provided that the lanes are floats or native integers.
+//! An expansion counts on the signature that `ir::intrinsics` states. It may use any type, since
+//! illegal ones are lowered afterwards. It may use a lane-wise OpenCL.std instruction on any vector,
+//! provided that the lanes are floats or native integers.
 
 pub mod bits;
 mod constrained;
 pub mod float;
 mod hints;
 pub mod integer;
+mod lanewise;
 mod masked;
 mod matrix;
 pub mod memory;
 mod predicated;
-mod table;
 mod vector;
 
 use super::Context;
 use crate::error::{Error, Result};
+use crate::ir::intrinsics::{HintOp, Intrinsic, is_intrinsic};
 use crate::ir::{
-    Builder, Constant, Flags, FunctionId, IdVec, InstId, Module, Op, Operands, Rewrite, TypeId,
-    Value,
+    Builder, Constant, Flags, FunctionId, IdVec, InstId, Module, Operands, Rewrite, TypeId, Value,
 };
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Extreme {
-    Min,
-    Max,
-}
+pub use crate::ir::intrinsics::Extreme;
 
 /// A call of an intrinsic.
-#[derive(Clone)]
+
 struct Call {
     ty: TypeId,
     arguments: Operands,
@@ -62,7 +59,16 @@ impl Call {
         })
     }
 
+    /// The flags of the accesses, by an argument that says whether they are volatile.
+    fn volatility(&self, b: &Builder, index: usize) -> Result<Flags> {
+        match self.immediate(b, index)? {
+            0 => Ok(Flags::empty()),
+            _ => Ok(Flags::VOLATILE),
+        }
+    }
+
     /// An argument that is a metadata string.
+
     fn text<'a>(&self, b: &'a Builder, index: usize) -> Option<&'a [u8]> {
         match b.module.constants.get(*self.arguments.get(index)?)? {
             Constant::Text(text) => Some(text),
@@ -79,105 +85,54 @@ impl std::ops::Index<usize> for Call {
     }
 }
 
-/// How an intrinsic is expanded.
-#[derive(Clone, Copy)]
-enum Expansion {
-    /// To nothing.
-    Ignored,
-    /// To its first argument.
-    Identity,
-    /// To a constant.
-    Always(i64),
-    /// To a return; see `control_flow::return_at_traps`.
-    Trap,
-    Plain(Op),
-    Pure(fn(&mut Builder, &Call) -> Value),
-    Checked(fn(&mut Builder, &Call) -> Result<Value>),
-    /// To a value or, if the intrinsic has none, only to an effect.
-    General(fn(&mut Builder, &mut Context, &Call) -> Result<Option<Value>>),
+#[derive(Clone, Copy, PartialEq)]
+enum Callee {
+    Function,
+    UnknownIntrinsic,
+    Intrinsic(Intrinsic),
 }
 
-/// An intrinsic may wrap another, with further arguments.
-#[derive(Clone, Copy)]
-enum Intrinsic {
-    Unknown,
-    Basic(Expansion),
-    Constrained(Expansion),
-    Predicated(predicated::Form),
-}
+const TRAP: Callee = Callee::Intrinsic(Intrinsic::Hint(HintOp::Trap));
 
 /// The intrinsics that a module declares.
-pub struct Known {
-    by_function: IdVec<FunctionId, Option<Intrinsic>>,
+pub struct Declared {
+    by_function: IdVec<FunctionId, Callee>,
     has_traps: bool,
 }
 
-impl Known {
+impl Declared {
     pub fn of(module: &Module) -> Self {
-        let by_function = module.functions.values().map(|function| {
-            let name = function
-                .name
-                .strip_prefix(b"llvm.")
-                .filter(|_| function.is_declaration())?;
-            Some(
-                std::str::from_utf8(name)
-                    .ok()
-                    .and_then(identify)
-                    .unwrap_or(Intrinsic::Unknown),
-            )
-        });
-        let mut known = Self {
-            by_function: by_function.collect(),
-            has_traps: false,
-        };
-        known.has_traps = known
-            .by_function
-            .ids()
-            .any(|function| known.is_trap(function));
-        known
+        let by_function: IdVec<FunctionId, Callee> = module
+            .functions
+            .values()
+            .map(|function| match Intrinsic::of(function) {
+                Some(intrinsic) => Callee::Intrinsic(intrinsic),
+                None if is_intrinsic(function) => Callee::UnknownIntrinsic,
+                None => Callee::Function,
+            })
+            .collect();
+        let has_traps = by_function.values().any(|&callee| callee == TRAP);
+        Self {
+            by_function,
+            has_traps,
+        }
     }
 
     pub fn contains(&self, function: FunctionId) -> bool {
-        matches!(self.by_function.get(function), Some(Some(_)))
+        // Helpers are made later, and have no entry.
+        !matches!(
+            self.by_function.get(function),
+            None | Some(Callee::Function)
+        )
     }
 
     pub fn is_trap(&self, function: FunctionId) -> bool {
-        matches!(
-            self.by_function.get(function),
-            Some(Some(Intrinsic::Basic(Expansion::Trap)))
-        )
+        self.by_function.get(function) == Some(&TRAP)
     }
 
     pub fn has_traps(&self) -> bool {
         self.has_traps
     }
-}
-
-/// Finds the longest known name that is followed only by the types of an overload.
-fn identify(name: &str) -> Option<Intrinsic> {
-    let starts_with_type = |rest: &str| {
-        let mut letters = rest.chars();
-        matches!(
-            (letters.next(), letters.next()),
-            (Some('i' | 'f' | 'v' | 'p' | 'a'), Some('0'..='9'))
-        ) || ["s_", "sl_", "tspirv"]
-            .iter()
-            .any(|prefix| rest.starts_with(prefix))
-    };
-    let ends = name
-        .rmatch_indices('.')
-        .map(|(dot, _)| dot)
-        .filter(|&dot| starts_with_type(&name[dot + 1..]));
-    std::iter::once(name.len()).chain(ends).find_map(|end| {
-        let stem = &name[..end];
-        if let Some(form) = predicated::lookup(stem) {
-            Some(Intrinsic::Predicated(form))
-        } else if let Some(inner) = stem.strip_prefix("experimental.constrained.") {
-            constrained::lookup(inner).map(Intrinsic::Constrained)
-        } else {
-            table::lookup(stem).map(Intrinsic::Basic)
-        }
-    })
 }
 
 pub fn expand(
@@ -195,13 +150,18 @@ pub fn expand(
         alignments: alignments.into(),
         flags: b.body[id].flags,
     };
-    let result = match context.intrinsics.by_function[callee] {
-        Some(Intrinsic::Basic(expansion)) => expansion.apply(b, context, &call)?,
-        Some(Intrinsic::Constrained(expansion)) => {
-            constrained::expand(b, context, expansion, call)?
-        }
-        Some(Intrinsic::Predicated(form)) => predicated::expand(b, context, form, call)?,
-        Some(Intrinsic::Unknown) | None => return import(b, context, id, callee, &call),
+    let Callee::Intrinsic(intrinsic) = context.intrinsics.by_function[callee] else {
+        return import(b, context, id, callee, &call);
+    };
+    let result = match intrinsic {
+        Intrinsic::Lanewise(op) => Some(lanewise::expand(b, context, op, &call)?),
+        Intrinsic::Constrained(op) => Some(constrained::expand(b, context, op, call)?),
+        Intrinsic::Predicated(op) => predicated::expand(b, context, op, call)?,
+        Intrinsic::Vector(op) => Some(vector::expand(b, context, op, &call)?),
+        Intrinsic::Matrix(op) => matrix::expand(b, op, &call)?,
+        Intrinsic::Memory(op) => memory::expand(b, op, &call)?,
+        Intrinsic::Masked(op) => masked::expand(b, context, op, &call)?,
+        Intrinsic::Hint(op) => hints::expand(b, context, op, &call)?,
     };
     Ok(match result {
         Some(value) => Rewrite::Replace(value),
@@ -209,22 +169,7 @@ pub fn expand(
     })
 }
 
-impl Expansion {
-    fn apply(self, b: &mut Builder, context: &mut Context, call: &Call) -> Result<Option<Value>> {
-        Ok(Some(match self {
-            Self::Ignored | Self::Trap => {
-                return Ok((call.ty != TypeId::VOID).then(|| b.zero(call.ty)));
-            }
-            Self::Identity => call[0],
-            Self::Always(number) => b.number(call.ty, number),
-            Self::Plain(op) => b.push_flagged(op, call.ty, &call.arguments, call.flags),
-            Self::Pure(expand) => expand(b, call),
-            Self::Checked(expand) => expand(b, call)?,
-            Self::General(expand) => return expand(b, context, call),
-        }))
-    }
-}
-
+/// Keeps the call of an unknown intrinsic, without the alignments, if the options allow it.
 fn import(
     b: &mut Builder,
     context: &Context,
@@ -233,12 +178,8 @@ fn import(
     call: &Call,
 ) -> Result<Rewrite> {
     let name = String::from_utf8_lossy(&b.module.functions[callee].name);
-    if !context
-        .options
-        .importable_intrinsics
-        .iter()
-        .any(|prefix| name.starts_with(prefix))
-    {
+    let prefixes = &context.options.importable_intrinsics;
+    if !prefixes.iter().any(|prefix| name.starts_with(prefix)) {
         return Err(Error::unsupported(format!(
             "the intrinsic @{name} has no equivalent in SPIR-V"
         ))

@@ -1,8 +1,37 @@
 //! Reductions, and intrinsics that rearrange lanes.
 
-use super::Call;
+use super::{Call, Context, integer, lanewise};
 use crate::error::{Error, Result};
+use crate::ir::intrinsics::{Lanewise, Sign, VectorOp};
 use crate::ir::{BinaryOp, Builder, IntPredicate, Op, Operands, TypeId, Value};
+
+pub(super) fn expand(
+    b: &mut Builder,
+    context: &mut Context,
+    op: VectorOp,
+    call: &Call,
+) -> Result<Value> {
+    Ok(match op {
+        VectorOp::Reduce(op) => reduce(b, context, op, call)?,
+        VectorOp::ReducePartly(op) => reduce_partly(b, op, call),
+        VectorOp::Reverse => reverse(b, call),
+        VectorOp::SpliceLeft => splice(b, call.immediate(b, 2)?, call)?,
+        VectorOp::SpliceRight => {
+            let len = b.module.types.part_count(call.ty);
+            splice(b, len.wrapping_sub(call.immediate(b, 2)?), call)?
+        }
+        VectorOp::Extract => extract(b, call)?,
+        VectorOp::Insert => insert(b, call)?,
+        VectorOp::Interleave => interleave(b, call),
+        VectorOp::Deinterleave => deinterleave(b, call),
+        VectorOp::Steps => steps(b, call.ty),
+        VectorOp::ActiveLanes => active_lanes(b, call),
+        VectorOp::FirstSetLane => first_set_lane(b, call),
+        VectorOp::LastActive => last_active(b, call),
+        VectorOp::Compress => compress(b, call),
+        VectorOp::Match => matches(b, call),
+    })
+}
 
 /// The lanes of the first `count` arguments, one after the other.
 fn joined_lanes(b: &mut Builder, call: &Call, count: usize) -> Operands {
@@ -13,34 +42,26 @@ fn joined_lanes(b: &mut Builder, call: &Call, count: usize) -> Operands {
 }
 
 /// Joins the start value, if there is one, and the lanes from left to right.
-pub(super) fn reduce(
-    b: &mut Builder,
-    call: &Call,
-    join: impl Fn(&mut Builder, Value, Value) -> Value,
-) -> Value {
+fn reduce(b: &mut Builder, context: &mut Context, op: Lanewise, call: &Call) -> Result<Value> {
     let lanes = joined_lanes(b, call, call.arguments.len());
-    lanes[1..]
-        .iter()
-        .fold(lanes[0], |total, &lane| join(b, total, lane))
+    let mut total = lanes[0];
+    for &lane in &lanes[1..] {
+        total = lanewise::join(b, context, op, [total, lane], call.flags)?;
+    }
+    Ok(total)
 }
 
-pub(super) fn reduce_with(b: &mut Builder, op: BinaryOp, call: &Call) -> Value {
-    reduce(b, call, |b, total, lane| {
-        b.push_flagged(Op::Binary(op), call.ty, &[total, lane], call.flags)
-    })
-}
-
-pub(super) fn reduce_partly(b: &mut Builder, op: BinaryOp, call: &Call) -> Value {
+fn reduce_partly(b: &mut Builder, op: BinaryOp, call: &Call) -> Value {
     let count = b.module.types.part_count(call.ty) as usize;
-    b.lanes_of(call[1])
-        .chunks(count)
-        .fold(call[0], |total, lanes| {
-            let part = b.construct(call.ty, lanes);
-            b.binary(op, total, part)
-        })
+    let mut total = call[0];
+    for lanes in b.lanes_of(call[1]).chunks(count) {
+        let part = b.construct(call.ty, lanes);
+        total = b.binary(op, total, part);
+    }
+    total
 }
 
-pub(super) fn reverse(b: &mut Builder, call: &Call) -> Value {
+fn reverse(b: &mut Builder, call: &Call) -> Value {
     let mut lanes = b.lanes_of(call[0]);
     lanes.reverse();
     b.construct(call.ty, &lanes)
@@ -59,26 +80,23 @@ fn window<'a>(
     window.ok_or_else(|| Error::invalid("the intrinsic names lanes beyond the end of its vector"))
 }
 
-pub(super) fn splice(b: &mut Builder, from_end: bool, call: &Call) -> Result<Value> {
-    let (mut lanes, offset) = (joined_lanes(b, call, 2), call.immediate(b, 2)?);
-    let start = if from_end {
-        (lanes.len() as u64 / 2).wrapping_sub(offset)
-    } else {
-        offset
-    };
+/// The lanes of two vectors, from `start` on.
+fn splice(b: &mut Builder, start: u64, call: &Call) -> Result<Value> {
+    let mut lanes = joined_lanes(b, call, 2);
     let lanes = window(b, &mut lanes, start, call.ty)?;
     Ok(b.construct(call.ty, lanes))
 }
 
-pub(super) fn extract(b: &mut Builder, call: &Call) -> Result<Value> {
+fn extract(b: &mut Builder, call: &Call) -> Result<Value> {
     let mut lanes = b.lanes_of(call[0]);
     let lanes = window(b, &mut lanes, call.immediate(b, 1)?, call.ty)?;
     Ok(b.construct(call.ty, lanes))
 }
 
-pub(super) fn insert(b: &mut Builder, call: &Call) -> Result<Value> {
+fn insert(b: &mut Builder, call: &Call) -> Result<Value> {
     let (mut lanes, inserted) = (b.lanes_of(call[0]), b.lanes_of(call[1]));
-    window(b, &mut lanes, call.immediate(b, 2)?, b.type_of(call[1]))?.copy_from_slice(&inserted);
+    let start = call.immediate(b, 2)?;
+    window(b, &mut lanes, start, b.type_of(call[1]))?.copy_from_slice(&inserted);
     Ok(b.construct(call.ty, &lanes))
 }
 
@@ -89,12 +107,12 @@ pub(super) fn transposed(lanes: &[Value], rows: usize) -> Operands {
         .collect()
 }
 
-pub(super) fn interleave(b: &mut Builder, call: &Call) -> Value {
+fn interleave(b: &mut Builder, call: &Call) -> Value {
     let lanes = joined_lanes(b, call, call.arguments.len());
     b.construct(call.ty, &transposed(&lanes, call.arguments.len()))
 }
 
-pub(super) fn deinterleave(b: &mut Builder, call: &Call) -> Value {
+fn deinterleave(b: &mut Builder, call: &Call) -> Value {
     let lanes = b.lanes_of(call[0]);
     let count = lanes.len() / b.module.types.part_count(call.ty) as usize;
     let ty = b.module.types.vector(b.type_of(lanes[0]), count as u32);
@@ -114,44 +132,43 @@ pub(super) fn steps(b: &mut Builder, ty: TypeId) -> Value {
     b.construct(ty, &lanes)
 }
 
-pub(super) fn active_lanes(b: &mut Builder, call: &Call) -> Value {
+fn active_lanes(b: &mut Builder, call: &Call) -> Value {
     // `base + lane < count` must not wrap, so the lane is compared with what is left.
-    let left = super::integer::saturating(b, BinaryOp::Sub, false, call[1], call[0]);
-    let left = b.with_width(left, b.width(left).max(32), false);
+    let left = integer::saturating(b, BinaryOp::Sub, Sign::Unsigned, call[1], call[0]);
+    let left = b.with_width(left, b.width(left).max(32), Sign::Unsigned);
     let left = b.splat(left, call.ty);
     let steps = steps(b, b.type_of(left));
     b.icmp(IntPredicate::Ult, steps, left)
 }
 
-pub(super) fn first_set_lane(b: &mut Builder, call: &Call) -> Value {
+fn first_set_lane(b: &mut Builder, call: &Call) -> Value {
     let is_set = if b.width(call[0]) == 1 {
         call[0]
     } else {
         b.icmp_with(IntPredicate::Ne, call[0], 0)
     };
     let lanes = b.lanes_of(is_set);
-    let none = b.number(call.ty, lanes.len() as i64);
-    lanes
-        .iter()
-        .enumerate()
-        .rfold(none, |later, (lane, &is_set)| {
-            let lane = b.number(call.ty, lane as i64);
-            b.select(is_set, lane, later)
-        })
+    let mut first = b.number(call.ty, lanes.len() as i64);
+    for (lane, &is_set) in lanes.iter().enumerate().rev() {
+        let lane = b.number(call.ty, lane as i64);
+        first = b.select(is_set, lane, first);
+    }
+    first
 }
 
-pub(super) fn last_active(b: &mut Builder, call: &Call) -> Value {
-    let lanes = b.lanes_of(call[0]).into_iter().zip(b.lanes_of(call[1]));
-    lanes.fold(call[2], |earlier, (lane, is_on)| {
-        b.select(is_on, lane, earlier)
-    })
+fn last_active(b: &mut Builder, call: &Call) -> Value {
+    let mut last = call[2];
+    for (lane, is_on) in b.lanes_of(call[0]).into_iter().zip(b.lanes_of(call[1])) {
+        last = b.select(is_on, lane, last);
+    }
+    last
 }
 
-pub(super) fn compress(b: &mut Builder, call: &Call) -> Value {
+fn compress(b: &mut Builder, call: &Call) -> Value {
     let (mut packed, mut count) = (call[2], b.zero(TypeId::I32));
     for (lane, is_on) in b.lanes_of(call[0]).into_iter().zip(b.lanes_of(call[1])) {
         let extended = b.push(Op::InsertElement, call.ty, &[packed, lane, count]);
-        let step = b.resize(is_on, TypeId::I32, false);
+        let step = b.resize_as(is_on, TypeId::I32, Sign::Unsigned);
         (packed, count) = (
             b.select(is_on, extended, packed),
             b.binary(BinaryOp::Add, count, step),
@@ -160,12 +177,13 @@ pub(super) fn compress(b: &mut Builder, call: &Call) -> Value {
     packed
 }
 
-pub(super) fn matches(b: &mut Builder, call: &Call) -> Value {
+fn matches(b: &mut Builder, call: &Call) -> Value {
     let none = b.zero(call.ty);
-    let found = b.lanes_of(call[1]).into_iter().fold(none, |found, needle| {
+    let mut found = none;
+    for needle in b.lanes_of(call[1]) {
         let needle = b.splat(needle, call.ty);
         let is_equal = b.icmp(IntPredicate::Eq, call[0], needle);
-        b.binary(BinaryOp::Or, found, is_equal)
-    });
+        found = b.binary(BinaryOp::Or, found, is_equal);
+    }
     b.select(call[2], found, none)
 }

@@ -3,7 +3,7 @@
 use super::{Lowering, Typed};
 use crate::error::Result;
 use crate::ir::{BinaryOp, IntPredicate, Operands, Type, TypeId, Value};
-use crate::normalize::type_map::limb_type;
+use crate::normalize::stand_ins::limb_type;
 
 /// Bits `start..end` of a string, in a native integer whose other bits are zero.
 #[derive(Clone, Copy)]

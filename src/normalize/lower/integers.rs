@@ -10,7 +10,7 @@ use crate::ir::BinaryOp::{
 };
 use crate::ir::helpers::Purpose;
 use crate::ir::{Builder, CastOp, InstId, IntPredicate, Op, Operands, Rewrite, TypeId, Value};
-use crate::normalize::type_map::limb_type;
+use crate::normalize::stand_ins::limb_type;
 
 impl Lowering<'_, '_, '_> {
     /// The limbs of an integer, the lowest first. If `signed`, the last is filled up with the sign.

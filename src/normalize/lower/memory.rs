@@ -8,7 +8,7 @@ use crate::ir::legality::{Legal, is_native_width};
 use crate::ir::shorthand::align_at;
 use crate::ir::{Flags, InstId, Member, Op, Rewrite, TypeId, Value};
 use crate::normalize::intrinsics::memory::copy_bytes;
-use crate::normalize::type_map::limb_type;
+use crate::normalize::stand_ins::limb_type;
 
 /// The bit ranges of the widest native integers that cover the bytes of `bits` bits.
 fn pieces(bits: u32) -> impl Iterator<Item = (u32, u32)> {
@@ -22,7 +22,7 @@ fn pieces(bits: u32) -> impl Iterator<Item = (u32, u32)> {
 impl Lowering<'_, '_, '_> {
     pub(super) fn is_loaded_whole(&mut self, ty: TypeId) -> bool {
         self.b.module.types.space(ty).is_some()
-            || self.context.types.legal(&self.b.module.types, ty) == Legal::Everywhere
+            || self.context.stand_ins.legal(&self.b.module.types, ty) == Legal::Everywhere
     }
 
     /// Whether each part of the type has bytes of its own, at the offset that `Types::part` gives.

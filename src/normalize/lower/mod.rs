@@ -1,4 +1,4 @@
-//! Rewrites instructions on illegal types into ones on the types that [`super::type_map`] gives.
+//! Rewrites instructions on illegal types into ones on the types that [`super::stand_ins`] gives.
 //!
 //! Each value stays one value, so phis, calls and returns only change their types. An operation
 //! takes its operands apart and constructs its result; `dead_code` removes what cancels out.
@@ -38,7 +38,7 @@ pub fn function(module: &mut Module, context: &mut Context, function: FunctionId
     map_parameters(module, context, function)
         .map_err(|error| error.at(Site::Function(function, None)))?;
     module.rewrite(function, |b, id| {
-        let legality = &context.types.legality;
+        let legality = &context.stand_ins.legality;
         let is_illegal = |operand: &Value| {
             operand
                 .as_inst()
@@ -59,7 +59,7 @@ fn map_parameters(module: &mut Module, context: &mut Context, function: Function
     } = module;
     for id in (0..functions[function].parameters.len()).map(Body::parameter) {
         let parameter = &mut functions[function].body[id];
-        parameter.ty = context.types.value(types, parameter.ty)?;
+        parameter.ty = context.stand_ins.value(types, parameter.ty)?;
     }
     Ok(())
 }
@@ -133,7 +133,10 @@ impl Lowering<'_, '_, '_> {
     fn retype(&mut self, id: InstId, operands: &[Typed]) -> Result<Rewrite> {
         self.b.body[id].ty = self.value_type(self.b.body[id].ty)?;
         if let Op::Alloca { storage: ty, .. } | Op::View { pointee: ty } = &mut self.b.body[id].op {
-            *ty = self.context.types.variable(&mut self.b.module.types, *ty);
+            *ty = self
+                .context
+                .stand_ins
+                .variable(&mut self.b.module.types, *ty);
         }
         if self.b.module.types.is_aggregate(self.b.body[id].ty) {
             self.b.body[id].flags = Flags::empty();
@@ -161,8 +164,11 @@ impl Lowering<'_, '_, '_> {
         let mut values: Operands = operands.iter().map(|operand| operand.value).collect();
         match &mut op {
             Op::Offset { source, .. } => {
-                *source = source
-                    .map(|source| self.context.types.memory(&mut self.b.module.types, source));
+                *source = source.map(|source| {
+                    self.context
+                        .stand_ins
+                        .memory(&mut self.b.module.types, source)
+                });
                 values[1] = self.limbs(operands[1], true)[0];
             }
             Op::Select => {}
@@ -207,18 +213,18 @@ impl Lowering<'_, '_, '_> {
     }
 
     fn is_too_long(&mut self, value: Value) -> bool {
-        self.context.types.legality.update(self.b.module);
+        self.context.stand_ins.legality.update(self.b.module);
         value
             .as_constant()
-            .is_some_and(|constant| self.context.types.legality.is_too_long(constant))
+            .is_some_and(|constant| self.context.stand_ins.legality.is_too_long(constant))
     }
 
     fn value_type(&mut self, ty: TypeId) -> Result<TypeId> {
-        self.context.types.value(&mut self.b.module.types, ty)
+        self.context.stand_ins.value(&mut self.b.module.types, ty)
     }
 
     fn is_legal(&mut self, ty: TypeId) -> bool {
-        self.context.types.legal(&self.b.module.types, ty) != Legal::Nowhere
+        self.context.stand_ins.legal(&self.b.module.types, ty) != Legal::Nowhere
     }
 
     fn is_odd_integer(&mut self, ty: TypeId) -> bool {

@@ -19,7 +19,7 @@ use crate::ir::{
 use crate::limits;
 
 #[derive(Default)]
-pub struct TypeMap {
+pub struct StandIns {
     pub legality: Legality,
     values: IdVec<TypeId, Option<TypeId>>,
     memories: IdVec<TypeId, Option<TypeId>>,
@@ -35,7 +35,7 @@ pub fn limb_type(bits: u32) -> TypeId {
     }
 }
 
-impl TypeMap {
+impl StandIns {
     pub fn legal(&mut self, types: &Types, ty: TypeId) -> Legal {
         self.legality.update_types(types);
         self.legality.of(ty)

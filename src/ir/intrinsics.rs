@@ -1,1 +1,0 @@
-//! LLVM's intrinsics, by name.
