@@ -1,109 +1,37 @@
-//! Writes the solution into the module as types, weakening those that SPIR-V cannot spell.
+//! Turns a solved term into a type with pointees, weakening those that SPIR-V cannot spell.
+//!
+//! Only a pointer directly to a struct can be declared ahead of its pointee. So the walk stops at
+//! such a pointer, and every cycle that it still finds must be cut:
+//!
+//! ```c
+//! struct Node { struct Node *next; };            // stays
+//! struct Pair { struct Pair (*halves)[2]; };     // becomes `char *halves`
+//! ```
 
 use smallvec::SmallVec;
 
-use super::hints::subject_term;
-use super::rules::Findings;
+use super::Evidence;
 use super::solver::Solver;
 use super::terms::{Term, Var};
-use super::{Evidence, Reasons};
-use crate::ir::{IdVec, Module, Signature, Subject, Type, TypeId, Types};
+use crate::ir::{IdVec, StructId, Type, TypeId, Types};
 
-/// Longer chains of pointers to pointers end in bytes. Deeper walks are cut in the same way.
-const MOST_INDIRECTIONS: u32 = 32;
-const MOST_DEPTH: u32 = 512;
-
-pub fn write_types(module: &mut Module, found: &Findings, solver: Solver) -> Reasons {
-    let Module {
-        types,
-        functions,
-        globals,
-        ..
-    } = module;
-    let mut resolver = Resolver {
-        types,
-        solver,
-        pointees: IdVec::default(),
-        structs: IdVec::default(),
-    };
-    let mut subjects = Vec::new();
-    for ty in resolver.solver.terms.known_types().collect::<Vec<_>>() {
-        if resolver.types.holds_pointers(ty) && resolver.solver.terms.is_shared(resolver.types, ty)
-        {
-            let members = resolver
-                .types
-                .as_struct(ty)
-                .into_iter()
-                .flat_map(|definition| &definition.members);
-            subjects.extend(members.map(|member| Subject::Member(ty, member.offset)));
-        }
-    }
-    for (id, function) in functions.iter().filter(|(_, function)| function.is_kernel) {
-        subjects.extend(
-            (0..function.parameters.len() as u32).map(|index| Subject::Parameter(id, index)),
-        );
-    }
-    let terms: Vec<(Subject, Term)> = subjects
-        .into_iter()
-        .filter_map(|subject| {
-            Some((
-                subject,
-                subject_term(resolver.types, found, &mut resolver.solver, subject)?,
-            ))
-        })
-        .collect();
-
-    // Members change type only once all are worked out, since terms name them by their old types.
-    let retyped: Vec<(Subject, TypeId)> = terms
-        .iter()
-        .map(|&(subject, term)| (subject, resolver.whole(term)))
-        .collect();
-    for (global, &(_, contents)) in globals.values_mut().zip(found.globals.values()) {
-        global.storage = resolver.whole(contents);
-    }
-    for (function, interface) in functions.values_mut().zip(found.functions.values()) {
-        let parameters = interface
-            .parameters
-            .iter()
-            .map(|&term| resolver.whole(term))
-            .collect();
-        let signature = Signature {
-            result: resolver.whole(interface.result),
-            parameters,
-            variadic: false,
-        };
-        function.signature = resolver.types.function(signature);
-    }
-    for &(function, id, slots) in &found.values {
-        let inst = &mut functions[function].body[id];
-        inst.ty = resolver.whole(Term { ty: inst.ty, slots });
-    }
-    let reasons = terms
-        .into_iter()
-        .filter_map(|(subject, term)| Some((subject, resolver.evidence(term)?)))
-        .collect();
-    for (subject, ty) in retyped {
-        if let Subject::Member(owner, offset) = subject
-            && let (Type::Struct(id), Some((index, _))) =
-                (types[owner], types.part_at(owner, offset))
-        {
-            types.retype_member(id, index as usize, ty);
-        }
-    }
-    reasons
-}
+/// Longer chains of pointers to pointers end in bytes.
+const MAX_INDIRECTIONS: u32 = 32;
+/// Deeper walks are cut in the same way, which bounds the stack.
+const MAX_DEPTH: u32 = 512;
 
 #[derive(Clone, Copy, Default)]
-enum Pointee {
+enum PointeeState {
     #[default]
     Unvisited,
     InProgress,
     Done(Resolved),
+    /// It became bytes.
     Weakened,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Visit {
+enum StructState {
     #[default]
     Unvisited,
     InProgress,
@@ -113,149 +41,164 @@ enum Visit {
 #[derive(Clone, Copy)]
 struct Resolved {
     ty: TypeId,
+    /// The most pointers that one path through the type follows: 2 for `int **`.
     indirections: u32,
 }
 
-/// Walks every edge between types except from a pointer directly to a struct that has shared
-/// variables. Only those can be forward-declared, so each cycle that the walk finds must be cut.
-struct Resolver<'a> {
-    types: &'a mut Types,
-    solver: Solver,
-    pointees: IdVec<Var, Pointee>,
-    structs: IdVec<TypeId, Visit>,
+impl Resolved {
+    const BYTES: Self = Self::leaf(TypeId::I8);
+
+    /// A type at which the walk stops.
+    const fn leaf(ty: TypeId) -> Self {
+        Self {
+            ty,
+            indirections: 0,
+        }
+    }
 }
 
-impl Resolver<'_> {
-    fn whole(&mut self, term: Term) -> TypeId {
-        self.term(term, 0)
-            .expect("a cycle has a pointer on it, which cuts it")
-            .ty
+/// The private methods give `None` for a term that closes a cycle.
+pub struct Resolver<'a> {
+    pub types: &'a mut Types,
+    solver: Solver,
+    pointees: IdVec<Var, PointeeState>,
+    shared_structs: IdVec<TypeId, StructState>,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(types: &'a mut Types, solver: Solver) -> Self {
+        Self {
+            types,
+            solver,
+            pointees: IdVec::default(),
+            shared_structs: IdVec::default(),
+        }
     }
 
-    fn evidence(&mut self, term: Term) -> Option<Evidence> {
-        if self.solver.terms.slot_count(self.types, term.ty) == 0 {
+    pub fn type_of(&mut self, term: Term) -> TypeId {
+        let resolved = self.term(term, 0);
+        resolved.expect("a cycle has a pointer, which cuts it").ty
+    }
+
+    /// The evidence behind the first pointer of a term that has been resolved.
+    pub fn evidence(&mut self, term: Term) -> Option<Evidence> {
+        if self.solver.terms.var_count(self.types, term.ty) == 0 {
             return None;
         }
-        let var = self.solver.find(term.slots);
+        let var = self.solver.find(term.first_var);
         match self.pointees.entry(var) {
-            Pointee::Weakened => Some(Evidence::Weakened),
+            PointeeState::Weakened => Some(Evidence::Weakened),
             _ => Some(self.solver.choice(var)?.evidence),
         }
     }
 
-    /// None if the term closes a cycle, or lies too deep.
     fn term(&mut self, term: Term, depth: u32) -> Option<Resolved> {
-        let plain = Resolved {
-            ty: term.ty,
-            indirections: 0,
-        };
+        if !self.types.holds_pointers(term.ty) {
+            return Some(Resolved::leaf(term.ty));
+        }
         match self.types[term.ty] {
-            _ if !self.types.holds_pointers(term.ty) => Some(plain),
             Type::Pointer { space, .. } => {
-                let pointee = self.pointee(term.slots, depth)?;
+                let pointee = self.pointee(term.first_var, depth)?;
                 let ty = match self.types[pointee.ty] {
                     Type::HandleBody(handle) => self.types.intern(Type::Handle(handle)),
                     _ => self.types.pointer_to(space, pointee.ty),
                 };
-                Some(Resolved {
-                    ty,
-                    indirections: pointee.indirections + 1,
-                })
+                let indirections = pointee.indirections + 1;
+                Some(Resolved { ty, indirections })
             }
             Type::Array {
                 element,
                 len,
                 stride,
             } => {
-                let element = self.term(
-                    Term {
-                        ty: element,
-                        ..term
-                    },
-                    depth + 1,
-                )?;
-                Some(Resolved {
-                    ty: self.types.intern(Type::Array {
-                        element: element.ty,
-                        len,
-                        stride,
-                    }),
-                    ..element
-                })
+                let element = Term {
+                    ty: element,
+                    ..term
+                };
+                let element = self.term(element, depth + 1)?;
+                let ty = self.types.intern(Type::Array {
+                    element: element.ty,
+                    len,
+                    stride,
+                });
+                Some(Resolved { ty, ..element })
             }
-            Type::Struct(_) if self.solver.terms.slot_count(self.types, term.ty) == 0 => {
-                if *self.structs.entry(term.ty) == Visit::Unvisited {
-                    self.structs[term.ty] = Visit::InProgress;
-                    let members = self.members(term, depth);
-                    self.structs[term.ty] = if members.is_some() {
-                        Visit::Done
-                    } else {
-                        Visit::Unvisited
-                    };
-                }
-                (self.structs[term.ty] == Visit::Done).then_some(plain)
+            Type::Struct(_) if self.solver.terms.var_count(self.types, term.ty) == 0 => {
+                self.shared_struct(term, depth)
             }
-            Type::Struct(id) => {
-                let members = self.members(term, depth)?;
-                let mut definition = self.types[id].clone();
-                definition
-                    .members
-                    .iter_mut()
-                    .zip(&members)
-                    .for_each(|(member, resolved)| member.ty = resolved.ty);
-                let indirections = members
-                    .iter()
-                    .map(|member| member.indirections)
-                    .max()
-                    .unwrap_or(0);
-                Some(Resolved {
-                    ty: self.types.add_struct(definition),
-                    indirections,
-                })
-            }
-            _ => Some(plain),
+            Type::Struct(id) => self.literal_struct(term, id, depth),
+            _ => Some(Resolved::leaf(term.ty)),
         }
+    }
+
+    /// Such a struct keeps its id, since its members are retyped in place. They are walked for the
+    /// cycles that pass through them.
+    fn shared_struct(&mut self, term: Term, depth: u32) -> Option<Resolved> {
+        match *self.shared_structs.entry(term.ty) {
+            StructState::Done => return Some(Resolved::leaf(term.ty)),
+            StructState::InProgress => return None,
+            StructState::Unvisited => {}
+        }
+        self.shared_structs[term.ty] = StructState::InProgress;
+        if self.members(term, depth).is_none() {
+            // It is walked again once a pointer further out has cut the cycle.
+            self.shared_structs[term.ty] = StructState::Unvisited;
+            return None;
+        }
+        self.shared_structs[term.ty] = StructState::Done;
+        Some(Resolved::leaf(term.ty))
+    }
+
+    /// A struct with variables of its own becomes a new type.
+    fn literal_struct(&mut self, term: Term, id: StructId, depth: u32) -> Option<Resolved> {
+        let members = self.members(term, depth)?;
+        let mut definition = self.types[id].clone();
+        let mut indirections = 0;
+        for (member, resolved) in definition.members.iter_mut().zip(members) {
+            member.ty = resolved.ty;
+            indirections = indirections.max(resolved.indirections);
+        }
+        let ty = self.types.add_struct(definition);
+        Some(Resolved { ty, indirections })
     }
 
     fn members(&mut self, whole: Term, depth: u32) -> Option<SmallVec<[Resolved; 8]>> {
-        let count = self.types.part_count(whole.ty);
-        let member = |index| {
+        let mut members = SmallVec::new();
+        for index in 0..self.types.part_count(whole.ty) {
             let member = self.solver.terms.part(self.types, whole, index)?;
-            self.term(member, depth + 1)
-        };
-        (0..count).map(member).collect()
+            members.push(self.term(member, depth + 1)?);
+        }
+        Some(members)
     }
 
-    /// None if the variable is being resolved already. The innermost pointer on a cycle becomes bytes.
+    /// The innermost pointer on a cycle is the first to hear of it, and becomes a pointer to bytes.
     fn pointee(&mut self, var: Var, depth: u32) -> Option<Resolved> {
-        let bytes = Resolved {
-            ty: TypeId::I8,
-            indirections: 0,
-        };
         let var = self.solver.find(var);
-        let choice = match (*self.pointees.entry(var), self.solver.choice(var)) {
-            (Pointee::InProgress, _) => return None,
-            (Pointee::Done(resolved), _) => return Some(resolved),
-            (Pointee::Weakened, _) | (Pointee::Unvisited, None) => return Some(bytes),
-            (Pointee::Unvisited, Some(choice)) => choice,
-        };
-        if !self.types.holds_pointers(choice.term.ty)
-            || self.solver.terms.is_shared(self.types, choice.term.ty)
-        {
-            return Some(Resolved {
-                ty: choice.term.ty,
-                indirections: 0,
-            });
+        match *self.pointees.entry(var) {
+            PointeeState::InProgress => return None,
+            PointeeState::Done(resolved) => return Some(resolved),
+            PointeeState::Weakened => return Some(Resolved::BYTES),
+            PointeeState::Unvisited => {}
         }
-        self.pointees[var] = Pointee::InProgress;
-        let resolved = (depth < MOST_DEPTH)
-            .then(|| self.term(choice.term, depth + 1))
-            .flatten();
+        let Some(choice) = self.solver.choice(var) else {
+            return Some(Resolved::BYTES);
+        };
+        let ty = choice.term.ty;
+        if !self.types.holds_pointers(ty) || self.solver.terms.is_shared(self.types, ty) {
+            return Some(Resolved::leaf(ty));
+        }
+
+        self.pointees[var] = PointeeState::InProgress;
         // Storage keeps its type. No cycle passes through the address of a variable.
         let is_storage = depth == 0 && choice.evidence == Evidence::Storage;
-        let resolved =
-            resolved.filter(|resolved| is_storage || resolved.indirections < MOST_INDIRECTIONS);
-        self.pointees[var] = resolved.map_or(Pointee::Weakened, Pointee::Done);
-        Some(resolved.unwrap_or(bytes))
+        if depth < MAX_DEPTH
+            && let Some(resolved) = self.term(choice.term, depth + 1)
+            && (is_storage || resolved.indirections < MAX_INDIRECTIONS)
+        {
+            self.pointees[var] = PointeeState::Done(resolved);
+            return Some(resolved);
+        }
+        self.pointees[var] = PointeeState::Weakened;
+        Some(Resolved::BYTES)
     }
 }

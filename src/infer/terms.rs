@@ -1,110 +1,75 @@
-//! Types whose pointers point to variables, and how to find one inside another.
+//! Terms: types whose pointers point to variables.
+//!
+//! `{ ptr, i32, [4 x ptr] }` has two variables, one for the first member and one that the four
+//! elements share. Each value of that type has two of its own. A named struct with the same members
+//! has two for the whole module, since SPIR-V gives a member one type.
 
 use hashbrown::HashSet;
 use smallvec::SmallVec;
 
-use crate::ir::{Id, IdVec, Type, TypeId, Types, define_id};
+use crate::ir::{Id, IdVec, Struct, Type, TypeId, Types, define_id};
 
 define_id!(
     /// Stands for the pointee of some pointers.
     Var
 );
 
-/// A type without pointees, and the run of variables for the pointers in it. All elements of an
-/// array share theirs. A named struct has none here: its members' are shared by the whole module.
+/// A type without pointees, and a run of [`Terms::var_count`] variables for the pointers in it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Term {
     pub ty: TypeId,
-    pub slots: Var,
+    /// For a pointer, its only one.
+    pub first_var: Var,
 }
 
 impl Term {
-    pub fn slot(self, index: u32) -> Var {
-        Var::at(self.slots.index() + index as usize)
-    }
-}
-
-/// An address: a pointer whose pointee is `root`, plus bytes, plus perhaps some multiple of `stride`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Place {
-    pub root: Var,
-    pub offset: i64,
-    /// The smallest stride of the variable indices; 0 if there are none.
-    pub stride: u64,
-    /// How many bytes the variable indices are known to be able to add, as in `a[i & 7]`.
-    pub reach: u32,
-}
-
-impl Place {
-    pub fn at(root: Var) -> Self {
-        Self {
-            root,
-            offset: 0,
-            stride: 0,
-            reach: 0,
-        }
-    }
-
-    /// Whether the place is a whole number of objects of this size from its root.
-    pub fn is_whole(self, size: u64) -> bool {
-        self.offset.unsigned_abs().is_multiple_of(size) && self.stride.is_multiple_of(size)
-    }
-}
-
-/// What lies at a place.
-#[derive(Default)]
-pub struct Contents {
-    /// The objects that start there, outermost first.
-    pub terms: SmallVec<[Term; 4]>,
-    /// Or else the open struct in which nothing is known there, and the offset in it.
-    pub gap: Option<(TypeId, u64)>,
-}
-
-impl Contents {
-    pub fn find(&self, ty: TypeId) -> Option<Term> {
-        self.terms.iter().copied().find(|term| term.ty == ty)
+    pub fn var(self, index: u32) -> Var {
+        Var::at(self.first_var.index() + index as usize)
     }
 }
 
 /// A literal struct with more pointers than this shares its variables, as a named one does.
 /// Nesting could otherwise give it exponentially many.
-const MOST_SLOTS: u32 = 64;
+const MAX_OWN_VARS: u32 = 64;
 
+/// How the variables of a type are numbered.
 #[derive(Clone, Default)]
-struct Layout {
-    slot_count: u32,
-    /// For a struct, the first slot of each member.
-    starts: SmallVec<[u32; 4]>,
-    /// For a struct whose variables are shared, the first of them.
-    shared: Option<Var>,
+struct Numbering {
+    /// How many each term of the type has for itself.
+    own_count: u32,
+    /// For a struct, the index of each member's first.
+    member_starts: SmallVec<[u32; 4]>,
+    /// For a struct whose variables the whole module shares, the first of them.
+    first_shared: Option<Var>,
 }
 
 #[derive(Clone, Default)]
 pub struct Terms {
-    layouts: IdVec<TypeId, Option<Layout>>,
-    variable_count: usize,
+    numberings: IdVec<TypeId, Option<Numbering>>,
+    total_vars: usize,
     /// Structs that are being rebuilt. They have gaps and an unknown size.
-    pub open_structs: HashSet<TypeId>,
+    open_structs: HashSet<TypeId>,
 }
 
 impl Terms {
     /// A term with new variables.
     pub fn fresh(&mut self, types: &Types, ty: TypeId) -> Term {
-        let count = self.slot_count(types, ty);
-        Term {
-            ty,
-            slots: self.variables(count),
-        }
+        let count = self.var_count(types, ty);
+        let first_var = self.new_vars(count);
+        Term { ty, first_var }
     }
 
-    pub fn variables(&mut self, count: u32) -> Var {
-        self.variable_count += count as usize;
-        Var::at(self.variable_count - count as usize)
+    /// Makes `count` variables, and returns the first.
+    pub fn new_vars(&mut self, count: u32) -> Var {
+        let first = Var::at(self.total_vars);
+        self.total_vars += count as usize;
+        first
     }
 
-    pub fn slot_count(&mut self, types: &Types, ty: TypeId) -> u32 {
+    /// How many variables each term of this type has for itself.
+    pub fn var_count(&mut self, types: &Types, ty: TypeId) -> u32 {
         if types.holds_pointers(ty) || types.is_aggregate(ty) {
-            self.layout(types, ty).slot_count
+            self.numbering(types, ty).own_count
         } else {
             0
         }
@@ -112,56 +77,30 @@ impl Terms {
 
     /// Whether `ty` is a struct whose variables are the same wherever it occurs.
     pub fn is_shared(&mut self, types: &Types, ty: TypeId) -> bool {
-        self.layout(types, ty).shared.is_some()
+        self.numbering(types, ty).first_shared.is_some()
     }
 
-    /// The aggregates that some term has held so far, which are those that the module uses.
-    pub fn known_types(&self) -> impl Iterator<Item = TypeId> {
-        self.layouts
-            .iter()
-            .filter(|(_, layout)| layout.is_some())
-            .map(|(ty, _)| ty)
+    /// Counts `ty` and its parts among the used types, even if no term holds it.
+    pub fn mark_used(&mut self, types: &Types, ty: TypeId) {
+        self.var_count(types, ty);
     }
 
-    fn layout(&mut self, types: &Types, ty: TypeId) -> &Layout {
-        if self.layouts.entry(ty).is_none() {
-            self.layouts[ty] = Some(self.lay_out(types, ty));
-        }
-        self.layouts[ty].get_or_insert_default()
+    /// Whether some term has held this aggregate or pointer so far.
+    pub fn is_used(&self, ty: TypeId) -> bool {
+        self.numberings.get(ty).is_some_and(Option::is_some)
     }
 
-    fn lay_out(&mut self, types: &Types, ty: TypeId) -> Layout {
-        match types[ty] {
-            Type::Pointer { .. } => Layout {
-                slot_count: 1,
-                ..Layout::default()
-            },
-            Type::Array { element, .. } => Layout {
-                slot_count: self.slot_count(types, element),
-                ..Layout::default()
-            },
-            Type::Struct(id) => {
-                let mut total = 0;
-                let mut start_of = |ty| {
-                    let start = total;
-                    total += self.slot_count(types, ty);
-                    start
-                };
-                let starts = types[id]
-                    .members
-                    .iter()
-                    .map(|member| start_of(member.ty))
-                    .collect();
-                let shared =
-                    (types[id].name.is_some() || total > MOST_SLOTS).then(|| self.variables(total));
-                Layout {
-                    slot_count: if shared.is_some() { 0 } else { total },
-                    starts,
-                    shared,
-                }
-            }
-            _ => Layout::default(),
-        }
+    pub fn used_types(&self) -> impl Iterator<Item = TypeId> {
+        self.numberings.ids().filter(|&ty| self.is_used(ty))
+    }
+
+    pub fn mark_open(&mut self, ty: TypeId) {
+        self.open_structs.insert(ty);
+    }
+
+    pub fn is_open(&self, ty: TypeId) -> bool {
+        // Mostly none is, and that test needs no hash.
+        !self.open_structs.is_empty() && self.open_structs.contains(&ty)
     }
 
     /// A member, element or lane.
@@ -170,42 +109,46 @@ impl Terms {
         if !types.holds_pointers(ty) || types.as_struct(whole.ty).is_none() {
             return Some(Term { ty, ..whole });
         }
-        let layout = self.layout(types, whole.ty);
-        let members = Term {
-            ty,
-            slots: layout.shared.unwrap_or(whole.slots),
-        };
-        Some(Term {
-            ty,
-            slots: members.slot(layout.starts[index as usize]),
-        })
+        let numbering = self.numbering(types, whole.ty);
+        let first_of_struct = numbering.first_shared.unwrap_or(whole.first_var);
+        let start = numbering.member_starts[index as usize];
+        let first_var = Var::at(first_of_struct.index() + start as usize);
+        Some(Term { ty, first_var })
     }
 
-    /// What an access chain can reach at `place`, if its root points to `pointee`.
-    pub fn contents(&mut self, types: &Types, pointee: Term, place: Place) -> Contents {
-        let mut contents = Contents::default();
-        let is_open =
-            |terms: &Self, ty| !terms.open_structs.is_empty() && terms.open_structs.contains(&ty);
-        let size = types.size(pointee.ty);
-        let mut offset = match size {
-            _ if (place.offset as u64) < size => place.offset as u64,
-            1.. if !is_open(self, pointee.ty) => place.offset.rem_euclid(size as i64) as u64,
-            _ => place.offset as u64,
-        };
-        let mut term = pointee;
-        let mut is_indexed = place.stride.is_multiple_of(size);
-        loop {
-            if offset == 0 && (is_indexed || place.stride.is_multiple_of(types.size(term.ty))) {
-                contents.terms.push(term);
-            }
-            let Some((index, member)) = types.part_at(term.ty, offset) else {
-                contents.gap =
-                    (is_open(self, term.ty) && offset as i64 >= 0).then_some((term.ty, offset));
-                return contents;
-            };
-            is_indexed |= matches!(types[term.ty], Type::Array { stride, .. } if place.stride.is_multiple_of(stride));
-            offset -= member.offset;
-            term = self.part(types, term, index).expect("the part exists");
+    fn numbering(&mut self, types: &Types, ty: TypeId) -> &Numbering {
+        if self.numberings.entry(ty).is_none() {
+            self.numberings[ty] = Some(self.number(types, ty));
         }
+        self.numberings[ty].get_or_insert_default()
+    }
+
+    fn number(&mut self, types: &Types, ty: TypeId) -> Numbering {
+        let own_count = match types[ty] {
+            Type::Struct(id) => return self.number_struct(types, &types[id]),
+            Type::Array { element, .. } => self.var_count(types, element),
+            Type::Pointer { .. } => 1,
+            _ => 0,
+        };
+        Numbering {
+            own_count,
+            ..Numbering::default()
+        }
+    }
+
+    fn number_struct(&mut self, types: &Types, definition: &Struct) -> Numbering {
+        let mut numbering = Numbering::default();
+        numbering.member_starts.reserve(definition.members.len());
+        let mut count = 0;
+        for member in &definition.members {
+            numbering.member_starts.push(count);
+            count += self.var_count(types, member.ty);
+        }
+        if definition.name.is_some() || count > MAX_OWN_VARS {
+            numbering.first_shared = Some(self.new_vars(count));
+        } else {
+            numbering.own_count = count;
+        }
+        numbering
     }
 }

@@ -3,11 +3,15 @@
 //! Scopes, records and the attachments of symbols are sound. The references between entities are
 //! as the input has them: one may lead to an entity of the wrong kind, or round a cycle.
 
+mod operands;
+mod owners;
+
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
 use super::{FunctionId, GlobalId, IdVec, Name, Space, TypeId, define_id};
 use crate::limits;
+pub use owners::Owners;
 
 define_id!(FileId);
 define_id!(EntityId);
@@ -231,6 +235,16 @@ pub enum Operation {
 
 pub type Expression = SmallVec<[Operation; 4]>;
 
+/// Without the three operations by which clang names the address space of every variable.
+pub fn without_space(operations: &[Operation]) -> &[Operation] {
+    use Operation::{Constant, SpaceDeref, Swap};
+    match operations {
+        [Constant(_), Swap, SpaceDeref, rest @ ..] => rest,
+        [rest @ .., Constant(_), Swap, SpaceDeref] => rest,
+        _ => operations,
+    }
+}
+
 /// A `#dbg_value` or `#dbg_declare`. An undefined operand ends the variable's last value.
 #[derive(Clone, Debug)]
 pub struct Record {
@@ -239,8 +253,7 @@ pub struct Record {
     pub expression: ExpressionId,
     /// The operand is where the variable lives, for all of its life.
     pub is_declaration: bool,
-    /// The type that the source gives the record's operand, where that is a pointer with a known
-    /// pointee. For a `#dbg_declare` it is a pointer to the variable's type.
+    /// Always none: inference works out the operand's type itself.
     pub operand_type: Option<TypeId>,
 }
 
@@ -268,15 +281,13 @@ impl DebugInfo {
 
     /// The first typedef of each type, which is the name of an untagged struct or enum.
     pub fn aliases(&self) -> HashMap<EntityId, &[u8]> {
-        let typedefs = self
-            .entities
-            .values()
-            .rev()
-            .filter_map(|entity| match entity.kind {
-                Kind::Typedef { base } => Some((base?, &*entity.name)),
-                _ => None,
-            });
-        typedefs.collect()
+        let mut aliases = HashMap::new();
+        for entity in self.entities.values() {
+            if let Kind::Typedef { base: Some(base) } = entity.kind {
+                aliases.entry(base).or_insert(&*entity.name);
+            }
+        }
+        aliases
     }
 
     /// What a chain of typedefs ends in.

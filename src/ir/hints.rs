@@ -1,8 +1,10 @@
 //! What the input says about pointees. None of it bears on a result.
 
-use super::{FunctionId, GlobalId, IdVec, Name, TypeId, define_id};
+use super::{FunctionId, GlobalId, Id, IdVec, Name, Type, TypeId, Types, define_id};
+use crate::limits;
 
-/// A statement that something has a type with pointees.
+/// A statement that something has a type with pointees: "the first parameter of `f` is an `int **`".
+
 #[derive(Clone, Copy, Debug)]
 pub struct Claim {
     pub subject: Subject,
@@ -24,8 +26,9 @@ pub enum Subject {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ClaimSource {
-    /// The types of typed-pointer input.
+    /// The types of typed-pointer input, and those that builtins demand.
     Declared,
+    /// Inference draws these from [`super::debug::DebugInfo`] itself.
     DebugInfo,
 }
 
@@ -52,4 +55,29 @@ pub struct Hints {
     pub claims: Vec<Claim>,
     pub tags: IdVec<TagId, Tag>,
     pub tbaa_types: IdVec<TbaaTypeId, TbaaType>,
+}
+
+/// Keeps the types that hints bring in within [`limits::NESTING`], as the input's own types are. It
+/// holds how many levels of aggregates and pointees each type has.
+#[derive(Default)]
+pub struct Heights(IdVec<TypeId, u32>);
+
+impl Heights {
+    /// `ty`, unless it nests too deep.
+    pub fn admit(&mut self, types: &Types, ty: TypeId) -> Option<TypeId> {
+        // The parts of a type are always older than it.
+        for index in self.0.len()..=ty.index() {
+            let highest_part = match types[TypeId::at(index)] {
+                Type::Pointer { pointee, .. } => pointee.map(|pointee| self.0[pointee]),
+                Type::Array { element, .. } => Some(self.0[element]),
+                Type::Struct(id) => {
+                    let members = types[id].members.iter();
+                    members.map(|member| self.0[member.ty]).max()
+                }
+                _ => None,
+            };
+            self.0.push(highest_part.map_or(0, |height| height + 1));
+        }
+        (self.0[ty] <= limits::NESTING).then_some(ty)
+    }
 }

@@ -52,7 +52,8 @@ impl<'m> Reader<'m> {
         for block in function.function_blocks() {
             locals.values.insert(block, body.add_block().into());
         }
-        let has_debug_info = self.begin_debug_function(id);
+        self.begin_debug_function(id);
+        let has_debug_info = self.debug.describes_function();
         let mut copy = BodyReader {
             reader: self,
             body,

@@ -1,4 +1,7 @@
 //! Parses and verifies with LLVM, and copies the result into `ir`.
+//!
+//! This folder only fills the module, and draws no conclusions from it. Pointees go in as the input
+//! states them: typed pointers as claims, and TBAA and debug info as their own tables.
 
 mod addresses;
 mod constants;
@@ -76,6 +79,7 @@ pub fn copy(source: &Source) -> Result<Copy> {
     }
     reader.declared_pointees(source.bytes());
     reader.finish_debug_info();
+    reader.module.drop_unusable_record_operands();
     Ok(Copy {
         module: reader.module,
         is_orderly: reader.is_orderly,

@@ -7,7 +7,7 @@ use super::nodes::{Node, NodeKind};
 use crate::ir::debug::{Expression, ExpressionId, Operation};
 
 /// More operations than any compiler writes, and few enough for one instruction.
-const LONGEST: usize = 1024;
+const MAX_OPERATIONS: usize = 1024;
 
 #[derive(Clone, Copy)]
 pub struct Copied {
@@ -24,29 +24,34 @@ pub struct Expressions<'m> {
 
 impl<'m> Expressions<'m> {
     pub fn copy(&mut self, entities: &mut Entities<'m>, node: Node<'m>) -> Option<Copied> {
-        *self.by_node.entry(node).or_insert_with(|| {
-            if !matches!(node.kind(), NodeKind::LLVMDIExpressionMetadataKind) {
-                return None;
+        if let Some(&known) = self.by_node.get(&node) {
+            return known;
+        }
+        let copied = self.copy_new(entities, node);
+        self.by_node.insert(node, copied);
+        copied
+    }
+
+    fn copy_new(&mut self, entities: &mut Entities<'m>, node: Node<'m>) -> Option<Copied> {
+        if !matches!(node.kind(), NodeKind::LLVMDIExpressionMetadataKind) {
+            return None;
+        }
+        let printed = node.printed(entities.llvm, &node.operands(entities.llvm));
+        let words: Vec<&str> = printed
+            .arguments()
+            .split(", ")
+            .filter(|word| !word.is_empty())
+            .collect();
+        let (operations, is_complete) = match parse(&words) {
+            Some(operations) if operations.len() <= MAX_OPERATIONS => (operations, true),
+            _ => {
+                let fragment = words.iter().position(|&word| word == "DW_OP_LLVM_fragment");
+                (parse(&words[fragment.unwrap_or(words.len())..])?, false)
             }
-            let printed = node.printed(entities.llvm, &node.operands(entities.llvm));
-            let words: Vec<&str> = printed
-                .arguments()
-                .split(", ")
-                .filter(|word| !word.is_empty())
-                .collect();
-            let complete = parse(&words).filter(|operations| operations.len() <= LONGEST);
-            let is_complete = complete.is_some();
-            let fragment = words
-                .iter()
-                .position(|&word| word == "DW_OP_LLVM_fragment")
-                .unwrap_or(words.len());
-            let operations = complete.or_else(|| parse(&words[fragment..]))?;
-            let add = |operations: &Expression| entities.info.expressions.push(operations.clone());
-            Some(Copied {
-                id: *self.by_operations.entry(operations).or_insert_with_key(add),
-                is_complete,
-            })
-        })
+        };
+        let add = |operations: &Expression| entities.info.expressions.push(operations.clone());
+        let id = *self.by_operations.entry(operations).or_insert_with_key(add);
+        Some(Copied { id, is_complete })
     }
 }
 
@@ -73,23 +78,4 @@ fn parse(words: &[&str]) -> Option<Expression> {
         });
     }
     Some(operations)
-}
-
-/// Without the three operations by which clang names the address space of every variable.
-pub fn without_space(operations: &[Operation]) -> &[Operation] {
-    match operations {
-        [
-            Operation::Constant(_),
-            Operation::Swap,
-            Operation::SpaceDeref,
-            rest @ ..,
-        ]
-        | [
-            rest @ ..,
-            Operation::Constant(_),
-            Operation::Swap,
-            Operation::SpaceDeref,
-        ]
-        | rest => rest,
-    }
 }

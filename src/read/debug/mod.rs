@@ -1,27 +1,24 @@
-//! Copies debug info, and draws from it the source's types as evidence of pointees.
+//! Copies debug info.
+
 //!
 //! This runs before LLVM's verifier. Whatever is unsound is left out, and nothing here fails.
 
 mod cycles;
-mod dominance;
 mod entities;
-mod evidence;
 mod expressions;
 mod nodes;
 mod scopes;
-mod source_types;
-mod structs;
 
 use hashbrown::HashSet;
 
 use super::Reader;
 use super::function::BodyReader;
 use super::llvm::{Kind as ValueKind, Mod, Opcode, Val};
-use crate::ir::debug::{EntityId, Kind, Location, Record, ScopeId};
-use crate::ir::{Constant, Flags, FunctionId, GlobalId, Module, Op, Type, TypeId, Types, Value};
+use crate::ir::debug::{EntityId, Kind, Location, Record, ScopeId, without_space};
+use crate::ir::{Constant, Flags, FunctionId, GlobalId, Op, TypeId, Value};
 pub use cycles::has_endless_scopes;
 use entities::{Entities, operand};
-use expressions::{Expressions, without_space};
+use expressions::Expressions;
 use nodes::{Node, VariableRecord};
 use scopes::Scopes;
 
@@ -39,14 +36,18 @@ pub struct State<'m> {
 
 impl<'m> State<'m> {
     pub fn new(llvm: Mod<'m>) -> Self {
-        let (scopes, expressions, taken) = Default::default();
         Self {
             entities: Entities::new(llvm),
-            scopes,
-            expressions,
-            taken,
+            scopes: Scopes::default(),
+            expressions: Expressions::default(),
+            taken: HashSet::new(),
             current: None,
         }
+    }
+
+    /// Whether the instructions of the current function can have locations and records.
+    pub fn describes_function(&self) -> bool {
+        self.current.is_some()
     }
 
     fn location(&mut self, node: Option<Node<'m>>) -> Option<Location> {
@@ -58,11 +59,10 @@ impl<'m> State<'m> {
     fn variable(&mut self, node: Node<'m>, location: Location) -> Option<EntityId> {
         let id = self.entities.copy(node);
         let info = &self.entities.info;
-        let scope = info.entities[id]
-            .parent
-            .filter(|_| matches!(info.entities[id].kind, Kind::Local { .. }))?;
-        let owner = self.scopes.owner(info, scope);
-        (owner == self.scopes.owner(info, info.scopes[location.scope].entity)).then_some(id)
+        self.scopes
+            .owners
+            .is_local_at(info, id, location)
+            .then_some(id)
     }
 
     /// Ties a global variable to the source's, unless it holds only a part or a function of it.
@@ -83,24 +83,22 @@ impl<'m> State<'m> {
 }
 
 impl Reader<'_> {
-    /// Whether the instructions of this function can have locations and records.
-    pub(super) fn begin_debug_function(&mut self, id: FunctionId) -> bool {
-        let State {
-            entities,
-            scopes,
-            taken,
-            current,
-            ..
-        } = &mut self.debug;
+    /// Gives a function its outermost scope, unless another has taken that.
+    pub(super) fn begin_debug_function(&mut self, id: FunctionId) {
+        let state = &mut self.debug;
+        state.current = None;
         let function = self.functions[id];
-        let scope = Node::of_function(function).and_then(|node| scopes.outermost(entities, node));
-        *current = scope
-            .filter(|&scope| taken.insert(scope))
-            .map(|scope| (function, scope));
-        if current.is_some() {
-            *entities.info.functions.entry(id) = scope;
+        let Some(node) = Node::of_function(function) else {
+            return;
+        };
+        let Some(scope) = state.scopes.outermost(&mut state.entities, node) else {
+            return;
+        };
+        let is_first_user = state.taken.insert(scope);
+        if is_first_user {
+            state.current = Some((function, scope));
+            *state.entities.info.functions.entry(id) = Some(scope);
         }
-        current.is_some()
     }
 
     /// Runs after the last body.
@@ -110,26 +108,14 @@ impl Reader<'_> {
         }
         let debug_kind = self.llvm.metadata_kind("dbg");
         for (id, &global) in self.globals.iter() {
-            for (_, pair) in self
-                .llvm
-                .attachments(global)
-                .into_iter()
-                .filter(|&(kind, _)| kind == debug_kind)
-            {
-                self.debug.attach_global(id, Node::from_value(pair));
+            for (kind, pair) in self.llvm.attachments(global) {
+                if kind == debug_kind {
+                    self.debug.attach_global(id, Node::from_value(pair));
+                }
             }
         }
         self.module.debug = std::mem::take(&mut self.debug.entities.info);
         self.module.debug.dwarf_version = dwarf_version(self.llvm).unwrap_or(DEFAULT_DWARF_VERSION);
-        if !self.module.debug.records.is_empty() {
-            let undefined = undefined(&mut self.module);
-            for function in self.module.functions.values_mut() {
-                dominance::replace_unreached_operands(&mut function.body, undefined);
-            }
-        }
-        if !self.module.debug.entities.is_empty() {
-            evidence::gather(&mut self.module);
-        }
     }
 }
 
@@ -140,11 +126,12 @@ impl<'m> BodyReader<'_, 'm> {
             .reader
             .debug
             .location(Node::of_instruction(instruction));
+        // Nothing may come between phis.
+        if instruction.opcode() == Opcode::LLVMPHI {
+            return;
+        }
         for record in VariableRecord::before(instruction) {
-            // Nothing may come between phis.
-            if instruction.opcode() != Opcode::LLVMPHI {
-                self.record(record);
-            }
+            self.record(record);
         }
     }
 
@@ -155,11 +142,11 @@ impl<'m> BodyReader<'_, 'm> {
         let expression = state
             .expressions
             .copy(&mut state.entities, source.expression()?)?;
-        let operand = source
-            .operand()
-            .filter(|_| expression.is_complete)
-            .and_then(|value| self.record_operand(value));
-        let operand = operand.unwrap_or_else(|| undefined(&mut self.reader.module));
+        let operand = match source.operand() {
+            Some(value) if expression.is_complete => self.record_operand(value),
+            _ => None,
+        };
+        let operand = operand.unwrap_or_else(|| self.reader.module.undefined_operand());
         let is_declaration = source.is_declaration();
         let record = Record {
             variable,
@@ -194,28 +181,11 @@ impl<'m> BodyReader<'_, 'm> {
             | LLVMConstantDataVectorValueKind => true,
             _ => false,
         };
-        let ty = is_free.then(|| self.reader.type_of(value).ok())??;
-        is_native(&self.reader.module.types, ty).then(|| self.incoming(value).ok())?
+        if !is_free {
+            return None;
+        }
+        self.incoming(value).ok()
     }
-}
-
-/// Whether SPIR-V has values of this type as they are.
-fn is_native(types: &Types, ty: TypeId) -> bool {
-    match types[ty] {
-        Type::Int(1 | 8 | 16 | 32 | 64)
-        | Type::Float(_)
-        | Type::Pointer { .. }
-        | Type::Handle(_) => true,
-        Type::Vector {
-            element,
-            len: 2 | 3 | 4 | 8 | 16,
-        } => is_native(types, element) && !types.holds_pointers(element),
-        _ => false,
-    }
-}
-
-fn undefined(module: &mut Module) -> Value {
-    module.constants.intern(TypeId::I32, Constant::Undef)
 }
 
 fn dwarf_version(llvm: Mod) -> Option<u32> {

@@ -5,8 +5,9 @@ use hashbrown::HashMap;
 use super::entities::Entities;
 use super::nodes::{Node, Position};
 use crate::ir::IdVec;
-use crate::ir::debug::{CallId, DebugInfo, EntityId, Kind, Location, Scope, ScopeId, Traits};
+use crate::ir::debug::{CallId, EntityId, Location, Owners, Scope, ScopeId};
 
+/// The scope of a location, and the call that it was inlined at.
 type Key<'m> = (Node<'m>, Option<Node<'m>>);
 
 #[derive(Default)]
@@ -16,8 +17,7 @@ pub struct Scopes<'m> {
     calls: HashMap<Node<'m>, CallId>,
     /// The function whose code a scope is part of after inlining.
     hosts: IdVec<ScopeId, EntityId>,
-    /// The function around each block, with none as in `ids`.
-    owners: HashMap<EntityId, Option<EntityId>>,
+    pub owners: Owners,
     /// Neighbouring instructions mostly share their scope.
     latest: Option<(Key<'m>, Option<ScopeId>)>,
 }
@@ -52,38 +52,15 @@ impl<'m> Scopes<'m> {
             _ => self.scope(entities, key),
         };
         self.latest = Some((key, scope));
-        scope
-            .filter(|&scope| self.hosts[scope] == self.hosts[function])
-            .map(|scope| Location {
-                line,
-                column,
-                scope,
-            })
-    }
-
-    /// The function that is, or whose blocks lead down to, `start`.
-    pub fn owner(&mut self, info: &DebugInfo, start: EntityId) -> Option<EntityId> {
-        let mut blocks = Vec::new();
-        let mut next = Some(start);
-        let owner = loop {
-            let Some(id) = next else { break None };
-            let entity = &info.entities[id];
-            match entity.kind {
-                Kind::Function { .. } if entity.traits.contains(Traits::DEFINITION) => {
-                    break Some(id);
-                }
-                Kind::Block { .. } => next = entity.parent,
-                _ => break None,
-            }
-            if let Some(&known) = self.owners.get(&id) {
-                break known;
-            }
-            self.owners.insert(id, None);
-            blocks.push(id);
-        };
-        self.owners
-            .extend(blocks.into_iter().map(|block| (block, owner)));
-        owner
+        let scope = scope?;
+        if self.hosts[scope] != self.hosts[function] {
+            return None;
+        }
+        Some(Location {
+            line,
+            column,
+            scope,
+        })
     }
 
     fn scope(&mut self, entities: &mut Entities<'m>, innermost: Key<'m>) -> Option<ScopeId> {
@@ -104,20 +81,19 @@ impl<'m> Scopes<'m> {
         };
         for (key, call) in unknown.into_iter().rev() {
             let entity = entities.copy(key.0);
-            let owner = self.owner(&entities.info, entity)?;
-            let inlined_at =
-                key.1
-                    .zip(call)
-                    .zip(outer)
-                    .map(|((node, Position { line, column, .. }), scope)| {
-                        *self.calls.entry(node).or_insert_with(|| {
-                            entities.info.calls.push(Location {
-                                line,
-                                column,
-                                scope,
-                            })
-                        })
-                    });
+            let owner = self.owners.function_of(&entities.info, entity)?;
+            let mut inlined_at = None;
+            if let (Some(node), Some(Position { line, column, .. }), Some(scope)) =
+                (key.1, call, outer)
+            {
+                let location = Location {
+                    line,
+                    column,
+                    scope,
+                };
+                let add = || entities.info.calls.push(location);
+                inlined_at = Some(*self.calls.entry(node).or_insert_with(add));
+            }
             self.hosts
                 .push(outer.map_or(owner, |outer| self.hosts[outer]));
             outer = Some(entities.info.scopes.push(Scope { entity, inlined_at }));

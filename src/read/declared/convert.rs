@@ -6,9 +6,9 @@
 use hashbrown::HashMap;
 
 use super::handles;
-use super::heights::Heights;
+
 use super::table::{Fields, Node, NodeId};
-use crate::ir::{IdVec, Packing, Space, Struct, Type, TypeId, Types};
+use crate::ir::{Heights, IdVec, Packing, Space, Struct, Type, TypeId, Types};
 use crate::limits;
 
 #[derive(Clone, Copy, Debug)]

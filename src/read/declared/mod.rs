@@ -7,7 +7,7 @@ mod bitcode;
 mod bitstream;
 mod convert;
 mod handles;
-pub mod heights;
+
 mod lexer;
 mod table;
 #[cfg(test)]
