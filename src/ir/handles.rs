@@ -9,12 +9,12 @@ pub fn from_mangled(name: &[u8]) -> Option<Handle> {
         return from_friendly(name);
     }
     let name = name.strip_prefix("ocl_")?;
-    let qualified = ["_ro", "_wo", "_rw"]
-        .iter()
-        .zip(0..)
-        .find_map(|(end, access)| Some((name.strip_suffix(end)?, access)));
-    let (stem, access) = qualified.unwrap_or((name, 0));
-    from_stem(stem, access)
+    for (suffix, access) in [("_ro", 0), ("_wo", 1), ("_rw", 2)] {
+        if let Some(stem) = name.strip_suffix(suffix) {
+            return from_stem(stem, access);
+        }
+    }
+    from_stem(name, 0)
 }
 
 /// The handle of an OpenCL C type name without its `_t`. Mangled names lack some underscores.
@@ -29,28 +29,44 @@ pub fn from_stem(stem: &str, access: u8) -> Option<Handle> {
     })
 }
 
+/// `image2d_array_depth`, or `image2darraydepth`.
 fn image(stem: &str, access: u8) -> Option<Image> {
-    let mut rest = stem.strip_prefix("image")?;
-    let mut has = |word: &str| {
-        rest.trim_start_matches('_')
-            .strip_prefix(word)
-            .map(|tail| rest = tail)
-            .is_some()
+    let (dim, rest) = stem
+        .strip_prefix("image")?
+        .trim_start_matches('_')
+        .split_at_checked(2)?;
+    let (is_buffer, rest) = split_word(rest, "buffer");
+    let (is_arrayed, rest) = split_word(rest, "array");
+    let (is_multisampled, rest) = split_word(rest, "msaa");
+    let (is_depth, rest) = split_word(rest, "depth");
+    if !rest.is_empty() {
+        return None;
+    }
+    let dim = match dim {
+        "1d" | "2d" | "3d" if is_buffer => 5,
+        "1d" => 0,
+        "2d" => 1,
+        "3d" => 2,
+        _ => return None,
     };
-    let dim = ["1d", "2d", "3d"].into_iter().position(&mut has)? as u8;
-    let dim = if has("buffer") { 5 } else { dim };
-    let [arrayed, multisampled, depth] = ["array", "msaa", "depth"].map(|word| u8::from(has(word)));
-    let image = Image {
+    Some(Image {
         sampled_type: TypeId::VOID,
         dim,
-        depth,
-        arrayed,
-        multisampled,
+        depth: is_depth.into(),
+        arrayed: is_arrayed.into(),
+        multisampled: is_multisampled.into(),
         sampled: 0,
         format: 0,
         access,
-    };
-    rest.is_empty().then_some(image)
+    })
+}
+
+/// Whether `text` starts with `word`, perhaps after underscores, and what is left without it.
+fn split_word<'a>(text: &'a str, word: &str) -> (bool, &'a str) {
+    match text.trim_start_matches('_').strip_prefix(word) {
+        Some(rest) => (true, rest),
+        None => (false, text),
+    }
 }
 
 fn from_friendly(name: &str) -> Option<Handle> {
@@ -69,6 +85,7 @@ fn from_friendly(name: &str) -> Option<Handle> {
     })
 }
 
+/// `void_1_0_0_0_0_0_0`, the operands of `OpTypeImage`.
 fn friendly_image(parameters: &str) -> Option<Image> {
     let numbers: Option<Vec<u8>> = parameters
         .strip_prefix("void_")?

@@ -4,7 +4,6 @@ use super::{FunctionId, GlobalId, Id, IdVec, Name, Type, TypeId, Types, define_i
 use crate::limits;
 
 /// A statement that something has a type with pointees: "the first parameter of `f` is an `int **`".
-
 #[derive(Clone, Copy, Debug)]
 pub struct Claim {
     pub subject: Subject,

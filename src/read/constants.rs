@@ -252,7 +252,10 @@ type PartReader<'a, 'm> = dyn FnMut(&mut Reader<'m>, Val<'m>) -> Result<Value> +
 pub fn small_integer(value: Val) -> Option<i64> {
     let is_integer = value.kind() == Kind::LLVMConstantIntValueKind
         && value.ty().kind() == TypeKind::LLVMIntegerTypeKind;
-    let unused = 64u32.checked_sub(is_integer.then(|| value.ty().int_width())?)?;
+    if !is_integer {
+        return None;
+    }
+    let unused = 64u32.checked_sub(value.ty().int_width())?;
     Some((value.int_bits() << unused) as i64 >> unused)
 }
 
@@ -274,7 +277,9 @@ fn limbs(text: &str, bits: u32) -> Box<[u64]> {
         multiply_add(&mut limbs, 10, digit.into());
     }
     if number.starts_with('-') {
-        limbs.iter_mut().for_each(|limb| *limb = !*limb);
+        for limb in &mut limbs {
+            *limb = !*limb;
+        }
         multiply_add(&mut limbs, 1, 1);
     }
     limbs[(bits as usize - 1) / 64] &= u64::MAX >> (bits.wrapping_neg() % 64);

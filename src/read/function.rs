@@ -17,7 +17,6 @@ pub struct Locals<'m> {
     values: AddressMap<Val<'m>, Value>,
     /// Defined values and plain constants. An address never recurs in another function with another meaning.
     recent: Recent<'m>,
-
     /// A body grows here, and only its final size is allocated.
     scratch: Body,
 }
@@ -39,15 +38,13 @@ impl<'m> Reader<'m> {
             return Ok(());
         }
         clear_for_reuse(&mut locals.values);
-
         let mut body = std::mem::take(&mut locals.scratch);
-        for (index, &ty) in
-            (0..).zip(&self.module.types[self.module.functions[id].signature].parameters)
-        {
-            locals.values.insert(
-                function.function_parameter(index),
-                body.add(Op::Parameter, ty, &[], None).into(),
-            );
+        let signature = &self.module.types[self.module.functions[id].signature];
+        for (index, &ty) in (0..).zip(&signature.parameters) {
+            let parameter = body.add(Op::Parameter, ty, &[], None);
+            locals
+                .values
+                .insert(function.function_parameter(index), parameter.into());
         }
         for block in function.function_blocks() {
             locals.values.insert(block, body.add_block().into());
@@ -116,10 +113,10 @@ impl<'m> BodyReader<'_, 'm> {
             return;
         }
         match self.locals.values.entry(instruction) {
-            Entry::Vacant(entry) => self
-                .locals
-                .recent
-                .insert(instruction, *entry.insert(id.into())),
+            Entry::Vacant(entry) => {
+                entry.insert(id.into());
+                self.locals.recent.insert(instruction, id.into());
+            }
             Entry::Occupied(entry) => {
                 if let (Some(placeholder), Some(last)) =
                     (entry.get().as_inst(), self.block.last_mut())

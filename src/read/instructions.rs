@@ -56,13 +56,11 @@ impl<'m> BodyReader<'_, 'm> {
             ),
             Op::ExtractValue | Op::InsertValue => {
                 for &index in source.member_indices() {
-                    let literal = Some(Value::literal(index))
-                        .filter(|literal| literal.as_literal() == Some(index));
-                    operands.push(
-                        literal.ok_or_else(|| {
-                            Error::limit("the index of an element is 2^30 or more")
-                        })?,
-                    );
+                    let literal = Value::literal(index);
+                    if literal.as_literal() != Some(index) {
+                        return Err(Error::limit("the index of an element is 2^30 or more"));
+                    }
+                    operands.push(literal);
                 }
             }
             _ => {}
@@ -72,8 +70,10 @@ impl<'m> BodyReader<'_, 'm> {
 
     /// A generic alloca becomes a private one and a cast.
     fn alloca(&mut self, source: Val<'m>, ty: TypeId) -> Result<InstId> {
-        let count = Some(source.operand(0)).filter(|&count| small_integer(count) != Some(1));
-        let count = count.map(|count| self.value(count)).transpose()?;
+        let count = match small_integer(source.operand(0)) {
+            Some(1) => None,
+            _ => Some(self.value(source.operand(0))?),
+        };
         let op = Op::Alloca {
             storage: self.reader.allocated(source.alloca_type())?,
             align: source.alignment(),
@@ -220,12 +220,11 @@ impl<'m> BodyReader<'_, 'm> {
 fn argument_alignments(call: Val, operands: &mut Operands) {
     static ALIGN: LazyLock<u32> = LazyLock::new(|| attribute_kind("align"));
     // LLVM keeps names in a hash table, which most calls need not touch.
-    let Some(name) = Some(call.call_target())
-        .filter(|callee| callee.is_intrinsic())
-        .map(Val::name)
-    else {
+    let callee = call.call_target();
+    if !callee.is_intrinsic() {
         return;
-    };
+    }
+    let name = callee.name();
     if ![&b"llvm.mem"[..], b"llvm.masked.", b"llvm.vp."]
         .iter()
         .any(|family| name.starts_with(family))

@@ -51,8 +51,8 @@ const SYNC_SCOPES: [(&str, SyncScope); 8] = [
 
 /// What we read of a node is at most this deep, and this many operands in all. Nodes form a
 /// graph, which a copy as a tree could not otherwise bound.
-const NODE_DEPTH: u32 = 4;
-const NODE_OPERANDS: usize = 4096;
+const MAX_NODE_DEPTH: u32 = 4;
+const MAX_NODE_OPERANDS: usize = 4096;
 
 /// The numbers that this context gives to names, and the TBAA nodes copied so far.
 pub struct State<'m> {
@@ -131,7 +131,8 @@ impl<'m> Reader<'m> {
     }
 
     fn node(&mut self, node: Val<'m>) -> Metadata {
-        self.nested_node(node, NODE_DEPTH, &mut { NODE_OPERANDS })
+        let mut budget = MAX_NODE_OPERANDS;
+        self.nested_node(node, MAX_NODE_DEPTH, &mut budget)
     }
 
     fn nested_node(&mut self, node: Val<'m>, depth: u32, budget: &mut usize) -> Metadata {
@@ -143,12 +144,12 @@ impl<'m> Reader<'m> {
         if let Some(text) = node.metadata_text() {
             return Metadata::Text(text.into());
         }
-        let Some(operands) = node
-            .metadata_operands()
-            .filter(|operands| depth > 0 && operands.len() <= *budget)
-        else {
+        let Some(operands) = node.metadata_operands() else {
             return Metadata::Absent;
         };
+        if depth == 0 || operands.len() > *budget {
+            return Metadata::Absent;
+        }
         *budget -= operands.len();
         let others = operands
             .into_iter()
@@ -195,9 +196,10 @@ impl<'m> Reader<'m> {
         }
         // A node on a cycle meets this entry.
         self.metadata.tbaa_types.insert(node, None);
-        let operands = node
-            .metadata_operands()
-            .filter(|_| depth < limits::NESTING)?;
+        if depth >= limits::NESTING {
+            return None;
+        }
+        let operands = node.metadata_operands()?;
         let name = (*operands.first()?)?.metadata_text()?.into();
         let field = |pair: &[Option<Val<'m>>]| {
             let offset = pair

@@ -11,8 +11,8 @@ use crate::ir::{Id, Site};
 use crate::limits;
 
 /// Longer names and instructions are cut.
-const MOST_CHARACTERS: usize = 200;
-const MOST_SPELLED_TYPES: u32 = 1 << 16;
+const MAX_CHARACTERS: usize = 200;
+const MAX_SPELLED_TYPES: u32 = 1 << 16;
 
 impl Source<'_, '_> {
     /// The module must have been verified, since LLVM prints only such modules safely.
@@ -30,7 +30,7 @@ impl Source<'_, '_> {
             };
             let name = String::from_utf8_lossy(symbol.name())
                 .escape_debug()
-                .take(MOST_CHARACTERS)
+                .take(MAX_CHARACTERS)
                 .collect();
             let found = origin.and_then(|at| {
                 listings
@@ -66,7 +66,7 @@ fn listing(function: Val) -> Vec<(Val, String)> {
         .filter(|line| !line.starts_with([' ', ']']));
     let texts = lines.map(|line| {
         let without_metadata = line.split(", !").next().unwrap_or(line);
-        without_metadata.chars().take(MOST_CHARACTERS).collect()
+        without_metadata.chars().take(MAX_CHARACTERS).collect()
     });
     instructions().zip(texts).collect()
 }
@@ -98,10 +98,15 @@ fn spelled_length<'m>(ty: Ty<'m>, depth: u32, lengths: &mut HashMap<Ty<'m>, u32>
         }
         _ => return Some(1),
     };
-    let mut length = (depth < limits::NESTING).then_some(1)?;
+    if depth >= limits::NESTING {
+        return None;
+    }
+    let mut length = 1;
     for part in parts {
-        length = Some(length + spelled_length(part, depth + 1, lengths)?)
-            .filter(|&length| length <= MOST_SPELLED_TYPES)?;
+        length += spelled_length(part, depth + 1, lengths)?;
+        if length > MAX_SPELLED_TYPES {
+            return None;
+        }
     }
     lengths.insert(ty, length);
     Some(length)

@@ -22,30 +22,29 @@ pub struct Spelling<'a> {
 }
 
 impl<'a> Spelling<'a> {
+    /// Structs that share a name are numbered from the second on: `struct anon`, `struct anon#2`.
     pub fn new(types: &'a Types, declared: &[TypeId]) -> Self {
         let mut counts: HashMap<String, u32> = HashMap::new();
-        let name_of = |&ty: &TypeId| {
-            let name = types
-                .as_struct(ty)?
-                .name
-                .as_deref()
-                .filter(|name| !name.is_empty())
-                .unwrap_or(b"anon");
-            let name = printable(name.strip_prefix(b"struct.").unwrap_or(name));
-            let count = counts.entry_ref(&name).or_default();
+        let mut struct_names = HashMap::new();
+        for &ty in declared {
+            let Some(definition) = types.as_struct(ty) else {
+                continue;
+            };
+            let tag = match definition.name.as_deref() {
+                None | Some([]) => "anon".to_owned(),
+                Some(name) => printable(name.strip_prefix(b"struct.").unwrap_or(name)),
+            };
+            let count = counts.entry_ref(&tag).or_default();
             *count += 1;
-            Some((
-                ty,
-                if *count == 1 {
-                    format!("struct {name}")
-                } else {
-                    format!("struct {name}#{count}")
-                },
-            ))
-        };
+            let name = match count {
+                1 => format!("struct {tag}"),
+                _ => format!("struct {tag}#{count}"),
+            };
+            struct_names.insert(ty, name);
+        }
         Self {
             types,
-            struct_names: declared.iter().filter_map(name_of).collect(),
+            struct_names,
         }
     }
 
@@ -58,7 +57,8 @@ impl<'a> Spelling<'a> {
             match self.types[ty] {
                 Type::Pointer { space, pointee } => {
                     declarator = format!("*{qualifier}{declarator}");
-                    (qualifier, ty) = (space_name(space), pointee.unwrap_or(TypeId::I8));
+                    qualifier = space_name(space);
+                    ty = pointee.unwrap_or(TypeId::I8);
                 }
                 Type::Array { element, len, .. } => {
                     declarator = if declarator.starts_with('*') {
@@ -124,15 +124,15 @@ fn image_name(image: Image) -> String {
     } else {
         format!("{}d", image.dim + 1)
     };
-    let traits = [
+    let mut traits = String::new();
+    for (flag, suffix) in [
         (image.arrayed, "_array"),
         (image.multisampled, "_msaa"),
         (image.depth, "_depth"),
-    ];
-    let traits: String = traits
-        .into_iter()
-        .filter(|&(flag, _)| flag == 1)
-        .map(|(_, suffix)| suffix)
-        .collect();
+    ] {
+        if flag == 1 {
+            traits += suffix;
+        }
+    }
     format!("{access} image{shape}{traits}_t")
 }

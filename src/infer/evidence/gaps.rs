@@ -1,8 +1,8 @@
 //! Explains a gap in a rebuilt struct by the accesses that fall in it.
 //!
 //! ```c
-//! p->a[i] = p->b[2];    // floats at 8 + 4 * i and a long at 56, in a gap from 8 to 64
-//! // The best explanation: float at8[12]; long at56;
+//! struct S { int n; float a[13]; union { long whole; } u; float last; };    // a gap from 4 to 64
+//! p->a[i] = p->u.whole;    // fills it with `float at4[13]` and `long at56`
 //! ```
 
 use crate::infer::solver::GapAccess;

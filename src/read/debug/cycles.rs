@@ -1,5 +1,8 @@
 //! Finds blocks that contain themselves and calls that are inlined at themselves, on which LLVM's
 //! verifier never returns.
+//!
+//! This guards the verifier, which runs on LLVM's own nodes and may run before they are copied. The
+//! copy leaves such scopes out by itself.
 
 use hashbrown::HashMap;
 
@@ -10,7 +13,7 @@ use crate::read::llvm::{Mod, Val};
 pub fn has_endless_scopes(llvm: Mod) -> bool {
     let mut walk = Walk {
         llvm,
-        ends: HashMap::new(),
+        visits: HashMap::new(),
         latest: None,
     };
     let loop_kind = llvm.metadata_kind("llvm.loop");
@@ -27,11 +30,16 @@ pub fn has_endless_scopes(llvm: Mod) -> bool {
     })
 }
 
+enum Visit {
+    InProgress,
+    /// The chain from the node comes to an end.
+    Ends,
+}
+
 /// Each method tells whether all chains from its argument come to an end.
 struct Walk<'m> {
     llvm: Mod<'m>,
-    /// False also while a node is being followed.
-    ends: HashMap<Node<'m>, bool>,
+    visits: HashMap<Node<'m>, Visit>,
     /// The scope and call of the latest location, which the next mostly shares.
     latest: Option<(Node<'m>, Option<Node<'m>>)>,
 }
@@ -52,8 +60,11 @@ impl<'m> Walk<'m> {
             return true;
         };
         let key = Some((position.scope, position.inlined_at));
-        std::mem::replace(&mut self.latest, key) == key
-            || self.chain(Some(position.scope)) && self.chain(position.inlined_at)
+        if self.latest == key {
+            return true;
+        }
+        self.latest = key;
+        self.chain(Some(position.scope)) && self.chain(position.inlined_at)
     }
 
     fn chain(&mut self, start: Option<Node<'m>>) -> bool {
@@ -62,15 +73,18 @@ impl<'m> Walk<'m> {
         while let Some(start) = starts.pop() {
             let mut next = Some(start);
             while let Some(node) = next {
-                match self.ends.get(&node) {
-                    Some(true) => break,
-                    Some(false) => return false,
-                    None => self.ends.insert(node, false),
-                };
+                match self.visits.get(&node) {
+                    Some(Visit::Ends) => break,
+                    Some(Visit::InProgress) => return false,
+                    None => {}
+                }
+                self.visits.insert(node, Visit::InProgress);
                 path.push(node);
                 next = self.outer(node, &mut starts);
             }
-            self.ends.extend(path.drain(..).map(|node| (node, true)));
+            for node in path.drain(..) {
+                self.visits.insert(node, Visit::Ends);
+            }
         }
         true
     }

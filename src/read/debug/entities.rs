@@ -75,14 +75,13 @@ pub struct Entities<'m> {
 
 impl<'m> Entities<'m> {
     pub fn new(llvm: Mod<'m>) -> Self {
-        let (ids, files, paths) = Default::default();
         Self {
             llvm,
             info: DebugInfo::default(),
-            ids,
+            ids: HashMap::new(),
             unfilled: Vec::new(),
-            files,
-            paths,
+            files: HashMap::new(),
+            paths: HashMap::new(),
         }
     }
 
@@ -101,6 +100,13 @@ impl<'m> Entities<'m> {
             self.unfilled.push((node, id));
             id
         })
+    }
+
+    /// Mentions the nodes of the tuple at `index`.
+    fn mention_all(&mut self, operands: &Operands<'m>, index: usize) {
+        for node in operands.tuple(self.llvm, index).nodes() {
+            self.mention(node);
+        }
     }
 
     fn reference(&mut self, operands: &Operands<'m>, index: usize) -> Option<EntityId> {
@@ -187,10 +193,7 @@ impl<'m> Entities<'m> {
             self.info.main_unit.get_or_insert(id);
         }
         for list in [operand::UNIT_ENUMS, operand::UNIT_TYPES] {
-            operands
-                .tuple(self.llvm, list)
-                .nodes()
-                .for_each(|node| _ = self.mention(node));
+            self.mention_all(operands, list);
         }
         for pair in operands.tuple(self.llvm, operand::UNIT_GLOBALS).nodes() {
             self.reference(&pair.operands(self.llvm), operand::PAIR_VARIABLE);
@@ -212,10 +215,7 @@ impl<'m> Entities<'m> {
 
     fn function(&mut self, operands: &Operands<'m>, fields: &Fields) -> Kind {
         // These include the variables that were optimized away.
-        operands
-            .tuple(self.llvm, operand::FUNCTION_VARIABLES)
-            .nodes()
-            .for_each(|node| _ = self.mention(node));
+        self.mention_all(operands, operand::FUNCTION_VARIABLES);
         self.reference(operands, operand::FUNCTION_UNIT);
         Kind::Function {
             signature: self.reference(operands, operand::FUNCTION_TYPE),

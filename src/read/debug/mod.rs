@@ -1,5 +1,4 @@
 //! Copies debug info.
-
 //!
 //! This runs before LLVM's verifier. Whatever is unsound is left out, and nothing here fails.
 
@@ -58,11 +57,11 @@ impl<'m> State<'m> {
     /// The variable of a record, if it belongs to the same function as the record's location.
     fn variable(&mut self, node: Node<'m>, location: Location) -> Option<EntityId> {
         let id = self.entities.copy(node);
-        let info = &self.entities.info;
-        self.scopes
-            .owners
-            .is_local_at(info, id, location)
-            .then_some(id)
+        let owners = &mut self.scopes.owners;
+        if !owners.is_local_at(&self.entities.info, id, location) {
+            return None;
+        }
+        Some(id)
     }
 
     /// Ties a global variable to the source's, unless it holds only a part or a function of it.

@@ -82,15 +82,11 @@ impl<'m> Node<'m> {
     /// The printed form. LLVM prints a location within the node that has it as an operand, and
     /// would follow a cycle of them for ever, so such a node comes out empty.
     pub fn printed(self, llvm: Mod<'m>, operands: &Operands<'m>) -> Printed {
-        let is_printable = !operands
-            .nodes()
-            .any(|node| matches!(node.kind(), NodeKind::LLVMDILocationMetadataKind));
-        Printed(
-            self.value(llvm)
-                .filter(|_| is_printable)
-                .map(Val::text)
-                .unwrap_or_default(),
-        )
+        let is_location = |node: Node| matches!(node.kind(), NodeKind::LLVMDILocationMetadataKind);
+        if operands.nodes().any(is_location) {
+            return Printed(String::new());
+        }
+        Printed(self.value(llvm).map(Val::text).unwrap_or_default())
     }
 
     fn value(self, llvm: Mod<'m>) -> Option<Val<'m>> {
@@ -252,9 +248,10 @@ impl<'m> VariableRecord<'m> {
         // SAFETY: a record is larger than this, and any bits are valid for these fields. `operand`
         // is followed only if `variable` shows that this build of LLVM has the layout.
         let layout = unsafe { &*self.0.cast::<RecordLayout>() };
-        let operand = Node::new(layout.operand)
-            .filter(|_| self.variable().is_some_and(|v| v.0 == layout.variable))?;
-        match operand.kind() {
+        if self.variable()?.0 != layout.variable {
+            return None;
+        }
+        match Node::new(layout.operand)?.kind() {
             NodeKind::LLVMLocalAsMetadataMetadataKind
             | NodeKind::LLVMConstantAsMetadataMetadataKind => {
                 Val::new(ffi!(LLVMDbgVariableRecordGetValue(self.0, 0)))

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::bitstream::{Block, Entry, Record, Stream};
 use super::table::{Declarations, Fields, Node, NodeId, Symbol};
-use crate::ir::{TypeId, little_endian};
+use crate::ir::{Packing, TypeId, little_endian};
 
 const MAGIC: &[u8] = b"BC\xC0\xDE";
 const WRAPPER_MAGIC: &[u8] = b"\xDE\xC0\x17\x0B";
@@ -141,7 +141,9 @@ impl<'a> Scan<'a> {
                 type_code::OPAQUE_POINTER => return None,
                 type_code::COUNT => {}
                 type_code::NAME => name = text(record.fields),
-                _ => _ = self.declarations.nodes.push(node(&record, &mut name)?),
+                _ => {
+                    self.declarations.nodes.push(node(&record, &mut name)?);
+                }
             }
         }
         Some(())
@@ -217,7 +219,11 @@ fn node<'a>(record: &Record, name: &mut Vec<u8>) -> Option<Node<'a>> {
     let ids = |numbers: &[u64]| numbers.iter().copied().map(id).collect();
     let fields = |packed: u64, types: &[u64]| Fields {
         types: ids(types),
-        packed: packed != 0,
+        packing: if packed == 0 {
+            Packing::Natural
+        } else {
+            Packing::Packed
+        },
     };
     Some(match (record.code, record.fields) {
         (type_code::VOID, _) => Node::Simple(TypeId::VOID),

@@ -15,7 +15,7 @@ const BLOCK_INFO: u64 = 0;
 const SET_BLOCK_ID: u64 = 1;
 
 /// Literal operands take no bits in a record, so without a bound a short record could cost any time.
-const ABBREVIATION_OPERANDS: u64 = 64;
+const MAX_ABBREVIATION_OPERANDS: u64 = 64;
 const CHAR6: &[u8; 64] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
 
 #[derive(Clone, Copy)]
@@ -92,8 +92,11 @@ impl<'a> Bits<'a> {
     fn array(&mut self, element: Operand, values: &mut Vec<u64>) -> Option<()> {
         for _ in 0..self.variable(6)? {
             let start = self.position;
+            values.push(self.scalar(element)?);
             // Elements of no width would let a few bits stand for any length.
-            values.push(self.scalar(element).filter(|_| self.position > start)?);
+            if self.position == start {
+                return None;
+            }
         }
         Some(())
     }
@@ -101,7 +104,7 @@ impl<'a> Bits<'a> {
     fn abbreviation(&mut self) -> Option<Abbreviation> {
         let count = self
             .variable(5)
-            .filter(|&count| count <= ABBREVIATION_OPERANDS)?;
+            .filter(|&count| count <= MAX_ABBREVIATION_OPERANDS)?;
         (0..count).map(|_| self.operand()).collect()
     }
 

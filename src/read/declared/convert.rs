@@ -28,7 +28,7 @@ impl Converted {
 }
 
 #[derive(Clone, Copy)]
-enum Slot {
+enum Conversion {
     Unvisited,
     /// It is being converted, or it has no counterpart.
     Missing,
@@ -38,10 +38,10 @@ enum Slot {
 pub struct Converter<'a> {
     pub types: &'a mut Types,
     nodes: &'a IdVec<NodeId, Node<'a>>,
-    slots: IdVec<NodeId, Slot>,
+    conversions: IdVec<NodeId, Conversion>,
     heights: Heights,
     /// The IR's numbered structs that no node has taken, the oldest last, by members and packing.
-    numbered: HashMap<(Vec<TypeId>, bool), Vec<TypeId>>,
+    numbered: HashMap<(Vec<TypeId>, Packing), Vec<TypeId>>,
 }
 
 impl<'a> Converter<'a> {
@@ -51,9 +51,9 @@ impl<'a> Converter<'a> {
         nodes: &'a IdVec<NodeId, Node<'a>>,
         named: &[(NodeId, TypeId)],
     ) -> Self {
-        let mut slots = IdVec::filled(nodes.len(), Slot::Unvisited);
+        let mut conversions = IdVec::filled(nodes.len(), Conversion::Unvisited);
         for &(node, id) in named {
-            slots[node] = Slot::Done(Converted::same(id));
+            conversions[node] = Conversion::Done(Converted::same(id));
         }
         let mut numbered: HashMap<_, Vec<_>> = HashMap::new();
         for id in (0..types.len()).rev().map(TypeId::at) {
@@ -63,7 +63,7 @@ impl<'a> Converter<'a> {
             {
                 let members = found.members.iter().map(|member| member.ty).collect();
                 numbered
-                    .entry((members, found.packing == Packing::Packed))
+                    .entry((members, found.packing))
                     .or_default()
                     .push(id);
             }
@@ -71,7 +71,7 @@ impl<'a> Converter<'a> {
         Self {
             types,
             nodes,
-            slots,
+            conversions,
             heights: Heights::default(),
             numbered,
         }
@@ -82,11 +82,15 @@ impl<'a> Converter<'a> {
     }
 
     fn nested(&mut self, node: NodeId, depth: u32) -> Option<Converted> {
-        match *self.slots.get(node).filter(|_| depth <= limits::NESTING)? {
-            Slot::Unvisited => self.slots[node] = Slot::Missing,
-            Slot::Missing => return None,
-            Slot::Done(converted) => return Some(converted),
+        if depth > limits::NESTING {
+            return None;
         }
+        match *self.conversions.get(node)? {
+            Conversion::Done(converted) => return Some(converted),
+            Conversion::Missing => return None,
+            Conversion::Unvisited => {}
+        }
+        self.conversions[node] = Conversion::Missing;
         let Converted {
             plain,
             with_pointees,
@@ -99,17 +103,18 @@ impl<'a> Converter<'a> {
                 .admit(self.types, with_pointees)
                 .unwrap_or(plain),
         };
-        self.slots[node] = Slot::Done(converted);
+        self.conversions[node] = Conversion::Done(converted);
         Some(converted)
     }
 
     fn build(&mut self, node: NodeId, depth: u32) -> Option<Converted> {
         match self.nodes[node] {
             Node::Other | Node::Function { .. } => None,
-            Node::Int(bits) => (1..=limits::INTEGER_BITS)
-                .contains(&bits)
-                .then(|| Converted::same(self.types.int(bits))),
-            Node::Simple(id) => (id != TypeId::VOID).then_some(Converted::same(id)),
+            Node::Int(bits @ 1..=limits::INTEGER_BITS) => {
+                Some(Converted::same(self.types.int(bits)))
+            }
+            Node::Int(_) | Node::Simple(TypeId::VOID) => None,
+            Node::Simple(id) => Some(Converted::same(id)),
             Node::Pointer { space, pointee } => {
                 let space = Space::from_number(space)?;
                 let pointee = pointee.and_then(|pointee| self.pointee(pointee, depth));
@@ -128,7 +133,10 @@ impl<'a> Converter<'a> {
                     self.types[element.plain],
                     Type::Int(_) | Type::Float(_) | Type::Pointer { .. }
                 );
-                is_scalar.then(|| Converted {
+                if !is_scalar {
+                    return None;
+                }
+                Some(Converted {
                     plain: self.types.vector(element.plain, len),
                     with_pointees: self.types.vector(element.with_pointees, len),
                 })
@@ -167,13 +175,11 @@ impl<'a> Converter<'a> {
             .iter()
             .map(|&part| self.nested(part, depth))
             .collect::<Option<_>>()?;
-        let mut definition = self.lay_out(parts.iter().map(|part| part.plain), fields.packed)?;
+        let mut definition = self.lay_out(parts.iter().map(|part| part.plain), fields.packing)?;
         let plain = self.types.add_struct(definition.clone());
-        definition
-            .members
-            .iter_mut()
-            .zip(parts)
-            .for_each(|(member, part)| member.ty = part.with_pointees);
+        for (member, part) in definition.members.iter_mut().zip(parts) {
+            member.ty = part.with_pointees;
+        }
         Some(Converted {
             plain,
             with_pointees: self.types.add_struct(definition),
@@ -181,17 +187,13 @@ impl<'a> Converter<'a> {
     }
 
     /// A literal struct, by OpenCL's rules.
-    fn lay_out(&self, parts: impl Iterator<Item = TypeId>, packed: bool) -> Option<Struct> {
-        let packing = if packed {
-            Packing::Packed
-        } else {
-            Packing::Natural
-        };
+    fn lay_out(&self, parts: impl Iterator<Item = TypeId>, packing: Packing) -> Option<Struct> {
         let definition = self.types.lay_out(&parts.collect::<Vec<_>>(), packing)?;
         (definition.size <= limits::TYPE_BYTES).then_some(definition)
     }
 
     /// LLVM cannot be asked for a struct by its number, so one with the same members stands for it.
+    /// This pairs two readings of one file, exactly. The source's structs are `infer`'s to find.
     fn numbered_struct(&mut self, fields: Option<&Fields>, depth: u32) -> Option<Converted> {
         let mut definition = Struct {
             incomplete: true,
@@ -203,10 +205,10 @@ impl<'a> Converter<'a> {
                 .iter()
                 .map(|&part| self.plain(part, depth))
                 .collect::<Option<_>>()?;
-            definition = self.lay_out(parts.iter().copied(), fields.packed)?;
+            definition = self.lay_out(parts.iter().copied(), fields.packing)?;
             if let Some(known) = self
                 .numbered
-                .get_mut(&(parts, fields.packed))
+                .get_mut(&(parts, fields.packing))
                 .and_then(Vec::pop)
             {
                 return Some(Converted::same(known));
@@ -220,7 +222,10 @@ impl<'a> Converter<'a> {
 
     /// A member's type, found without following pointers, which may lead back to its struct.
     fn plain(&mut self, node: NodeId, depth: u32) -> Option<TypeId> {
-        match *self.nodes.get(node).filter(|_| depth <= limits::NESTING)? {
+        if depth > limits::NESTING {
+            return None;
+        }
+        match *self.nodes.get(node)? {
             Node::Pointer { space, .. } => Some(self.types.pointer(Space::from_number(space)?)),
             Node::Array { element, len } => {
                 let element = self.plain(element, depth + 1)?;
@@ -231,7 +236,9 @@ impl<'a> Converter<'a> {
     }
 
     fn array(&mut self, element: TypeId, len: u64) -> Option<TypeId> {
-        let fits = len.saturating_mul(self.types.size(element).max(1)) <= limits::TYPE_BYTES;
-        fits.then(|| self.types.array(element, len))
+        if len.saturating_mul(self.types.size(element).max(1)) > limits::TYPE_BYTES {
+            return None;
+        }
+        Some(self.types.array(element, len))
     }
 }

@@ -58,7 +58,9 @@ impl<'a> Lexer<'a> {
             match self.take_byte() {
                 None => return false,
                 Some(b'*') => return true,
-                Some(b'"') => _ = self.string(),
+                Some(b'"') => {
+                    self.string();
+                }
                 Some(opener) => self.comment(opener),
             }
         }

@@ -41,9 +41,9 @@ impl Reader<'_> {
         let mut subjects = self.symbol_subjects(&declarations);
         let mut converter = Converter::new(&mut self.module.types, &declarations.nodes, &named);
         // Numbered structs with equal members are matched in the order of use, so symbols come first.
-        subjects
-            .iter()
-            .for_each(|&(_, node, _)| _ = converter.convert(node));
+        for &(_, node, _) in &subjects {
+            converter.convert(node);
+        }
         for (id, node) in declarations.nodes.iter() {
             if let Node::Struct {
                 fields: Some(fields),
@@ -60,15 +60,12 @@ impl Reader<'_> {
             }
         }
         for (subject, node, actual) in subjects {
-            let declared = converter
-                .convert(node)
-                .filter(|found| found.plain == actual);
+            let Some(declared) = converter.convert(node) else {
+                continue;
+            };
+            let ty = declared.with_pointees;
             // A member with no size shares its offset with the next.
-            if let Some(ty) = declared
-                .map(|found| found.with_pointees)
-                .filter(|&ty| ty != actual)
-                && converter.types.size(ty) > 0
-            {
+            if declared.plain == actual && ty != actual && converter.types.size(ty) > 0 {
                 self.module.hints.claims.push(Claim {
                     subject,
                     ty,

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::ir::{IdVec, TypeId, define_id};
+use crate::ir::{IdVec, Packing, TypeId, define_id};
 
 define_id!(NodeId);
 
@@ -41,7 +41,7 @@ pub enum Node<'a> {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Fields {
     pub types: Vec<NodeId>,
-    pub packed: bool,
+    pub packing: Packing,
 }
 
 /// A global variable with the type of its contents, or a function. A numbered one has an empty name.

@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 
 use super::lexer::{Identifier, Lexer, Token, number};
 use super::table::{Declarations, Fields, Node, NodeId, Symbol};
-use crate::ir::TypeId;
+use crate::ir::{Packing, TypeId};
 use crate::limits;
 
 /// What a text declares; none if it has no typed pointer. What cannot be parsed is passed over.
@@ -64,10 +64,8 @@ impl<'a> Parser<'a> {
                 },
                 // Another name for a type, which LLVM requires to come before its uses.
                 _ => {
-                    return self
-                        .by_identifier
-                        .insert((identifier.number(), name), body)
-                        .map(drop);
+                    self.by_identifier.insert((identifier.number(), name), body);
+                    return Some(());
                 }
             }
         };
@@ -151,7 +149,11 @@ impl<'a> Parser<'a> {
     }
 
     fn unsuffixed(&mut self, depth: u32) -> Option<NodeId> {
-        let node = match self.tokens.next().filter(|_| depth <= limits::NESTING)? {
+        let token = self.tokens.next()?;
+        if depth > limits::NESTING {
+            return None;
+        }
+        let node = match token {
             Token::Local(identifier) => return Some(self.identified(identifier)),
             Token::Word(b"ptr") => Node::Pointer {
                 space: self.address_space().unwrap_or(0),
@@ -162,9 +164,11 @@ impl<'a> Parser<'a> {
                 Node::Other
             }
             Token::Word(word) => scalar(word)?,
-            Token::Punctuation(b'{') => self.tuple(false, depth)?,
+            Token::Punctuation(b'{') => self.tuple(Packing::Natural, depth)?,
             Token::Punctuation(b'<') if self.accept(b'{') => {
-                self.tuple(true, depth).filter(|_| self.accept(b'>'))?
+                let tuple = self.tuple(Packing::Packed, depth)?;
+                self.expect(b'>')?;
+                tuple
             }
             Token::Punctuation(b'<') => self
                 .sequence(b'>', depth)
@@ -177,18 +181,21 @@ impl<'a> Parser<'a> {
         Some(self.intern(node))
     }
 
-    fn tuple(&mut self, packed: bool, depth: u32) -> Option<Node<'a>> {
+    fn tuple(&mut self, packing: Packing, depth: u32) -> Option<Node<'a>> {
         let mut types = Vec::new();
         while !self.accept(b'}') {
             types.push(self.ty(depth + 1)?);
             self.accept(b',');
         }
-        Some(Node::Tuple(Fields { types, packed }))
+        Some(Node::Tuple(Fields { types, packing }))
     }
 
     /// `LENGTH x ELEMENT` and the closing bracket.
     fn sequence(&mut self, closer: u8, depth: u32) -> Option<(u64, NodeId)> {
-        let len = self.number().filter(|_| self.accept_word(b"x"))?;
+        let len = self.number()?;
+        if !self.accept_word(b"x") {
+            return None;
+        }
         let element = self.ty(depth + 1)?;
         self.expect(closer)?;
         Some((len, element))
@@ -247,11 +254,16 @@ impl Parser<'_> {
     /// Passes over a token, or over parentheses with all that they hold.
     fn skip_group(&mut self) {
         let mut open = 0;
-        self.tokens.find(|&token| {
-            open += i64::from(token == Token::Punctuation(b'('))
-                - i64::from(token == Token::Punctuation(b')'));
-            open <= 0
-        });
+        for token in &mut self.tokens {
+            match token {
+                Token::Punctuation(b'(') => open += 1,
+                Token::Punctuation(b')') => open -= 1,
+                _ => {}
+            }
+            if open <= 0 {
+                return;
+            }
+        }
     }
 }
 
