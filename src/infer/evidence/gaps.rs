@@ -45,17 +45,15 @@ pub fn fill(types: &mut Types, gap: Gap, accesses: &[GapAccess]) -> Vec<Member> 
             end: Some(member.offset),
             ..gap
         };
-        let mut accesses_before = accesses.clone();
-        accesses_before.retain(|access| end_of(types, access) <= member.offset);
-        pending.push((gap_before, accesses_before));
+        let is_before = |access: &GapAccess| end_of(types, access) <= member.offset;
+        pending.push((gap_before, those(&accesses, is_before)));
 
         let gap_after = Gap {
             start: member_end,
             ..gap
         };
-        let mut accesses_after = accesses;
-        accesses_after.retain(|access| access.offset >= member_end);
-        pending.push((gap_after, accesses_after));
+        let is_after = |access: &GapAccess| access.offset >= member_end;
+        pending.push((gap_after, those(&accesses, is_after)));
 
         if member_end > member.offset && member_end <= limit {
             members.push(member);
@@ -63,6 +61,10 @@ pub fn fill(types: &mut Types, gap: Gap, accesses: &[GapAccess]) -> Vec<Member> 
     }
     members.sort_by_key(|member| member.offset);
     members
+}
+
+fn those(accesses: &[GapAccess], keep: impl Fn(&GapAccess) -> bool) -> Vec<GapAccess> {
+    accesses.iter().copied().filter(keep).collect()
 }
 
 fn end_of(types: &Types, access: &GapAccess) -> u64 {
@@ -102,8 +104,9 @@ fn main_member(types: &mut Types, gap: Gap, accesses: &[GapAccess]) -> Option<Me
 
     // The accesses that could be to elements of one array, and the bytes from the first to the last.
     let first = accesses.iter().find(|access| access.ty == element)?.offset;
-    let mut run = accesses.to_vec();
-    run.retain(|access| access.ty == element && (access.offset - first).is_multiple_of(size));
+    let run = those(accesses, |access| {
+        access.ty == element && (access.offset - first).is_multiple_of(size)
+    });
     let run_end = run.last()?.offset + size;
 
     let others = unexplained_offsets(types, element, &run, accesses);
@@ -144,11 +147,16 @@ fn unexplained_offsets(
     run: &[GapAccess],
     accesses: &[GapAccess],
 ) -> Vec<u64> {
+    let size = types.size(element);
+    let is_aggregate = types.is_aggregate(element);
+    let lane = types.scalar(element);
     let mut offsets = Vec::new();
     for access in accesses {
-        let may_be_part = types.is_aggregate(element) || types.scalar(element) == access.ty;
-        let covers = |own: &GapAccess| (own.offset..end_of(types, own)).contains(&access.offset);
-        if access.ty != element && !may_be_part && !run.iter().any(covers) {
+        if access.ty == element || access.ty == lane || is_aggregate {
+            continue;
+        }
+        let covers = |own: &GapAccess| (own.offset..own.offset + size).contains(&access.offset);
+        if !run.iter().any(covers) {
             offsets.push(access.offset);
         }
     }

@@ -34,9 +34,9 @@ pub struct SourceTypes<'a> {
     pub(super) unclaimed: Vec<(&'a Composite, TypeId)>,
     /// By name and linkage name, for the structs that one unit declares and another defines.
     definitions: HashMap<(&'a [u8], &'a [u8]), EntityId>,
-    /// The space that the IR gives the source's private pointers. `normalize` may have made them
-    /// all generic.
-    private_space: Space,
+    /// The space that the IR gives the source's private pointers, once one of them has shown it.
+    /// `normalize` may have made them all generic.
+    private_space: Option<Space>,
 }
 
 impl<'a> SourceTypes<'a> {
@@ -60,7 +60,7 @@ impl<'a> SourceTypes<'a> {
             settled: HashMap::new(),
             unclaimed: Vec::new(),
             definitions,
-            private_space: Space::Private,
+            private_space: None,
         }
     }
 
@@ -79,8 +79,10 @@ impl<'a> SourceTypes<'a> {
             Kind::Pointer {
                 space: Some(Space::Private),
                 ..
-            } if self.types.space(actual) == Some(Space::Generic) => {
-                self.private_space = Space::Generic;
+            } => {
+                if let Some(space @ (Space::Private | Space::Generic)) = self.types.space(actual) {
+                    self.private_space.get_or_insert(space);
+                }
             }
             _ => {}
         }
@@ -98,7 +100,7 @@ impl<'a> SourceTypes<'a> {
 
     /// Converts a type that nothing has, so that the members of its structs get their claims.
     pub fn meet_structs_of(&mut self, source: Option<EntityId>) {
-        self.pointer_to(self.private_space, source);
+        self.pointer_to(Space::Generic, source);
     }
 
     /// Without typedefs and qualifiers, and the definition if it is a declaration.
@@ -225,7 +227,7 @@ impl<'a> SourceTypes<'a> {
             return None;
         }
         let space = match space {
-            Some(Space::Private) => self.private_space,
+            Some(Space::Private) => self.private_space.unwrap_or(Space::Private),
             Some(space) => space,
             // The one that kernels' data is mostly in.
             None => Space::Global,
