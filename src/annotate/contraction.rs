@@ -7,7 +7,7 @@
 use rspirv::spirv::ExecutionMode;
 
 use super::modes;
-use crate::ir::{BinaryOp, Body, Flags, FunctionId, IdVec, InstId, Module, Op, Value};
+use crate::ir::{BinaryOp, Body, Constants, Flags, FunctionId, IdVec, InstId, Module, Op};
 use crate::options::FpContract;
 
 pub fn forbid_where_needed(module: &mut Module, setting: FpContract) {
@@ -18,13 +18,11 @@ pub fn forbid_where_needed(module: &mut Module, setting: FpContract) {
         }
         FpContract::On => return,
         FpContract::Fast => {
-            let modes = module
-                .functions
-                .values_mut()
-                .map(|function| &mut function.execution_modes);
-            return modes.for_each(|modes| {
-                modes.retain(|&(mode, _)| mode != ExecutionMode::ContractionOff)
-            });
+            for function in module.functions.values_mut() {
+                let modes = &mut function.execution_modes;
+                modes.retain(|&(mode, _)| mode != ExecutionMode::ContractionOff);
+            }
+            return;
         }
     };
     for id in module.functions.ids() {
@@ -35,36 +33,38 @@ pub fn forbid_where_needed(module: &mut Module, setting: FpContract) {
     }
 }
 
+/// Whether each function is strict or a declaration, or calls one that is, however indirectly.
 fn reaching_strict_code(module: &Module) -> IdVec<FunctionId, bool> {
-    let mut callers =
-        IdVec::<FunctionId, Vec<FunctionId>>::filled(module.functions.len(), Vec::new());
-    let (mut pending, mut products) = (Vec::new(), IdVec::default());
+    let functions = &module.functions;
+    let mut callers = IdVec::<FunctionId, Vec<FunctionId>>::filled(functions.len(), Vec::new());
+    let mut products = IdVec::default();
+    let mut callees = Vec::new();
+    let mut strict = Vec::new();
     // A library's functions are not looked at unless a kernel reaches them.
-    let mut reached: Vec<FunctionId> = module
-        .functions
+    let mut pending: Vec<FunctionId> = functions
         .ids()
-        .filter(|&id| module.functions[id].is_kernel)
+        .filter(|&id| functions[id].is_kernel)
         .collect();
-    while let Some(id) = reached.pop() {
-        let function = &module.functions[id];
-        let mut on_call = |callee: Value| {
-            let Some(callee) = module.constants.function(callee) else {
-                return false;
-            };
-            if callers[callee].is_empty() && !module.functions[callee].is_kernel {
-                reached.push(callee);
+    while let Some(id) = pending.pop() {
+        let body = &functions[id].body;
+        if functions[id].is_declaration()
+            || is_strict(body, &module.constants, &mut products, &mut callees)
+        {
+            strict.push(id);
+        }
+        for callee in callees.drain(..) {
+            if callers[callee].is_empty() && !functions[callee].is_kernel {
+                pending.push(callee);
             }
             callers[callee].push(id);
-            true
-        };
-        if function.is_declaration() || is_strict(&function.body, &mut products, &mut on_call) {
-            pending.push(id);
         }
     }
-    let mut forbidden = IdVec::filled(module.functions.len(), false);
-    while let Some(id) = pending.pop() {
-        if !std::mem::replace(&mut forbidden[id], true) {
-            pending.extend(&callers[id]);
+
+    let mut forbidden = IdVec::filled(functions.len(), false);
+    while let Some(id) = strict.pop() {
+        if !forbidden[id] {
+            forbidden[id] = true;
+            strict.extend(&callers[id]);
         }
     }
     forbidden
@@ -78,13 +78,14 @@ enum Product {
     Strict,
 }
 
-/// Whether a body adds a product that must be rounded first, or makes a call that `on_call` cannot
-/// follow. Products are followed through the moves that a driver's optimizer removes; for an
-/// `alloca`, `products` says what it holds.
+/// Whether a body adds a product that must be rounded first, or makes an indirect call. Until that
+/// is clear, it lists the body's `callees`. Products are followed through the moves that a driver's
+/// optimizer removes; for an `alloca`, `products` says what it holds.
 fn is_strict(
     body: &Body,
+    constants: &Constants,
     products: &mut IdVec<InstId, Product>,
-    on_call: &mut impl FnMut(Value) -> bool,
+    callees: &mut Vec<FunctionId>,
 ) -> bool {
     products.reset(body.insts.len(), Product::None);
     for id in body.live() {
@@ -101,13 +102,8 @@ fn is_strict(
                 .unwrap_or(Product::None)
         };
         match body[id].op {
-            Op::Binary(BinaryOp::FMul) => {
-                products[id] = if may_fuse {
-                    Product::Fusable
-                } else {
-                    Product::Strict
-                }
-            }
+            Op::Binary(BinaryOp::FMul) if may_fuse => products[id] = Product::Fusable,
+            Op::Binary(BinaryOp::FMul) => products[id] = Product::Strict,
             Op::Binary(BinaryOp::FAdd | BinaryOp::FSub) => match inflow() {
                 Product::Strict => return true,
                 Product::Fusable if !may_fuse => return true,
@@ -120,14 +116,16 @@ fn is_strict(
                 products[id] = inflow()
             }
             Op::Store(_) => {
-                if let Some(slot) = body.operands(id)[0]
-                    .as_inst()
-                    .filter(|&slot| matches!(body[slot].op, Op::Alloca { .. }))
+                if let Some(variable) = body.operands(id)[0].as_inst()
+                    && let Op::Alloca { .. } = body[variable].op
                 {
-                    products[slot] = inflow();
+                    products[variable] = inflow();
                 }
             }
-            Op::Call if !on_call(body.operands(id)[0]) => return true,
+            Op::Call => match constants.function(body.operands(id)[0]) {
+                Some(callee) => callees.push(callee),
+                None => return true,
+            },
             _ => {}
         }
     }

@@ -17,10 +17,27 @@ use crate::spirv::{grammar, is_defined, words};
 
 pub const ATTACHMENT: &str = "spirv.Decorations";
 
-const CONVERSIONS_OF_FLOATS: [spirv::Op; 5] = {
-    use spirv::Op::*;
-    [ConvertFToU, ConvertFToS, ConvertSToF, ConvertUToF, FConvert]
-};
+/// What is decorated.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Target {
+    /// A conversion to or from a float.
+    FloatConversion,
+    Other,
+}
+
+impl Target {
+    fn of(op: Op) -> Self {
+        use CastOp::{FpResize, FpToSi, FpToUi, SiToFp, UiToFp};
+        use spirv::Op::{ConvertFToS, ConvertFToU, ConvertSToF, ConvertUToF, FConvert};
+        match op {
+            Op::Cast(FpResize | FpToSi | FpToUi | SiToFp | UiToFp)
+            | Op::Core(FConvert | ConvertFToS | ConvertFToU | ConvertSToF | ConvertUToF) => {
+                Self::FloatConversion
+            }
+            _ => Self::Other,
+        }
+    }
+}
 
 pub fn apply_stated(
     function: &mut Function,
@@ -28,37 +45,26 @@ pub fn apply_stated(
     constants: &Constants,
     requirements: &mut Requirements,
 ) -> Result<()> {
-    let Function {
-        metadata,
-        decorations,
-        parameters,
-        body,
-        ..
-    } = function;
-    add(
-        decorations,
-        metadata.get(ATTACHMENT).unwrap_or_default(),
-        constants,
-        requirements,
-    )?;
-    for (parameter, stated) in parameters.iter_mut().zip(
-        metadata
-            .get("spirv.ParameterDecorations")
-            .unwrap_or_default(),
-    ) {
+    let stated = function.metadata.get(ATTACHMENT).unwrap_or_default();
+    add(&mut function.decorations, stated, constants, requirements)?;
+
+    let lists = function.metadata.get("spirv.ParameterDecorations");
+    for (parameter, list) in function
+        .parameters
+        .iter_mut()
+        .zip(lists.unwrap_or_default())
+    {
         add(
             &mut parameter.decorations,
-            stated.operands(),
+            list.operands(),
             constants,
             requirements,
         )?;
     }
-    if body
-        .annotations
-        .iter()
-        .any(|annotation| annotation.kind == AnnotationKind::Decorations)
-    {
-        decorate_instructions(body, id, constants, requirements)?;
+
+    let mut annotations = function.body.annotations.iter();
+    if annotations.any(|annotation| annotation.kind == AnnotationKind::Decorations) {
+        decorate_instructions(&mut function.body, id, constants, requirements)?;
     }
     Ok(())
 }
@@ -69,40 +75,19 @@ fn decorate_instructions(
     constants: &Constants,
     requirements: &mut Requirements,
 ) -> Result<()> {
-    // Of the instructions that one was rewritten into, the last gives its value.
-    let with_value = body
-        .live()
-        .filter(|&id| body[id].ty != TypeId::VOID && !matches!(body[id].op, Op::View { .. }));
-    let results: HashMap<Origin, InstId> = with_value
-        .filter_map(|id| Some((body[id].origin?, id)))
-        .collect();
-    for annotation in body
-        .annotations
-        .iter()
-        .filter(|annotation| annotation.kind == AnnotationKind::Decorations)
-    {
+    let results = results_by_origin(body);
+    for annotation in &body.annotations {
+        if annotation.kind != AnnotationKind::Decorations {
+            continue;
+        }
         let Some(&id) = results.get(&annotation.origin) else {
             continue;
         };
+        let target = Target::of(body[id].op);
+        let nodes = annotation.node.operands();
         let mut stated = Vec::new();
-        let is_conversion = matches!(
-            body[id].op,
-            Op::Cast(
-                CastOp::FpResize
-                    | CastOp::FpToSi
-                    | CastOp::FpToUi
-                    | CastOp::SiToFp
-                    | CastOp::UiToFp
-            )
-        ) || matches!(body[id].op, Op::Core(op) if CONVERSIONS_OF_FLOATS.contains(&op));
-        add_to(
-            &mut stated,
-            is_conversion,
-            annotation.node.operands(),
-            constants,
-            requirements,
-        )
-        .map_err(|error| error.at(Site::Function(function, Some(annotation.origin))))?;
+        add_to(&mut stated, target, nodes, constants, requirements)
+            .map_err(|error| error.at(Site::Function(function, Some(annotation.origin))))?;
         for decoration in stated {
             // The instruction's flags and alignment would state these a second time.
             let inst = &mut body.insts[id];
@@ -112,12 +97,11 @@ fn decorate_instructions(
                 (Kind::Alignment, Op::Alloca { align, .. }) => {
                     *align = decoration.literals[0].max(*align)
                 }
-                (kind, _) => {
-                    if kind == Kind::FPFastMathMode {
-                        inst.flags = Flags::empty();
-                    }
+                (Kind::FPFastMathMode, _) => {
+                    inst.flags = Flags::empty();
                     body.decorations.push((id, decoration));
                 }
+                _ => body.decorations.push((id, decoration)),
             }
         }
     }
@@ -129,6 +113,14 @@ fn decorate_instructions(
     Ok(())
 }
 
+/// Of the instructions that one of the input was rewritten into, the last gives its value.
+fn results_by_origin(body: &Body) -> HashMap<Origin, InstId> {
+    body.live()
+        .filter(|&id| body[id].ty != TypeId::VOID && !matches!(body[id].op, Op::View { .. }))
+        .filter_map(|id| Some((body[id].origin?, id)))
+        .collect()
+}
+
 /// Adds the decorations of a list of nodes, each a kind and its operands.
 pub fn add(
     decorations: &mut Vec<Decoration>,
@@ -136,12 +128,12 @@ pub fn add(
     constants: &Constants,
     requirements: &mut Requirements,
 ) -> Result<()> {
-    add_to(decorations, false, stated, constants, requirements)
+    add_to(decorations, Target::Other, stated, constants, requirements)
 }
 
 fn add_to(
     decorations: &mut Vec<Decoration>,
-    converts_floats: bool,
+    target: Target,
     stated: &[Metadata],
     constants: &Constants,
     requirements: &mut Requirements,
@@ -158,7 +150,7 @@ fn add_to(
         let Some(kind) = Kind::from_u32(kind) else {
             continue;
         };
-        if kind == Kind::FPRoundingMode && !converts_floats {
+        if kind == Kind::FPRoundingMode && target != Target::FloatConversion {
             return Err(Error::unsupported(
                 "SPIR-V has a rounding mode only on a conversion to or from a float",
             ));
@@ -181,14 +173,12 @@ fn is_available(kind: Kind, requirements: &mut Requirements) -> Result<bool> {
         Kind::MaxByteOffset => Ok(requirements.try_version(Version::V1_1)),
         Kind::UserSemantic => Ok(requirements.try_version(Version::V1_4)),
         _ => {
-            let taken = require_any(
-                requirements,
-                &Operand::Decoration(kind).required_capabilities(),
-            );
-            if kind > spirv::Decoration::MaxByteOffsetId {
-                Ok(taken.is_ok())
-            } else {
-                taken.map(|()| true)
+            let capabilities = Operand::Decoration(kind).required_capabilities();
+            let is_from_extension = kind > Kind::MaxByteOffsetId;
+            match require_any(requirements, &capabilities) {
+                Ok(()) => Ok(true),
+                Err(_) if is_from_extension => Ok(false),
+                Err(error) => Err(error),
             }
         }
     }
@@ -201,7 +191,8 @@ pub fn literals(
     operands: &[Metadata],
     constants: &Constants,
 ) -> Option<Vec<u32>> {
-    let (mut literals, mut operands) = (Vec::new(), operands.iter());
+    let mut literals = Vec::new();
+    let mut operands = operands.iter();
     for parameter in grammar::parameters(of, value)? {
         let count = if parameter.quantifier == OperandQuantifier::One {
             1
@@ -211,16 +202,25 @@ pub fn literals(
         for _ in 0..count {
             match (parameter.kind, operands.next()?) {
                 (OperandKind::LiteralString, text) => {
-                    words::push_string(
-                        &mut literals,
-                        text.as_text().filter(|text| !text.contains(&0))?,
-                    );
+                    let text = text.as_text()?;
+                    if text.contains(&0) {
+                        return None;
+                    }
+                    words::push_string(&mut literals, text);
                 }
                 (OperandKind::IdRef | OperandKind::IdScope, _) => return None,
-                (kind, operand) => literals
-                    .push(number(constants, operand).filter(|&value| is_defined(kind, value))?),
+                (kind, operand) => {
+                    let value = number(constants, operand)?;
+                    if !is_defined(kind, value) {
+                        return None;
+                    }
+                    literals.push(value);
+                }
             }
         }
     }
-    operands.next().is_none().then_some(literals)
+    if operands.len() > 0 {
+        return None;
+    }
+    Some(literals)
 }

@@ -12,18 +12,14 @@ use crate::ir::{
 use crate::spirv::requirements::{Requirements, Version};
 
 pub fn add_controls(body: &mut Body, constants: &Constants, requirements: &mut Requirements) {
-    if !body
-        .annotations
-        .iter()
-        .any(|annotation| annotation.kind == AnnotationKind::Loop)
-    {
+    let mut annotations = body.annotations.iter();
+    if !annotations.any(|annotation| annotation.kind == AnnotationKind::Loop) {
         return;
     }
     let mut positions = IdVec::<BlockId, usize>::filled(body.blocks.len(), 0);
-    body.order
-        .iter()
-        .enumerate()
-        .for_each(|(position, &block)| positions[block] = position);
+    for (position, &block) in body.order.iter().enumerate() {
+        positions[block] = position;
+    }
     let mut is_merge = IdVec::<BlockId, bool>::filled(body.blocks.len(), false);
     for position in 0..body.order.len() {
         let latch = body.order[position];
@@ -34,33 +30,31 @@ pub fn add_controls(body: &mut Body, constants: &Constants, requirements: &mut R
         let earlier = body
             .successors(latch)
             .filter(|&block| positions[block] <= position);
-        let Some(header) = earlier
-            .max_by_key(|&block| positions[block])
-            .filter(|&header| can_lead(body, header))
-        else {
-            continue;
+        let header = match earlier.max_by_key(|&block| positions[block]) {
+            Some(header) if has_room_for_merge(body, header) => header,
+            _ => continue,
         };
         let Some(control) = control(hints, constants, requirements) else {
             continue;
         };
-        let mut exits = body.successors(latch).chain(body.successors(header));
-        let exit = exits.find(|&block| positions[block] > position && !is_merge[block]);
-        drop(exits);
+        let exit = body
+            .successors(latch)
+            .chain(body.successors(header))
+            .find(|&block| positions[block] > position && !is_merge[block]);
         let merge = exit.unwrap_or_else(|| unreachable_block(body));
         *is_merge.entry(merge) = true;
-        let operands: Operands = [merge.into(), latch.into()]
-            .into_iter()
-            .chain(control)
-            .collect();
-        let end = body.blocks[header].len() - 1;
-        let id = body.add(
-            Op::Core(spirv::Op::LoopMerge),
-            TypeId::VOID,
-            &operands,
-            body[body.blocks[header][end]].origin,
-        );
-        body.blocks[header].insert(end, id);
+        let mut operands = Operands::from_slice(&[merge.into(), latch.into()]);
+        operands.extend(control);
+        insert_merge(body, header, &operands);
     }
+}
+
+fn insert_merge(body: &mut Body, header: BlockId, operands: &[Value]) {
+    let end = body.blocks[header].len() - 1;
+    let origin = body[body.blocks[header][end]].origin;
+    let op = Op::Core(spirv::Op::LoopMerge);
+    let id = body.add(op, TypeId::VOID, operands, origin);
+    body.blocks[header].insert(end, id);
 }
 
 fn hints(body: &Body, latch: BlockId) -> Option<&[Metadata]> {
@@ -71,25 +65,20 @@ fn hints(body: &Body, latch: BlockId) -> Option<&[Metadata]> {
     let mut own = body.annotations[from..]
         .iter()
         .take_while(|annotation| annotation.origin == origin);
-    Some(
-        own.find(|annotation| annotation.kind == AnnotationKind::Loop)?
-            .node
-            .operands(),
-    )
+    let annotation = own.find(|annotation| annotation.kind == AnnotationKind::Loop)?;
+    Some(annotation.node.operands())
 }
 
 /// A header holds one `OpLoopMerge`, and only in front of a branch.
-fn can_lead(body: &Body, header: BlockId) -> bool {
+fn has_room_for_merge(body: &Body, header: BlockId) -> bool {
     let mut ops = body.blocks[header].iter().rev().map(|&id| body[id].op);
     matches!(ops.next(), Some(Op::Branch | Op::BranchIf))
         && ops.next() != Some(Op::Core(spirv::Op::LoopMerge))
 }
 
 fn unreachable_block(body: &mut Body) -> BlockId {
-    let (block, end) = (
-        body.add_block(),
-        body.add(Op::Unreachable, TypeId::VOID, &[], None),
-    );
+    let block = body.add_block();
+    let end = body.add(Op::Unreachable, TypeId::VOID, &[], None);
     body.blocks[block].push(end);
     block
 }
@@ -109,10 +98,11 @@ fn control(
     let count = |name| {
         number(constants, find(name)?.get(1)?).filter(|&count| (1..1 << 29).contains(&count))
     };
-    let (mut mask, mut operands) = (LoopControl::NONE, Operands::new());
+    let mut mask = LoopControl::NONE;
+    let mut operands = Operands::new();
     // The operands go in the order of their bits.
-    if let Some(length) =
-        count("llvm.loop.ivdep.safelen").filter(|_| requirements.try_version(Version::V1_1))
+    if let Some(length) = count("llvm.loop.ivdep.safelen")
+        && requirements.try_version(Version::V1_1)
     {
         mask |= LoopControl::DEPENDENCY_LENGTH;
         operands.push(Value::literal(length));
@@ -122,15 +112,17 @@ fn control(
     let factor = count("llvm.loop.unroll.count");
     if find("llvm.loop.unroll.disable").is_some() || factor == Some(1) {
         mask |= LoopControl::DONT_UNROLL;
-    } else if let Some(factor) = factor.filter(|_| requirements.try_version(Version::V1_4)) {
+    } else if let Some(factor) = factor
+        && requirements.try_version(Version::V1_4)
+    {
         mask |= LoopControl::PARTIAL_COUNT;
         operands.push(Value::literal(factor));
-    } else if find("llvm.loop.unroll.enable")
-        .or(find("llvm.loop.unroll.full"))
-        .is_some()
-    {
+    } else if find("llvm.loop.unroll.enable").is_some() || find("llvm.loop.unroll.full").is_some() {
         mask |= LoopControl::UNROLL;
     }
+    if mask.is_empty() {
+        return None;
+    }
     operands.insert(0, Value::literal(mask.bits()));
-    (!mask.is_empty()).then_some(operands)
+    Some(operands)
 }

@@ -1,4 +1,15 @@
-//! Turns attributes and metadata into what drivers optimize by.
+//! Turns attributes and metadata into what drivers optimize by. It needs the block order of
+//! `normalize`, and keeps that stage's promises but for one: a block that it adds as a loop's merge
+//! block has no predecessor, follows the reachable ones, and holds only `Unreachable`. Afterwards:
+//!
+//! - **Decorations** of variables, functions, parameters and instructions say all that is kept of the
+//!   attributes and of `!spirv.Decorations`. A target has a kind once, except for the kinds that
+//!   [`may_repeat`]. What a decoration needs is required.
+//! - **Execution modes** are only on kernels with a body. A kernel has a mode once, or once for each
+//!   width. `ContractionOff` is on those that must not fuse.
+//! - **Loop hints** are a `Core(LoopMerge)` just before the `Branch` or `BranchIf` that ends the
+//!   loop's header. No two name the same merge block.
+//! - `Module::source` and `Module::strings` are set.
 
 mod contraction;
 mod decorations;
@@ -8,12 +19,11 @@ mod parameters;
 
 use rspirv::spirv::{self, SourceLanguage};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::ir::{Constants, Decoration, Function, Global, Metadata, Module, Name, Site};
 use crate::options::Options;
 use crate::spirv::requirements::Requirements;
 
-/// Adds decorations, execution modes, loop controls and the source language. Runs after `normalize`.
 pub fn module(
     module: &mut Module,
     options: &Options,
@@ -34,17 +44,14 @@ pub fn module(
     }
     for id in functions.ids() {
         let function = &mut functions[id];
+        let in_function = |error: Error| error.at(Site::Function(id, None));
         parameters::decorate(function, types, requirements);
-        decorations::apply_stated(function, id, constants, requirements)
-            .and_then(|()| modes::add_attached(function, types, constants, requirements))
-            .map_err(|error| error.at(Site::Function(id, None)))?;
+        decorations::apply_stated(function, id, constants, requirements).map_err(in_function)?;
+        modes::add_attached(function, types, constants, requirements).map_err(in_function)?;
         loops::add_controls(&mut function.body, constants, requirements);
         if function.is_kernel && options.kernel_arg_type_strings {
-            strings.extend(
-                ["kernel_arg_type", "kernel_arg_type_qual"]
-                    .into_iter()
-                    .filter_map(|name| type_string(function, name)),
-            );
+            strings.extend(type_string(function, "kernel_arg_type"));
+            strings.extend(type_string(function, "kernel_arg_type_qual"));
         }
     }
     modes::add_listed(module, requirements)?;
@@ -78,28 +85,27 @@ fn set(decorations: &mut Vec<Decoration>, new: Decoration) {
     decorations.push(new);
 }
 
+fn set_kind(decorations: &mut Vec<Decoration>, kind: spirv::Decoration, literals: &[u32]) {
+    set(decorations, Decoration::new(kind, literals));
+}
+
 fn annotate_global(
     global: &mut Global,
     constants: &Constants,
     requirements: &mut Requirements,
 ) -> Result<()> {
+    let decorations = &mut global.decorations;
     if global.read_only {
-        set(
-            &mut global.decorations,
-            Decoration::new(spirv::Decoration::Constant, &[]),
-        );
+        set_kind(decorations, spirv::Decoration::Constant, &[]);
     }
     if global.align != 0 {
-        set(
-            &mut global.decorations,
-            Decoration::new(spirv::Decoration::Alignment, &[global.align]),
-        );
+        set_kind(decorations, spirv::Decoration::Alignment, &[global.align]);
     }
     let stated = global
         .metadata
         .get(decorations::ATTACHMENT)
         .unwrap_or_default();
-    decorations::add(&mut global.decorations, stated, constants, requirements)
+    decorations::add(decorations, stated, constants, requirements)
 }
 
 fn source(module: &Module) -> Option<(SourceLanguage, u32)> {
@@ -117,15 +123,15 @@ fn source(module: &Module) -> Option<(SourceLanguage, u32)> {
             .checked_add(minor)?
             .checked_mul(1000)
     };
-    pair("spirv.Source")
-        .and_then(|(language, version)| Some((SourceLanguage::from_u32(language)?, version)))
-        .or_else(|| {
-            Some((
-                SourceLanguage::CPP_for_OpenCL,
-                version("opencl.cxx.version")?,
-            ))
-        })
-        .or_else(|| Some((SourceLanguage::OpenCL_C, version("opencl.ocl.version")?)))
+    if let Some((language, version)) = pair("spirv.Source")
+        && let Some(language) = SourceLanguage::from_u32(language)
+    {
+        return Some((language, version));
+    }
+    if let Some(version) = version("opencl.cxx.version") {
+        return Some((SourceLanguage::CPP_for_OpenCL, version));
+    }
+    Some((SourceLanguage::OpenCL_C, version("opencl.ocl.version")?))
 }
 
 /// The form in which drivers look for the source types of arguments: `kernel_arg_type.blur.float*,int,`.

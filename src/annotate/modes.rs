@@ -57,10 +57,8 @@ pub fn add_attached(
         check_sizes(mode, &sizes)?;
         set(kernel, mode, sizes);
     }
-    if let Some(hint) = kernel
-        .metadata
-        .get("vec_type_hint")
-        .and_then(|hint| vector_hint(hint, types, constants))
+    if let Some(operands) = kernel.metadata.get("vec_type_hint")
+        && let Some(hint) = vector_hint(operands, types, constants)
     {
         set(kernel, ExecutionMode::VecTypeHint, vec![hint]);
     }

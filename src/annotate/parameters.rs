@@ -1,10 +1,9 @@
 //! The attributes and qualifiers of parameters and results.
 
-use rspirv::spirv::{self, FunctionParameterAttribute as Attribute};
+use rspirv::spirv::{Decoration as Kind, FunctionParameterAttribute as Attribute};
 
-use super::set;
-
-use crate::ir::{Attributes, Decoration, Function, Parameter, Type, TypeId, Types};
+use super::set_kind;
+use crate::ir::{Attributes, Decoration, Function, Parameter, Type, Types};
 use crate::spirv::requirements::{Requirements, Version};
 
 const OF_INTEGERS: [(Attributes, Attribute); 2] = [
@@ -28,58 +27,42 @@ pub fn decorate(function: &mut Function, types: &Types, requirements: &mut Requi
         add_attributes(&mut function.decorations, function.attributes, &OF_INTEGERS);
     }
     for (index, &ty) in signature.parameters.iter().enumerate() {
-        let [is_volatile, is_restrict] = ["volatile", "restrict"]
-            .map(|qualifier| function.is_kernel && function.has_qualifier(index, qualifier));
-        // A declaration is emitted only if it is used, so it must not raise the version.
-        let requirements = Some(&mut *requirements).filter(|_| !function.is_declaration());
-        let parameter = &mut function.parameters[index];
-        if is_restrict {
-            parameter.attributes |= Attributes::NO_ALIAS;
+        if function.is_kernel && function.has_qualifier(index, "restrict") {
+            function.parameters[index].attributes |= Attributes::NO_ALIAS;
         }
-        decorate_parameter(parameter, types, ty, is_volatile, requirements);
+        match types[ty] {
+            Type::Int(_) => {
+                let Parameter {
+                    decorations,
+                    attributes,
+                    ..
+                } = &mut function.parameters[index];
+                add_attributes(decorations, *attributes, &OF_INTEGERS);
+            }
+            Type::Pointer { .. } => decorate_pointer(function, index, requirements),
+            _ => {}
+        }
     }
 }
 
-fn decorate_parameter(
-    parameter: &mut Parameter,
-    types: &Types,
-    ty: TypeId,
-    is_volatile: bool,
-    requirements: Option<&mut Requirements>,
-) {
-    let Parameter {
-        decorations,
-        attributes,
-        align,
-        dereferenceable,
-        ..
-    } = parameter;
-    match types[ty] {
-        Type::Int(_) => add_attributes(decorations, *attributes, &OF_INTEGERS),
-        Type::Pointer { .. } => {
-            add_attributes(decorations, *attributes, &OF_POINTERS);
-            if is_volatile {
-                set(
-                    decorations,
-                    Decoration::new(spirv::Decoration::Volatile, &[]),
-                );
-            }
-            if *align > 1 {
-                set(
-                    decorations,
-                    Decoration::new(spirv::Decoration::Alignment, &[*align]),
-                );
-            }
-            if let Ok(bytes @ 1..) = u32::try_from(*dereferenceable)
-                && requirements.is_some_and(|requirements| requirements.try_version(Version::V1_1))
-            {
-                set(
-                    decorations,
-                    Decoration::new(spirv::Decoration::MaxByteOffset, &[bytes]),
-                );
-            }
-        }
-        _ => {}
+fn decorate_pointer(function: &mut Function, index: usize, requirements: &mut Requirements) {
+    let is_volatile = function.is_kernel && function.has_qualifier(index, "volatile");
+    let is_defined = !function.is_declaration();
+    let parameter = &mut function.parameters[index];
+    let decorations = &mut parameter.decorations;
+    add_attributes(decorations, parameter.attributes, &OF_POINTERS);
+    if is_volatile {
+        set_kind(decorations, Kind::Volatile, &[]);
+    }
+    if parameter.align > 1 {
+        set_kind(decorations, Kind::Alignment, &[parameter.align]);
+    }
+    // A declaration is emitted only if it is used, so it must not raise the version.
+    if is_defined
+        && let Ok(bytes @ 1..) = u32::try_from(parameter.dereferenceable)
+        && requirements.try_version(Version::V1_1)
+    {
+        set_kind(decorations, Kind::MaxByteOffset, &[bytes]);
     }
 }
 
@@ -88,10 +71,9 @@ fn add_attributes(
     present: Attributes,
     table: &[(Attributes, Attribute)],
 ) {
-    for &(_, attribute) in table.iter().filter(|&&(flag, _)| present.contains(flag)) {
-        set(
-            decorations,
-            Decoration::new(spirv::Decoration::FuncParamAttr, &[attribute as u32]),
-        );
+    for &(flag, attribute) in table {
+        if present.contains(flag) {
+            set_kind(decorations, Kind::FuncParamAttr, &[attribute as u32]);
+        }
     }
 }

@@ -46,33 +46,32 @@ impl Legality {
     pub fn update(&mut self, module: &Module) {
         self.update_types(&module.types);
         for id in (self.constants.len()..module.constants.len()).map(ConstantId::from_index) {
-            let own = Traits {
-                is_too_long: matches!(
-                    module.constants[id],
-                    Constant::Data(_) | Constant::Composite(_)
-                ) && module.types.part_count(module.constants.type_of(id))
-                    > COMPOSITE_PARTS,
-                has_casts: matches!(
-                    module.constants[id],
-                    Constant::Cast(..) | Constant::Binary(..)
-                ),
-            };
-            self.has_illegal_constants |=
-                own.is_too_long || self.of(module.constants.type_of(id)) == Legal::Nowhere;
-            let parts = match &module.constants[id] {
-                Constant::Composite(parts) => parts,
-                Constant::Offset { base, .. } => std::slice::from_ref(base),
-                _ => &[],
-            };
-            let parts = parts
-                .iter()
-                .filter_map(|part| part.as_constant())
-                .map(|part| self.constants[part]);
-            self.constants.push(parts.fold(own, |all, part| Traits {
-                is_too_long: all.is_too_long || part.is_too_long,
-                has_casts: all.has_casts || part.has_casts,
-            }));
+            let traits = self.judge_constant(module, id);
+            let ty = module.constants.type_of(id);
+            self.has_illegal_constants |= traits.is_too_long || self.of(ty) == Legal::Nowhere;
+            self.constants.push(traits);
         }
+    }
+
+    fn judge_constant(&self, module: &Module, id: ConstantId) -> Traits {
+        let constant = &module.constants[id];
+        let is_too_long = matches!(constant, Constant::Data(_) | Constant::Composite(_))
+            && module.types.part_count(module.constants.type_of(id)) > COMPOSITE_PARTS;
+        let has_casts = matches!(constant, Constant::Cast(..) | Constant::Binary(..));
+        let mut traits = Traits {
+            is_too_long,
+            has_casts,
+        };
+        let parts = match constant {
+            Constant::Composite(parts) => parts,
+            Constant::Offset { base, .. } => std::slice::from_ref(base),
+            _ => &[],
+        };
+        for part in parts.iter().filter_map(|part| part.as_constant()) {
+            traits.is_too_long |= self.constants[part].is_too_long;
+            traits.has_casts |= self.constants[part].has_casts;
+        }
+        traits
     }
 
     pub fn of(&self, ty: TypeId) -> Legal {

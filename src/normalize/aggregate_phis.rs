@@ -12,7 +12,7 @@ pub fn is_split(types: &Types, ty: TypeId) -> bool {
 
 pub fn split(module: &mut Module, function: FunctionId) -> Result<()> {
     let body = std::mem::take(&mut module.functions[function].body);
-    let mut b = Builder {
+    let mut builder = Builder {
         module,
         block: body.order[0],
         body,
@@ -21,84 +21,83 @@ pub fn split(module: &mut Module, function: FunctionId) -> Result<()> {
     };
     // Every old phi turns into a `Construct` first, so that taking one apart costs nothing.
     let mut pending = Vec::new();
-    for block in b.body.order.clone() {
-        b.block = block;
-        let mut rest = std::mem::take(&mut b.body.blocks[block]);
+    for block in builder.body.order.clone() {
+        builder.block = block;
+        let mut rest = std::mem::take(&mut builder.body.blocks[block]);
         let phi_count = rest
             .iter()
-            .take_while(|&&id| b.body[id].op == Op::Phi)
+            .take_while(|&&id| builder.body[id].op == Op::Phi)
             .count();
         let mut constructs = Vec::new();
         for id in rest.drain(..phi_count) {
-            if is_split(&b.module.types, b.body[id].ty) {
-                pending.push((id, b.operands(id)));
+            if is_split(&builder.module.types, builder.body[id].ty) {
+                pending.push((id, builder.operands(id)));
             }
-            place(&mut b, id, &mut constructs);
-            b.check_growth().map_err(|error| error.at(b.site()))?;
+            place(&mut builder, id, &mut constructs);
+            builder
+                .check_growth()
+                .map_err(|error| error.at(builder.site()))?;
         }
-        b.body.blocks[block].extend(constructs.into_iter().chain(rest));
+        builder.body.blocks[block].extend(constructs.into_iter().chain(rest));
     }
     for (id, entries) in pending {
-        connect(&mut b, id, &entries).map_err(|error| error.at(b.site()))?;
+        connect(&mut builder, id, &entries).map_err(|error| error.at(builder.site()))?;
     }
-    b.module.functions[function].body = b.body;
+    builder.module.functions[function].body = builder.body;
     Ok(())
 }
 
 /// Puts a phi in the block, or else phis for its parts, which have no entries yet.
-fn place(b: &mut Builder, phi: InstId, constructs: &mut Vec<InstId>) {
-    let (ty, origin) = (b.body[phi].ty, b.body[phi].origin);
-    if !is_split(&b.module.types, ty) {
-        b.body.blocks[b.block].push(phi);
+fn place(builder: &mut Builder, phi: InstId, constructs: &mut Vec<InstId>) {
+    let (ty, origin) = (builder.body[phi].ty, builder.body[phi].origin);
+    if !is_split(&builder.module.types, ty) {
+        builder.body.blocks[builder.block].push(phi);
         return;
     }
     let mut parts = Operands::new();
-    for index in 0..b.module.types.part_count(ty) {
-        let ty = b
+    for index in 0..builder.module.types.part_count(ty) {
+        let ty = builder
             .module
             .types
             .part(ty, index)
             .expect("the type has this part")
             .ty;
-        let part = b.body.add(Op::Phi, ty, &[], origin);
-        b.module.added_instructions += 1;
-        place(b, part, constructs);
+        let part = builder.body.add(Op::Phi, ty, &[], origin);
+        builder.module.added_instructions += 1;
+        place(builder, part, constructs);
         parts.push(part.into());
     }
-    b.body[phi].op = Op::Construct;
-    b.body.set_operands(phi, &parts);
+    builder.body[phi].op = Op::Construct;
+    builder.body.set_operands(phi, &parts);
     constructs.push(phi);
 }
 
 /// Gives the phis that `place` made their entries.
-fn connect(b: &mut Builder, id: InstId, entries: &[Value]) -> Result<()> {
-    b.origin = b.body[id].origin;
-    b.check_growth()?;
-    if b.body[id].op == Op::Phi {
-        b.body.set_operands(id, entries);
+fn connect(builder: &mut Builder, id: InstId, entries: &[Value]) -> Result<()> {
+    builder.origin = builder.body[id].origin;
+    builder.check_growth()?;
+    if builder.body[id].op == Op::Phi {
+        builder.body.set_operands(id, entries);
         return Ok(());
     }
-    for (part, index) in b
-        .operands(id)
-        .iter()
-        .filter_map(|part| part.as_inst())
-        .zip(0..)
-    {
+    let parts = builder.operands(id);
+    for (index, part) in (0..).zip(parts.iter().filter_map(|part| part.as_inst())) {
         let mut entries = Operands::from_slice(entries);
         for entry in entries.chunks_mut(2) {
-            entry[0] = entry[1]
-                .as_block()
-                .map_or(entry[0], |source| extract_in(b, source, entry[0], index));
+            if let Some(source) = entry[1].as_block() {
+                entry[0] = extract_in(builder, source, entry[0], index);
+            }
         }
-        connect(b, part, &entries)?;
+        connect(builder, part, &entries)?;
     }
     Ok(())
 }
 
-fn extract_in(b: &mut Builder, block: BlockId, whole: Value, index: u32) -> Value {
-    b.block = block;
-    let terminator = b.body.blocks[block].pop();
-    let part = b.extract(whole, index);
-    b.body.blocks[block].extend(terminator);
+/// Extracts a part at the end of a block, before its terminator.
+fn extract_in(builder: &mut Builder, block: BlockId, whole: Value, index: u32) -> Value {
+    builder.block = block;
+    let terminator = builder.body.blocks[block].pop();
+    let part = builder.extract(whole, index);
+    builder.body.blocks[block].extend(terminator);
     part
 }

@@ -3,27 +3,30 @@
 use crate::ir::{Body, Flags, Id, IdVec, InstId, Op};
 
 /// Removes the unused instructions that rewrites made: each `Construct`, and those from `first_new` on.
-/// A debug record is no use.
+/// A debug record does not count as a use.
+
 pub fn remove(body: &mut Body, first_new: usize) {
     let is_removable =
-        |id: InstId| body[id].op == Op::Construct || id.index() >= first_new && is_pure(body, id);
+        |id: InstId| body[id].op == Op::Construct || (id.index() >= first_new && is_pure(body, id));
     let mut is_used = IdVec::<InstId, bool>::filled(body.insts.len(), false);
     let mut pending: Vec<InstId> = body.live().filter(|&id| !is_removable(id)).collect();
-    pending.iter().for_each(|&id| is_used[id] = true);
+    for &id in pending.iter() {
+        is_used[id] = true;
+    }
     while let Some(id) = pending.pop() {
-        if !matches!(body[id].op, Op::Debug(_)) {
-            let operands = body
-                .operands(id)
-                .iter()
-                .filter_map(|operand| operand.as_inst());
-            pending.extend(
-                operands.filter(|&operand| !std::mem::replace(&mut is_used[operand], true)),
-            );
+        if matches!(body[id].op, Op::Debug(_)) {
+            continue;
+        }
+        for operand in body.operands(id).iter().filter_map(|value| value.as_inst()) {
+            if !is_used[operand] {
+                is_used[operand] = true;
+                pending.push(operand);
+            }
         }
     }
-    body.blocks
-        .values_mut()
-        .for_each(|insts| insts.retain(|&id| is_used[id]));
+    for insts in body.blocks.values_mut() {
+        insts.retain(|&id| is_used[id]);
+    }
     remove_dangling_records(body);
 }
 
@@ -51,18 +54,16 @@ pub fn remove_dangling_records(body: &mut Body) {
         .values()
         .map(|inst| inst.op == Op::Parameter)
         .collect();
-    body.live().for_each(|id| is_live[id] = true);
+    for id in body.live() {
+        is_live[id] = true;
+    }
     let mut blocks = std::mem::take(&mut body.blocks);
     let is_dangling = |id: InstId| {
-        matches!(body[id].op, Op::Debug(_))
-            && body
-                .operands(id)
-                .iter()
-                .filter_map(|operand| operand.as_inst())
-                .any(|operand| !is_live[operand])
+        let mut operands = body.operands(id).iter().filter_map(|value| value.as_inst());
+        matches!(body[id].op, Op::Debug(_)) && operands.any(|operand| !is_live[operand])
     };
-    blocks
-        .values_mut()
-        .for_each(|insts| insts.retain(|&id| !is_dangling(id)));
+    for insts in blocks.values_mut() {
+        insts.retain(|&id| !is_dangling(id));
+    }
     body.blocks = blocks;
 }

@@ -21,59 +21,60 @@ pub fn pin_operands(module: &mut Module, function: FunctionId) -> Result<()> {
         .collect();
     while let Some(id) = pending.pop() {
         let is_opaque = matches!(body[id].op, Op::Load(_) | Op::Call | Op::Core(_));
-        if !is_opaque && !std::mem::replace(&mut is_frozen[id], true) {
-            pending.extend(
-                body.operands(id)
-                    .iter()
-                    .filter_map(|operand| operand.as_inst()),
-            );
+        if is_opaque || is_frozen[id] {
+            continue;
         }
+        is_frozen[id] = true;
+        pending.extend(body.operands(id).iter().filter_map(|value| value.as_inst()));
     }
-    module.rewrite(function, |b, id| {
+    module.rewrite(function, |builder, id| {
         if is_frozen[id] {
-            pin(b, id);
+            pin(builder, id);
         }
         Ok(Rewrite::Keep)
     })
 }
 
-fn pin(b: &mut Builder, id: InstId) {
-    b.body[id].flags.remove(POISON_FLAGS);
-    let mut operands = b.operands(id);
-    operands
-        .iter_mut()
-        .for_each(|operand| *operand = defined(b, *operand));
-    match b.body[id].op {
+fn pin(builder: &mut Builder, id: InstId) {
+    builder.body[id].flags.remove(POISON_FLAGS);
+    let mut operands = builder.operands(id);
+    for operand in operands.iter_mut() {
+        *operand = defined(builder, *operand);
+    }
+    match builder.body[id].op {
         Op::Binary(BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr) => {
-            let width = b.width(operands[0]);
-            if b.module
-                .constants
-                .bits(operands[1])
-                .is_none_or(|amount| amount >= width.into())
-            {
-                operands[1] = b.binary_with(BinaryOp::And, operands[1], (width - 1).into());
+            let width = builder.width(operands[0]);
+            let amount = builder.module.constants.bits(operands[1]);
+            if amount.is_none_or(|amount| amount >= width.into()) {
+                operands[1] = builder.binary_with(BinaryOp::And, operands[1], (width - 1).into());
             }
         }
         Op::Shuffle => {
-            let undefined_lanes = operands
-                .iter_mut()
-                .filter(|lane| lane.as_literal() == Some(u32::MAX));
-            undefined_lanes.for_each(|lane| *lane = Value::literal(0));
+            for lane in &mut operands {
+                if lane.as_literal() == Some(u32::MAX) {
+                    *lane = Value::literal(0);
+                }
+            }
         }
         _ => {}
     }
-    b.body.operands_mut(id).copy_from_slice(&operands);
+    builder.body.operands_mut(id).copy_from_slice(&operands);
 }
 
 /// A constant with zeros for its undefined parts.
-fn defined(b: &mut Builder, value: Value) -> Value {
-    match b.module.constants.get(value) {
-        Some(Constant::Undef) => b.zero(b.type_of(value)),
+fn defined(builder: &mut Builder, value: Value) -> Value {
+    match builder.module.constants.get(value) {
+        Some(Constant::Undef) => builder.zero(builder.type_of(value)),
         Some(Constant::Composite(parts)) => {
-            let parts = parts.clone().iter().map(|&part| defined(b, part)).collect();
-            b.module
+            let parts = parts
+                .clone()
+                .iter()
+                .map(|&part| defined(builder, part))
+                .collect();
+            builder
+                .module
                 .constants
-                .intern(b.type_of(value), Constant::Composite(parts))
+                .intern(builder.type_of(value), Constant::Composite(parts))
         }
         _ => value,
     }

@@ -16,11 +16,10 @@ pub fn legalize(module: &mut Module, stand_ins: &mut StandIns) {
         ..
     } = module;
     let mut changed = HashSet::new();
-    for (id, kernel) in functions
-        .ids()
-        .zip(functions.values_mut())
-        .filter(|(_, function)| function.is_kernel)
-    {
+    for (id, kernel) in functions.ids().zip(functions.values_mut()) {
+        if !kernel.is_kernel {
+            continue;
+        }
         for index in 0..kernel.parameters.len() {
             let ty = types[kernel.signature].parameters[index];
             if types.space(ty).is_none() && stand_ins.legal(types, ty) != Legal::Everywhere {
@@ -29,9 +28,10 @@ pub fn legalize(module: &mut Module, stand_ins: &mut StandIns) {
             }
         }
     }
-    hints
-        .claims
-        .retain(|claim| !matches!(claim.subject, Subject::Parameter(id, index) if changed.contains(&(id, index))));
+    hints.claims.retain(|claim| match claim.subject {
+        Subject::Parameter(id, index) => !changed.contains(&(id, index)),
+        _ => true,
+    });
 }
 
 /// A narrow integer arrives in a native one, and anything else as a struct that is passed by value.
@@ -46,13 +46,11 @@ fn replace(types: &mut Types, kernel: &mut Function, index: usize, ty: TypeId) {
         } else {
             types.tuple(&[ty])
         });
-        (
-            types.pointer(Space::Private),
-            Op::Load(Access {
-                align: 1,
-                tag: None,
-            }),
-        )
+        let access = Access {
+            align: 1,
+            tag: None,
+        };
+        (types.pointer(Space::Private), Op::Load(access))
     };
     let mut signature = types[kernel.signature].clone();
     signature.parameters[index] = carrier;
@@ -60,12 +58,14 @@ fn replace(types: &mut Types, kernel: &mut Function, index: usize, ty: TypeId) {
     if kernel.is_declaration() {
         return;
     }
-    let (body, id) = (&mut kernel.body, Body::parameter(index));
+    let body = &mut kernel.body;
+    let id = Body::parameter(index);
     let value = body.add(op, ty, &[], None);
-    body.all_operands_mut()
-        .iter_mut()
-        .filter(|operand| **operand == id.into())
-        .for_each(|operand| *operand = value.into());
+    for operand in body.all_operands_mut() {
+        if *operand == id.into() {
+            *operand = value.into();
+        }
+    }
     body.set_operands(value, &[id.into()]);
     body.blocks[body.order[0]].insert(0, value);
     body[id].ty = carrier;

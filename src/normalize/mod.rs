@@ -1,23 +1,24 @@
-//! Rewrites what SPIR-V cannot say. Afterwards every instruction maps to SPIR-V one to one:
+//! Rewrites what SPIR-V cannot say. Afterwards, of the instructions that stand in a block:
 //!
-//! - **Types** are legal (see [`crate::ir::legality`]) wherever the module names them, hints included. No
-//!   boolean is in memory or in a kernel's parameter. Legal types keep their ids, and kernel
+//! - **Types** are legal (see [`crate::ir::legality`]) in results, operands, signatures, variables and
+//!   hints. No boolean is in memory or in a kernel's parameter. Legal types keep their ids, and kernel
 //!   parameters their number and size.
-//! - **Blocks** are reachable and follow their dominators. A phi names each predecessor once, a
-//!   `BranchIf` has two different targets, and a switch has a selector of 8 to 64 bits and fits in
-//!   one instruction. Phis of small aggregates are split. Allocas open the entry block and have no
+//! - **Blocks** are reachable and follow their dominators. A phi names each predecessor once, and
+//!   holds no aggregate of 1 to 1,024 bytes. A `BranchIf` has two different targets. A switch has a
+//!   selector of 8 to 64 bits and fits in one instruction. Allocas open the entry block and have no
 //!   count.
-//! - **Booleans** occur only in `And`, `Or`, `Xor`, `Eq`, `Ne`, as results of comparisons, and in
-//!   instructions that merely move values. No cast takes or gives one.
+//! - **Booleans** take no `Binary` but `And`, `Or` and `Xor`, and no `ICmp` but `Eq` and `Ne`. No cast
+//!   takes or gives one.
 //! - There is no `Freeze`, no `ICmp` of pointers and no `FCmp` that is `True` or `False`. A `Select`
-//!   has a condition for each lane, and chooses neither aggregates nor handles. No constant lane
-//!   index is out of range.
+//!   has a condition for each lane, and its type is neither an aggregate nor a `Handle`. No constant
+//!   lane index is out of range.
 //! - **Pointers** are never bitcast, and change space only between the generic one and the private,
 //!   global or local one. An `Offset` is scalar, with an index of 8 to 64 bits.
-//! - **Atomics and intrinsics** have become `Core` and `OpenCl` instructions, whose capabilities are
-//!   required. Only intrinsics that the options admit as imports are still called.
-//! - **Direct calls** match their callee's signature, and nothing variadic is defined or called.
-//! - **Variables** are not in the private space, and each constant fits in one instruction.
+//! - **Atomics and intrinsics** have become plain, `Core` and `OpenCl` instructions, whose capabilities
+//!   are required. The only intrinsics still called are unknown ones that the options admit as imports.
+//! - **Direct calls** match their callee's signature, which is not variadic. Nor is any definition.
+//! - **Global variables** are not in the private space, and each constant fits in one instruction.
+//!   `Module::aliases` is empty.
 //! - Flags stay only where they are still true. Unchanged instructions keep their ids.
 
 mod aggregate_phis;
@@ -31,12 +32,16 @@ mod freeze;
 mod initializers;
 mod intrinsics;
 mod kernel_parameters;
+mod loop_allocas;
 mod lower;
+mod memory_image;
 mod operations;
+mod private_stack;
 mod private_variables;
 mod scan;
 mod stand_ins;
 mod symbols;
+mod traps;
 
 use crate::error::Result;
 use crate::ir::{FunctionId, Id, Module};
@@ -49,7 +54,7 @@ use scan::Needs;
 struct Context<'a> {
     options: &'a Options,
     requirements: &'a mut Requirements,
-    callees: allocas::Callees,
+    callees: loop_allocas::Callees,
     intrinsics: intrinsics::Declared,
     stand_ins: stand_ins::StandIns,
 }
@@ -62,7 +67,7 @@ pub fn module(
     let mut context = Context {
         options,
         requirements,
-        callees: allocas::Callees::default(),
+        callees: loop_allocas::Callees::default(),
         intrinsics: intrinsics::Declared::of(module),
         stand_ins: stand_ins::StandIns::default(),
     };
@@ -89,7 +94,7 @@ pub fn module(
 fn function(module: &mut Module, context: &mut Context, id: FunctionId) -> Result<()> {
     calls::refuse_variadic_definition(module, id)?;
     if context.intrinsics.has_traps() {
-        control_flow::return_at_traps(module, &context.intrinsics, id);
+        traps::return_at_traps(module, &context.intrinsics, id);
     }
     control_flow::normalize(&mut module.functions[id].body);
     let first_new = module.functions[id].body.insts.len();
@@ -105,7 +110,7 @@ fn function(module: &mut Module, context: &mut Context, id: FunctionId) -> Resul
         lower::function(module, context, id)?;
     }
     if context.stand_ins.legality.private_is_generic {
-        private_variables::restore_stack(module, id);
+        private_stack::restore(module, id);
     }
     if needs.intersects(Needs::PHIS | Needs::TYPES) {
         aggregate_phis::split(module, id)?;

@@ -27,22 +27,14 @@ pub fn function(module: &Module, context: &mut Context, function: FunctionId) ->
         .take_while(|&id| matches!(body[id].op, Op::Alloca { .. }))
         .count();
     let mut needs = Needs::empty();
-    needs.set(
-        Needs::TYPES,
-        !context
-            .stand_ins
-            .legality
-            .of_signature(&module.types[definition.signature]),
-    );
+    let signature = &module.types[definition.signature];
+    if !context.stand_ins.legality.of_signature(signature) {
+        needs |= Needs::TYPES;
+    }
     for (position, &block) in body.order.iter().enumerate() {
         for (index, &id) in body.blocks[block].iter().enumerate() {
-            needs |= instruction(
-                module,
-                context,
-                body,
-                id,
-                position == 0 && index < leading_allocas,
-            );
+            let opens_body = position == 0 && index < leading_allocas;
+            needs |= instruction(module, context, body, id, opens_body);
         }
     }
     needs
@@ -57,8 +49,9 @@ pub fn additions(
 ) -> Needs {
     context.stand_ins.legality.update(module);
     let body = &module.functions[function].body;
+    let opens_body = false;
     (first_new..body.insts.len())
-        .map(|index| instruction(module, context, body, InstId::at(index), false))
+        .map(|index| instruction(module, context, body, InstId::at(index), opens_body))
         .collect()
 }
 
@@ -90,10 +83,11 @@ fn instruction(
 /// Whether an instruction gives or names an illegal type, or has an illegal constant operand.
 #[inline]
 pub fn has_illegal_types(module: &Module, legality: &Legality, body: &Body, id: InstId) -> bool {
-    let (inst, operands) = (&body[id], body.operands(id));
+    let inst = &body[id];
+    let operands = body.operands(id);
     let type_of = |index: usize| body.type_of(&module.constants, operands[index]);
     let unfit_for_memory = |ty: TypeId| legality.of(ty) != Legal::Everywhere;
-    let names_one = match inst.op {
+    let has_illegal_memory = match inst.op {
         Op::Alloca { storage: ty, .. }
         | Op::View { pointee: ty }
         | Op::Offset {
@@ -104,14 +98,15 @@ pub fn has_illegal_types(module: &Module, legality: &Legality, body: &Body, id: 
         Op::Cast(CastOp::Bitcast) => unfit_for_memory(inst.ty) || unfit_for_memory(type_of(0)),
         _ => false,
     };
-    names_one
-        || legality.of(inst.ty) == Legal::Nowhere
-        || legality.has_illegal_constants()
-            && operands
-                .iter()
-                .filter_map(|operand| operand.as_constant())
-                .any(|constant| {
-                    legality.of(module.constants.type_of(constant)) == Legal::Nowhere
-                        || legality.is_too_long(constant)
-                })
+    if has_illegal_memory || legality.of(inst.ty) == Legal::Nowhere {
+        return true;
+    }
+    if !legality.has_illegal_constants() {
+        return false;
+    }
+    let mut constants = operands.iter().filter_map(|operand| operand.as_constant());
+    constants.any(|constant| {
+        legality.of(module.constants.type_of(constant)) == Legal::Nowhere
+            || legality.is_too_long(constant)
+    })
 }

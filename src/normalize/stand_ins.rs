@@ -13,8 +13,8 @@
 use crate::error::{Error, Result};
 use crate::ir::legality::{Legal, Legality, is_native_width};
 use crate::ir::{
-    Attributes, IdVec, Member, Module, Packing, Signature, SignatureId, Site, Space, Struct,
-    Subject, Type, TypeId, Types,
+    Attributes, Function, IdVec, Member, Module, Packing, Signature, SignatureId, Site, Space,
+    Struct, Subject, Type, TypeId, Types,
 };
 use crate::limits;
 
@@ -69,10 +69,13 @@ impl StandIns {
                     .collect::<Result<Vec<_>>>()?;
                 // The type in memory has the struct's name, so it is the better one where it serves.
                 let stored = self.memory(types, ty);
-                let serves = types
-                    .as_struct(stored)
-                    .is_some_and(|s| s.members.iter().map(|m| &m.ty).eq(&parts));
-                if serves { stored } else { types.tuple(&parts) }
+                let has_parts =
+                    |stored: &Struct| stored.members.iter().map(|member| &member.ty).eq(&parts);
+                if types.as_struct(stored).is_some_and(has_parts) {
+                    stored
+                } else {
+                    types.tuple(&parts)
+                }
             }
             _ => self.memory(types, ty),
         };
@@ -106,21 +109,7 @@ impl StandIns {
                 len,
                 stride,
             } => {
-                let mut element = self.memory_within(types, element, stride);
-                if types.size(element) < stride {
-                    let members = vec![Member {
-                        ty: element,
-                        offset: 0,
-                    }];
-                    element = padded(
-                        types,
-                        Struct {
-                            members,
-                            size: stride,
-                            ..Struct::default()
-                        },
-                    );
-                }
+                let element = self.memory_of_element(types, element, stride);
                 types.array(element, len)
             }
             Type::Struct(id) => self.memory_of_struct(types, types[id].clone()),
@@ -152,7 +141,8 @@ impl StandIns {
         }
     }
 
-    /// An array of `size` bytes to hold an integer or vector: of its limbs or lanes where that works out.
+    /// `size` bytes to hold an integer or vector: an array of its limbs or lanes if they divide the size, or else of bytes.
+
     fn filling(&mut self, types: &mut Types, ty: TypeId, size: u64) -> TypeId {
         let unit = match types[ty] {
             Type::Vector { element, .. } if is_native_width(types.bits(element)) => {
@@ -171,6 +161,20 @@ impl StandIns {
         } else {
             types.array(unit, size / types.size(unit))
         }
+    }
+
+    /// An element that is smaller than its stride is wrapped in a struct with padding.
+    fn memory_of_element(&mut self, types: &mut Types, element: TypeId, stride: u64) -> TypeId {
+        let ty = self.memory_within(types, element, stride);
+        if types.size(ty) >= stride {
+            return ty;
+        }
+        let wrapper = Struct {
+            members: vec![Member { ty, offset: 0 }],
+            size: stride,
+            ..Struct::default()
+        };
+        padded(types, wrapper)
     }
 
     fn memory_of_struct(&mut self, types: &mut Types, mut definition: Struct) -> TypeId {
@@ -204,46 +208,40 @@ impl StandIns {
     }
 
     pub fn map_signatures(&mut self, module: &mut Module) -> Result<()> {
-        let Module {
-            types, functions, ..
-        } = module;
-        self.legality.update_types(types);
-        for id in functions.ids() {
-            let function = &mut functions[id];
-            for storage in function
-                .parameters
-                .iter_mut()
-                .filter_map(|parameter| parameter.storage.as_mut())
-            {
-                *storage = self.memory(types, *storage);
-            }
-            let old = function.signature;
-            if self.legality.of_signature(&types[old]) {
-                continue;
-            }
-            let new = self
-                .signature(types, old)
+        self.legality.update_types(&module.types);
+        for id in module.functions.ids() {
+            self.map_signature(&mut module.types, &mut module.functions[id])
                 .map_err(|error| error.at(Site::Function(id, None)))?;
-            let mut new = types[new].clone();
-            for (index, parameter) in function.parameters.iter().enumerate() {
-                if parameter.attributes.contains(Attributes::BY_VALUE) {
-                    new.parameters[index] = types[old].parameters[index];
-                }
-            }
-            function.signature = types.function(new);
-            // Odd integers travel with their unused bits zero, whatever the input's convention.
-            let typed = function
-                .parameters
-                .iter_mut()
-                .map(|parameter| &mut parameter.attributes);
-            let typed = typed
-                .zip(&types[old].parameters)
-                .chain([(&mut function.attributes, &types[old].result)]);
-            for (attributes, _) in typed.filter(|&(_, &ty)| self.legality.of(ty) == Legal::Nowhere)
-            {
-                attributes.remove(Attributes::ZERO_EXTEND | Attributes::SIGN_EXTEND);
+        }
+        Ok(())
+    }
+
+    fn map_signature(&mut self, types: &mut Types, function: &mut Function) -> Result<()> {
+        for parameter in &mut function.parameters {
+            if let Some(storage) = parameter.storage {
+                parameter.storage = Some(self.memory(types, storage));
             }
         }
+        if self.legality.of_signature(&types[function.signature]) {
+            return Ok(());
+        }
+        let old = types[function.signature].clone();
+        let new = self.signature(types, function.signature)?;
+        let mut new = types[new].clone();
+        // Odd integers travel with their unused bits zero, whatever the input's convention.
+        let extensions = Attributes::ZERO_EXTEND | Attributes::SIGN_EXTEND;
+        for (index, parameter) in function.parameters.iter_mut().enumerate() {
+            if parameter.attributes.contains(Attributes::BY_VALUE) {
+                new.parameters[index] = old.parameters[index];
+            }
+            if self.legality.of(old.parameters[index]) == Legal::Nowhere {
+                parameter.attributes.remove(extensions);
+            }
+        }
+        if self.legality.of(old.result) == Legal::Nowhere {
+            function.attributes.remove(extensions);
+        }
+        function.signature = types.function(new);
         Ok(())
     }
 
@@ -262,14 +260,15 @@ impl StandIns {
                 Subject::Parameter(..) | Subject::Result(_) => self.value(types, claim.ty).ok(),
                 Subject::Global(_) | Subject::Member(..) => Some(self.memory(types, claim.ty)),
             };
-            mapped.map(|ty| claim.ty = ty).is_some()
+            if let Some(ty) = mapped {
+                claim.ty = ty;
+            }
+            mapped.is_some()
         });
-        for ty in debug
-            .records
-            .values_mut()
-            .filter_map(|record| record.operand_type.as_mut())
-        {
-            *ty = self.memory(types, *ty);
+        for record in debug.records.values_mut() {
+            if let Some(ty) = record.operand_type {
+                record.operand_type = Some(self.memory(types, ty));
+            }
         }
     }
 }
@@ -282,7 +281,8 @@ pub fn padded(types: &mut Types, mut definition: Struct) -> TypeId {
     }
     let members = std::mem::take(&mut definition.members);
     for group in members.chunks(limits::STRUCT_MEMBERS / 2) {
-        let (offset, last) = (group[0].offset, group[group.len() - 1]);
+        let offset = group[0].offset;
+        let last = group[group.len() - 1];
         let members = group
             .iter()
             .map(|member| Member {
@@ -291,15 +291,13 @@ pub fn padded(types: &mut Types, mut definition: Struct) -> TypeId {
             })
             .collect();
         let size = last.offset + types.size(last.ty) - offset;
-        let ty = padded(
-            types,
-            Struct {
-                members,
-                size,
-                packing: Packing::Packed,
-                ..Struct::default()
-            },
-        );
+        let inner = Struct {
+            members,
+            size,
+            packing: Packing::Packed,
+            ..Struct::default()
+        };
+        let ty = padded(types, inner);
         definition.members.push(Member { ty, offset });
     }
     padded(types, definition)

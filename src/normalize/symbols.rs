@@ -17,8 +17,8 @@ pub fn export_aliases(module: &mut Module) -> Result<()> {
             Some(&Constant::Global(global))
                 if module.globals[global].linkage == Linkage::Internal =>
             {
-                (module.globals[global].name, module.globals[global].linkage) =
-                    (name, Linkage::External);
+                module.globals[global].name = name;
+                module.globals[global].linkage = Linkage::External;
             }
             _ if is_library => {
                 let name = String::from_utf8_lossy(&name);
@@ -34,15 +34,19 @@ pub fn export_aliases(module: &mut Module) -> Result<()> {
     Ok(())
 }
 
+/// Exports a function that only calls `target`.
 fn forward(module: &mut Module, name: Name, target: FunctionId) -> Result<()> {
     let signature = module.types[module.functions[target].signature].clone();
     let wrapper = module.define(
         name.clone(),
         signature.result,
         &signature.parameters,
-        |b, parameters| {
-            let result = b.call(target, parameters);
-            b.finish((signature.result != TypeId::VOID).then_some(result))
+        |builder, parameters| {
+            let result = builder.call(target, parameters);
+            match signature.result {
+                TypeId::VOID => builder.finish(None),
+                _ => builder.finish(Some(result)),
+            }
         },
     )?;
     let body = std::mem::take(&mut module.functions[wrapper].body);
@@ -76,10 +80,10 @@ fn run_list(
     mode: ExecutionMode,
 ) -> Result<()> {
     module.globals[list].linkage = Linkage::Internal;
-    let mut functions = module.globals[list]
-        .initializer
-        .take()
-        .map_or(Ok(Vec::new()), |list| by_priority(module, list))?;
+    let Some(entries) = module.globals[list].initializer.take() else {
+        return Ok(());
+    };
+    let mut functions = by_priority(module, entries)?;
     if mode == ExecutionMode::Finalizer {
         functions.reverse();
     }
@@ -90,22 +94,20 @@ fn run_list(
         }
         [first, ..] => {
             // Named after a function of this module, so that linking several does not clash.
-            let name = [
-                format!("__llvm2spv_{mode:?}_").to_lowercase().as_bytes(),
-                &module.functions[first].name,
-            ]
-            .concat();
-            module.define(name.into(), TypeId::VOID, &[], |b, _| {
+            let prefix = format!("__llvm2spv_{mode:?}_").to_lowercase();
+            let name = [prefix.as_bytes(), &module.functions[first].name].concat();
+            module.define(name.into(), TypeId::VOID, &[], |builder, _| {
                 for &function in &functions {
-                    b.call(function, &[]);
+                    builder.call(function, &[]);
                 }
-                b.finish(None)
+                builder.finish(None)
             })?
         }
     };
     requirements.version(Version::V1_1)?;
     let kernel = &mut module.functions[kernel];
-    (kernel.is_kernel, kernel.linkage) = (true, Linkage::External);
+    kernel.is_kernel = true;
+    kernel.linkage = Linkage::External;
     kernel.execution_modes.push((mode, Vec::new()));
     Ok(())
 }

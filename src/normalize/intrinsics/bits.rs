@@ -11,155 +11,160 @@ use crate::ir::{Builder, Constant, IntPredicate, Op, Operands, Value};
 use crate::normalize::stand_ins::limb_type;
 
 pub(super) fn expand(
-    b: &mut Builder,
+    builder: &mut Builder,
     context: &mut Context,
     op: BitOp,
     call: &Call,
 ) -> Result<Value> {
     Ok(match op {
-        BitOp::CountOnes => count_ones(b, call[0]),
-        BitOp::LeadingZeros => leading_zeros(b, call[0]),
-        BitOp::TrailingZeros => trailing_zeros(b, call[0]),
-        BitOp::ReverseBytes => reverse(b, call[0], 8),
-        BitOp::ReverseBits => reverse_bits(b, context, call[0]),
-        BitOp::FunnelShift(direction) => funnel_shift(b, direction, call),
-        BitOp::CarrylessProduct => carryless_product(b, call[0], call[1])?,
+        BitOp::CountOnes => count_ones(builder, call[0]),
+        BitOp::LeadingZeros => leading_zeros(builder, call[0]),
+        BitOp::TrailingZeros => trailing_zeros(builder, call[0]),
+        BitOp::ReverseBytes => reverse(builder, call[0], 8),
+        BitOp::ReverseBits => reverse_bits(builder, context, call[0]),
+        BitOp::FunnelShift(direction) => funnel_shift(builder, direction, call),
+        BitOp::CarrylessProduct => carryless_product(builder, call[0], call[1])?,
     })
 }
 
 /// An integer as native ones, the lowest first, with zeros above it.
 
-fn limbs(b: &mut Builder, value: Value) -> Operands {
-    let bits = b.width(value);
-    let limb_bits = b.module.types.bits(limb_type(bits));
+fn limbs(builder: &mut Builder, value: Value) -> Operands {
+    let bits = builder.width(value);
+    let limb_bits = builder.module.types.bits(limb_type(bits));
     let limb = |start: u32| {
-        let shifted = b.shift(LShr, value, start);
-        b.with_width(shifted, limb_bits, Sign::Unsigned)
+        let shifted = builder.shift(LShr, value, start);
+        builder.with_width(shifted, limb_bits, Sign::Unsigned)
     };
     (0..bits).step_by(64).map(limb).collect()
 }
 
-pub fn count_ones(b: &mut Builder, value: Value) -> Value {
-    let counts: Operands = limbs(b, value)
+pub fn count_ones(builder: &mut Builder, value: Value) -> Value {
+    let counts: Operands = limbs(builder, value)
         .iter()
-        .map(|&limb| b.opencl(Cl::popcount, &[limb]))
+        .map(|&limb| builder.opencl(Cl::popcount, &[limb]))
         .collect();
-    let total = counts[1..]
-        .iter()
-        .fold(counts[0], |total, &count| b.binary(Add, total, count));
-    b.resize_as(total, b.type_of(value), Sign::Unsigned)
+    let mut total = counts[0];
+    for &count in &counts[1..] {
+        total = builder.binary(Add, total, count);
+    }
+    builder.resize_as(total, builder.type_of(value), Sign::Unsigned)
 }
 
 /// Counts the zeros from the end of the last limb, going on through each limb that is zero.
-fn count_zeros(b: &mut Builder, op: Cl, limbs: &[Value]) -> Value {
-    let mut count = b.opencl(op, &limbs[..1]);
+fn count_zeros(builder: &mut Builder, op: Cl, limbs: &[Value]) -> Value {
+    let mut count = builder.opencl(op, &limbs[..1]);
     for &limb in &limbs[1..] {
-        let within = b.opencl(op, &[limb]);
-        let through = b.binary_with(Add, count, 64);
-        let is_zero = b.icmp_with(IntPredicate::Eq, limb, 0);
-        count = b.select(is_zero, through, within);
+        let within = builder.opencl(op, &[limb]);
+        let through = builder.binary_with(Add, count, 64);
+        let is_zero = builder.icmp_with(IntPredicate::Eq, limb, 0);
+        count = builder.select(is_zero, through, within);
     }
     count
 }
 
-pub fn leading_zeros(b: &mut Builder, value: Value) -> Value {
-    let limbs = limbs(b, value);
-    let mut count = count_zeros(b, Cl::clz, &limbs);
-    let unused = b.width(count) * limbs.len() as u32 - b.width(value);
+pub fn leading_zeros(builder: &mut Builder, value: Value) -> Value {
+    let limbs = limbs(builder, value);
+    let mut count = count_zeros(builder, Cl::clz, &limbs);
+    let unused = builder.width(count) * limbs.len() as u32 - builder.width(value);
     if unused > 0 {
-        count = b.binary_with(Sub, count, unused.into());
+        count = builder.binary_with(Sub, count, unused.into());
     }
-    b.resize_as(count, b.type_of(value), Sign::Unsigned)
+    builder.resize_as(count, builder.type_of(value), Sign::Unsigned)
 }
 
-pub fn trailing_zeros(b: &mut Builder, value: Value) -> Value {
-    let mut limbs = limbs(b, value);
+pub fn trailing_zeros(builder: &mut Builder, value: Value) -> Value {
+    let mut limbs = limbs(builder, value);
     limbs.reverse();
-    let used = b.width(value) % b.width(limbs[0]);
+    let used = builder.width(value) % builder.width(limbs[0]);
     if used > 0 {
         // A one just above the value stops the count at its width.
-        limbs[0] = b.binary_with(Or, limbs[0], 1 << used);
+        limbs[0] = builder.binary_with(Or, limbs[0], 1 << used);
     }
-    let count = count_zeros(b, Cl::ctz, &limbs);
-    b.resize_as(count, b.type_of(value), Sign::Unsigned)
+    let count = count_zeros(builder, Cl::ctz, &limbs);
+    builder.resize_as(count, builder.type_of(value), Sign::Unsigned)
 }
 
-fn reverse_bits(b: &mut Builder, context: &mut Context, value: Value) -> Value {
-    let ty = b.type_of(value);
-    let is_legal = context.stand_ins.legal(&b.module.types, ty) == Legal::Everywhere;
+fn reverse_bits(builder: &mut Builder, context: &mut Context, value: Value) -> Value {
+    let ty = builder.type_of(value);
+    let is_legal = context.stand_ins.legal(&builder.module.types, ty) == Legal::Everywhere;
     if is_legal
         && context
             .requirements
             .try_capability(Capability::BitInstructions)
     {
-        b.push(Op::Core(spirv::Op::BitReverse), ty, &[value])
+        builder.push(Op::Core(spirv::Op::BitReverse), ty, &[value])
     } else {
-        reverse(b, value, 1)
+        reverse(builder, value, 1)
     }
 }
 
 /// Reverses the order of the groups of `unit` bits.
-pub fn reverse(b: &mut Builder, value: Value, unit: u32) -> Value {
-    let limbs = limbs(b, value);
-    let (bits, total) = (b.width(value), b.width(limbs[0]) * limbs.len() as u32);
+pub fn reverse(builder: &mut Builder, value: Value, unit: u32) -> Value {
+    let limbs = limbs(builder, value);
+    let bits = builder.width(value);
+    let total = builder.width(limbs[0]) * limbs.len() as u32;
     let mut whole = None;
     for (index, &limb) in limbs.iter().rev().enumerate() {
-        let reversed = reverse_native(b, limb, unit);
-        let widened = b.with_width(reversed, total, Sign::Unsigned);
-        let placed = b.shift(Shl, widened, 64 * index as u32);
-        whole = Some(whole.map_or(placed, |lower| b.binary(Or, lower, placed)));
+        let reversed = reverse_native(builder, limb, unit);
+        let widened = builder.with_width(reversed, total, Sign::Unsigned);
+        let placed = builder.shift(Shl, widened, 64 * index as u32);
+        whole = Some(match whole {
+            Some(lower) => builder.binary(Or, lower, placed),
+            None => placed,
+        });
     }
-    let aligned = b.shift(LShr, whole.unwrap_or(value), total - bits);
-    b.with_width(aligned, bits, Sign::Unsigned)
+    let aligned = builder.shift(LShr, whole.unwrap_or(value), total - bits);
+    builder.with_width(aligned, bits, Sign::Unsigned)
 }
 
 /// Swaps neighbouring groups, doubling their size. Drivers know this as a byte or bit swap.
-fn reverse_native(b: &mut Builder, mut value: Value, unit: u32) -> Value {
-    for step in unit.ilog2()..b.width(value).ilog2() {
+fn reverse_native(builder: &mut Builder, mut value: Value, unit: u32) -> Value {
+    for step in unit.ilog2()..builder.width(value).ilog2() {
         let group = 1 << step;
-        let lower_groups = b.pattern(b.type_of(value), |bit| bit & group == 0);
-        let lower = b.binary(And, value, lower_groups);
-        let upper = b.shift(LShr, value, group);
-        let raised = b.shift(Shl, lower, group);
-        let lowered = b.binary(And, upper, lower_groups);
-        value = b.binary(Or, raised, lowered);
+        let lower_groups = builder.pattern(builder.type_of(value), |bit| bit & group == 0);
+        let lower = builder.binary(And, value, lower_groups);
+        let upper = builder.shift(LShr, value, group);
+        let raised = builder.shift(Shl, lower, group);
+        let lowered = builder.binary(And, upper, lower_groups);
+        value = builder.binary(Or, raised, lowered);
     }
     value
 }
 
 /// The number in every lane of a constant.
-fn uniform_constant(b: &Builder, value: Value) -> Option<u64> {
-    match b.module.constants.get(value)? {
+fn uniform_constant(builder: &Builder, value: Value) -> Option<u64> {
+    match builder.module.constants.get(value)? {
         Constant::Composite(lanes) if lanes.iter().all(|&lane| lane == lanes[0]) => {
-            b.module.constants.bits(lanes[0])
+            builder.module.constants.bits(lanes[0])
         }
-        _ => b.module.constants.bits(value),
+        _ => builder.module.constants.bits(value),
     }
 }
 
 /// Shifts two integers that stand side by side, and gives the half that the shift moves toward.
-fn funnel_shift(b: &mut Builder, direction: BinaryOp, call: &Call) -> Value {
+fn funnel_shift(builder: &mut Builder, direction: BinaryOp, call: &Call) -> Value {
     let halves = [call[0], call[1]];
-    let bits = b.width(call[0]);
+    let bits = builder.width(call[0]);
     if bits == 1 {
-        return funnel_shift_by_constant(b, direction, halves, 0);
+        return funnel_shift_by_constant(builder, direction, halves, 0);
     }
-    match uniform_constant(b, call[2]) {
+    match uniform_constant(builder, call[2]) {
         Some(amount) => {
             let amount = (amount % u64::from(bits)) as u32;
-            funnel_shift_by_constant(b, direction, halves, amount)
+            funnel_shift_by_constant(builder, direction, halves, amount)
         }
-        None => funnel_shift_by_variable(b, direction, halves, call[2]),
+        None => funnel_shift_by_variable(builder, direction, halves, call[2]),
     }
 }
 
 fn funnel_shift_by_constant(
-    b: &mut Builder,
+    builder: &mut Builder,
     direction: BinaryOp,
     [high, low]: [Value; 2],
     amount: u32,
 ) -> Value {
-    let bits = b.width(high);
+    let bits = builder.width(high);
     let leftward = match (direction, amount) {
         (Shl, 0) => return high,
         (_, 0) => return low,
@@ -167,58 +172,58 @@ fn funnel_shift_by_constant(
         _ => bits - amount,
     };
     if high == low && is_native_width(bits) {
-        let amount = b.number(b.type_of(high), leftward.into());
-        return b.opencl(Cl::rotate, &[high, amount]);
+        let amount = builder.number(builder.type_of(high), leftward.into());
+        return builder.opencl(Cl::rotate, &[high, amount]);
     }
-    let upper = b.shift(Shl, high, leftward);
-    let lower = b.shift(LShr, low, bits - leftward);
-    b.binary(Or, upper, lower)
+    let upper = builder.shift(Shl, high, leftward);
+    let lower = builder.shift(LShr, low, bits - leftward);
+    builder.binary(Or, upper, lower)
 }
 
 fn funnel_shift_by_variable(
-    b: &mut Builder,
+    builder: &mut Builder,
     direction: BinaryOp,
     [high, low]: [Value; 2],
     amount: Value,
 ) -> Value {
-    let ty = b.type_of(high);
-    let bits = b.width(high);
+    let ty = builder.type_of(high);
+    let bits = builder.width(high);
     if high == low && is_native_width(bits) {
-        let zero = b.zero(ty);
+        let zero = builder.zero(ty);
         let leftward = match direction {
             Shl => amount,
-            _ => b.binary(Sub, zero, amount),
+            _ => builder.binary(Sub, zero, amount),
         };
-        return b.opencl(Cl::rotate, &[high, leftward]);
+        return builder.opencl(Cl::rotate, &[high, leftward]);
     }
-    let width = b.number(ty, bits.into());
-    let last = b.number(ty, (bits - 1).into());
+    let width = builder.number(ty, bits.into());
+    let last = builder.number(ty, (bits - 1).into());
     let amount = if bits.is_power_of_two() {
-        b.binary(And, amount, last)
+        builder.binary(And, amount, last)
     } else {
-        b.binary(URem, amount, width)
+        builder.binary(URem, amount, width)
     };
     let (near, far, opposite) = match direction {
         Shl => (high, low, LShr),
         _ => (low, high, Shl),
     };
     // The far side moves in two steps, since a shift by the whole width is undefined.
-    let rest = b.binary(Sub, last, amount);
-    let far = b.shift(opposite, far, 1);
-    let near = b.binary(direction, near, amount);
-    let far = b.binary(opposite, far, rest);
-    b.binary(Or, near, far)
+    let rest = builder.binary(Sub, last, amount);
+    let far = builder.shift(opposite, far, 1);
+    let near = builder.binary(direction, near, amount);
+    let far = builder.binary(opposite, far, rest);
+    builder.binary(Or, near, far)
 }
 
-fn carryless_product(b: &mut Builder, left: Value, right: Value) -> Result<Value> {
-    let ty = b.type_of(left);
-    let mut sum = b.zero(ty);
-    for position in 0..b.width(left) {
-        b.check_growth()?;
-        let mask = b.pattern(ty, |bit| bit == position);
-        let power = b.binary(And, right, mask);
-        let term = b.binary(Mul, left, power);
-        sum = b.binary(Xor, sum, term);
+fn carryless_product(builder: &mut Builder, left: Value, right: Value) -> Result<Value> {
+    let ty = builder.type_of(left);
+    let mut sum = builder.zero(ty);
+    for position in 0..builder.width(left) {
+        builder.check_growth()?;
+        let mask = builder.pattern(ty, |bit| bit == position);
+        let power = builder.binary(And, right, mask);
+        let term = builder.binary(Mul, left, power);
+        sum = builder.binary(Xor, sum, term);
     }
     Ok(sum)
 }

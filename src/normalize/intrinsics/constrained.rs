@@ -9,7 +9,7 @@ use crate::ir::intrinsics::{FloatOp, Lanewise, Sign};
 use crate::ir::{Builder, CastOp, Decoration, Operands, TypeId, Value};
 
 pub(super) fn expand(
-    b: &mut Builder,
+    builder: &mut Builder,
     context: &mut Context,
     op: Lanewise,
     mut call: Call,
@@ -21,15 +21,15 @@ pub(super) fn expand(
     if !reads_metadata {
         let value_count = call
             .arguments
-            .partition_point(|&argument| b.type_of(argument) != TypeId::VOID);
-        if directed_rounding(call.text(b, value_count))?.is_some() {
+            .partition_point(|&argument| builder.type_of(argument) != TypeId::VOID);
+        if directed_rounding(call.text(builder, value_count))?.is_some() {
             return Err(Error::unsupported(
                 "OpenCL's arithmetic can only round to nearest",
             ));
         }
         call.arguments.truncate(value_count);
     }
-    lanewise::expand(b, context, op, &call)
+    lanewise::expand(builder, context, op, &call)
 }
 
 fn directed_rounding(text: Option<&[u8]>) -> Result<Option<FPRoundingMode>> {
@@ -45,12 +45,12 @@ fn directed_rounding(text: Option<&[u8]>) -> Result<Option<FPRoundingMode>> {
 }
 
 /// A conversion to a float, with the rounding mode as its second argument.
-pub(super) fn convert(b: &mut Builder, op: CastOp, call: &Call) -> Result<Value> {
-    let mode = match directed_rounding(call.text(b, 1))? {
-        Some(mode) if b.type_of(call[0]) != call.ty => mode,
-        _ => return Ok(b.cast(op, call[0], call.ty)),
+pub(super) fn convert(builder: &mut Builder, op: CastOp, call: &Call) -> Result<Value> {
+    let mode = match directed_rounding(call.text(builder, 1))? {
+        Some(mode) if builder.type_of(call[0]) != call.ty => mode,
+        _ => return Ok(builder.cast(op, call[0], call.ty)),
     };
-    let bits = b.width(call[0]);
+    let bits = builder.width(call[0]);
     if bits > 64 {
         return Err(Error::unsupported(
             "an integer of over 64 bits can only be rounded to nearest",
@@ -58,20 +58,20 @@ pub(super) fn convert(b: &mut Builder, op: CastOp, call: &Call) -> Result<Value>
     }
     let native_bits = bits.next_power_of_two().max(8);
     let source = match op {
-        CastOp::SiToFp => b.with_width(call[0], native_bits, Sign::Signed),
-        CastOp::UiToFp => b.with_width(call[0], native_bits, Sign::Unsigned),
+        CastOp::SiToFp => builder.with_width(call[0], native_bits, Sign::Signed),
+        CastOp::UiToFp => builder.with_width(call[0], native_bits, Sign::Unsigned),
         _ => call[0],
     };
     // Lane by lane, so that no later pass replaces a decorated instruction.
-    let element = b.module.types.scalar(call.ty);
-    let lanes: Operands = b
+    let element = builder.module.types.scalar(call.ty);
+    let lanes: Operands = builder
         .lanes_of(source)
         .iter()
-        .map(|&lane| b.cast(op, lane, element))
+        .map(|&lane| builder.cast(op, lane, element))
         .collect();
     let decoration = Decoration::new(spirv::Decoration::FPRoundingMode, &[mode as u32]);
     for id in lanes.iter().filter_map(|lane| lane.as_inst()) {
-        b.body.decorations.push((id, decoration.clone()));
+        builder.body.decorations.push((id, decoration.clone()));
     }
-    Ok(b.of_lanes(call.ty, &lanes))
+    Ok(builder.of_lanes(call.ty, &lanes))
 }

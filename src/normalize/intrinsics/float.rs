@@ -13,48 +13,50 @@ use crate::normalize::allocas;
 use crate::options::FpContract;
 
 pub(super) fn expand(
-    b: &mut Builder,
+    builder: &mut Builder,
     context: &mut Context,
     op: FloatOp,
     call: &Call,
 ) -> Result<Value> {
     Ok(match op {
-        FloatOp::MultiplyAdd => multiply_add(b, context.options.fp_contract, call),
-        FloatOp::Extreme(which) => extreme(b, which, call[0], call[1], call.flags),
-        FloatOp::ExtremeNumber(which) => extreme_number(b, which, call[0], call[1], call.flags),
-        FloatOp::RoundToInteger(rounding) => round_to_integer(b, rounding, call),
-        FloatOp::SaturateToInteger(sign) => saturate_to_integer(b, sign, call),
-        FloatOp::Convert(op) => constrained::convert(b, op, call)?,
-        FloatOp::WithExponent(op) => with_exponent(b, op, call),
-        FloatOp::Split(op) => split(b, op, call),
-        FloatOp::Both(first, second) => both(b, [first, second], call),
-        FloatOp::IsClass => is_class(b, call)?,
-        FloatOp::Canonicalize => canonicalize(b, call),
-        FloatOp::Fence => fence(b, call),
+        FloatOp::MultiplyAdd => multiply_add(builder, context.options.fp_contract, call),
+        FloatOp::Extreme(which) => extreme(builder, which, call[0], call[1], call.flags),
+        FloatOp::ExtremeNumber(which) => {
+            extreme_number(builder, which, call[0], call[1], call.flags)
+        }
+        FloatOp::RoundToInteger(rounding) => round_to_integer(builder, rounding, call),
+        FloatOp::SaturateToInteger(sign) => saturate_to_integer(builder, sign, call),
+        FloatOp::Convert(op) => constrained::convert(builder, op, call)?,
+        FloatOp::WithExponent(op) => with_exponent(builder, op, call),
+        FloatOp::Split(op) => split(builder, op, call),
+        FloatOp::Both(first, second) => both(builder, [first, second], call),
+        FloatOp::IsClass => is_class(builder, call)?,
+        FloatOp::Canonicalize => canonicalize(builder, call),
+        FloatOp::Fence => fence(builder, call),
         FloatOp::ToHalfBits => {
-            let half = b.cast(CastOp::FpResize, call[0], TypeId::F16);
-            b.bits_of(half)
+            let half = builder.cast(CastOp::FpResize, call[0], TypeId::F16);
+            builder.bits_of(half)
         }
         FloatOp::FromHalfBits => {
-            let half = b.bits_as(call[0], TypeId::F16);
-            b.cast(CastOp::FpResize, half, call.ty)
+            let half = builder.bits_as(call[0], TypeId::F16);
+            builder.cast(CastOp::FpResize, half, call.ty)
         }
     })
 }
 
-fn multiply_add(b: &mut Builder, contract: FpContract, call: &Call) -> Value {
+fn multiply_add(builder: &mut Builder, contract: FpContract, call: &Call) -> Value {
     let ty = call.ty;
     if contract != FpContract::Off {
-        return b.push_flagged(Op::OpenCl(Cl::mad), ty, &call.arguments, call.flags);
+        return builder.push_flagged(Op::OpenCl(Cl::mad), ty, &call.arguments, call.flags);
     }
     let flags = call.flags - Flags::CONTRACT;
-    let product = b.push_flagged(Op::Binary(BinaryOp::FMul), ty, &[call[0], call[1]], flags);
-    b.push_flagged(Op::Binary(BinaryOp::FAdd), ty, &[product, call[2]], flags)
+    let product = builder.push_flagged(Op::Binary(BinaryOp::FMul), ty, &[call[0], call[1]], flags);
+    builder.push_flagged(Op::Binary(BinaryOp::FAdd), ty, &[product, call[2]], flags)
 }
 
 /// The minimum or maximum that prefers a number to NaN, and takes -0 to be less than +0.
 pub fn extreme_number(
-    b: &mut Builder,
+    builder: &mut Builder,
     which: Extreme,
     left: Value,
     right: Value,
@@ -64,135 +66,144 @@ pub fn extreme_number(
         Extreme::Min => (Cl::fmin, BinaryOp::Or),
         Extreme::Max => (Cl::fmax, BinaryOp::And),
     };
-    let ty = b.type_of(left);
-    let result = b.push_flagged(Op::OpenCl(op), ty, &[left, right], flags);
+    let ty = builder.type_of(left);
+    let result = builder.push_flagged(Op::OpenCl(op), ty, &[left, right], flags);
     let is_nonzero = |value: Value| {
-        let without_sign = |bits: u64| bits << (65 - b.width(value));
-        let bits = b.module.constants.bits(value);
+        let without_sign = |bits: u64| bits << (65 - builder.width(value));
+        let bits = builder.module.constants.bits(value);
         bits.is_some_and(|bits| without_sign(bits) != 0)
     };
     if flags.contains(Flags::NO_SIGNED_ZEROS) || is_nonzero(left) || is_nonzero(right) {
         return result;
     }
     // OpenCL may give either zero. Operands that compare equal differ at most in their sign.
-    let (left_bits, right_bits) = (b.bits_of(left), b.bits_of(right));
-    let merged = b.binary(merge, left_bits, right_bits);
-    let (merged, are_equal) = (
-        b.bits_as(merged, ty),
-        b.fcmp(FloatPredicate::Oeq, left, right),
-    );
-    b.select(are_equal, merged, result)
+    let left_bits = builder.bits_of(left);
+    let right_bits = builder.bits_of(right);
+    let merged = builder.binary(merge, left_bits, right_bits);
+    let merged = builder.bits_as(merged, ty);
+    let are_equal = builder.fcmp(FloatPredicate::Oeq, left, right);
+    builder.select(are_equal, merged, result)
 }
 
 /// The minimum or maximum that is NaN if an operand is.
-pub fn extreme(b: &mut Builder, which: Extreme, left: Value, right: Value, flags: Flags) -> Value {
-    let number = extreme_number(b, which, left, right, flags);
+pub fn extreme(
+    builder: &mut Builder,
+    which: Extreme,
+    left: Value,
+    right: Value,
+    flags: Flags,
+) -> Value {
+    let number = extreme_number(builder, which, left, right, flags);
     if flags.contains(Flags::NO_NANS) {
         return number;
     }
-    let (has_nan, nan) = (
-        b.fcmp(FloatPredicate::Uno, left, right),
-        b.binary(BinaryOp::FAdd, left, right),
-    );
-    b.select(has_nan, nan, number)
+    let has_nan = builder.fcmp(FloatPredicate::Uno, left, right);
+    let nan = builder.binary(BinaryOp::FAdd, left, right);
+    builder.select(has_nan, nan, number)
 }
 
-fn round_to_integer(b: &mut Builder, rounding: Cl, call: &Call) -> Value {
-    let rounded = b.opencl(rounding, &[call[0]]);
-    b.cast(CastOp::FpToSi, rounded, call.ty)
+fn round_to_integer(builder: &mut Builder, rounding: Cl, call: &Call) -> Value {
+    let rounded = builder.opencl(rounding, &[call[0]]);
+    builder.cast(CastOp::FpToSi, rounded, call.ty)
 }
 
-fn saturate_to_integer(b: &mut Builder, sign: Sign, call: &Call) -> Value {
+fn saturate_to_integer(builder: &mut Builder, sign: Sign, call: &Call) -> Value {
     let value = call[0];
-    let float = b.type_of(value);
-    let bits = b.module.types.bits(b.module.types.scalar(call.ty));
-    let (least, greatest) = b.bounds(call.ty, bits, sign);
+    let float = builder.type_of(value);
+    let bits = builder
+        .module
+        .types
+        .bits(builder.module.types.scalar(call.ty));
+    let (least, greatest) = builder.bounds(call.ty, bits, sign);
     let (upper, lower, op) = match sign {
         Sign::Signed => (
-            b.power_of_two(float, bits - 1),
-            b.minus_power_of_two(float, bits - 1),
+            builder.power_of_two(float, bits - 1),
+            builder.minus_power_of_two(float, bits - 1),
             CastOp::FpToSi,
         ),
-        Sign::Unsigned => (b.power_of_two(float, bits), b.zero(float), CastOp::FpToUi),
+        Sign::Unsigned => (
+            builder.power_of_two(float, bits),
+            builder.zero(float),
+            CastOp::FpToUi,
+        ),
     };
-    let is_above = b.fcmp(FloatPredicate::Oge, value, upper);
-    let is_below = b.fcmp(FloatPredicate::Ole, value, lower);
-    let is_nan = b.fcmp(FloatPredicate::Uno, value, value);
-    let zero = b.zero(call.ty);
-    let result = b.cast(op, value, call.ty);
-    let result = b.select(is_above, greatest, result);
-    let result = b.select(is_below, least, result);
-    b.select(is_nan, zero, result)
+    let is_above = builder.fcmp(FloatPredicate::Oge, value, upper);
+    let is_below = builder.fcmp(FloatPredicate::Ole, value, lower);
+    let is_nan = builder.fcmp(FloatPredicate::Uno, value, value);
+    let zero = builder.zero(call.ty);
+    let result = builder.cast(op, value, call.ty);
+    let result = builder.select(is_above, greatest, result);
+    let result = builder.select(is_below, least, result);
+    builder.select(is_nan, zero, result)
 }
 
 /// `pown` or `ldexp`, which take a 32-bit exponent for each lane.
-fn with_exponent(b: &mut Builder, op: Cl, call: &Call) -> Value {
-    let mut exponent = b.with_width(call[1], 32, Sign::Signed);
-    if b.width(call[1]) > 32 {
+fn with_exponent(builder: &mut Builder, op: Cl, call: &Call) -> Value {
+    let mut exponent = builder.with_width(call[1], 32, Sign::Signed);
+    if builder.width(call[1]) > 32 {
         // A negative base still needs to know whether the exponent is odd.
-        let (clamped, parity) = (
-            integer::clamp_to_width(b, call[1], 32, Sign::Signed),
-            b.binary_with(BinaryOp::And, exponent, 1),
-        );
-        let even = b.binary_with(BinaryOp::And, clamped, -2);
-        exponent = b.binary(BinaryOp::Or, even, parity);
+        let clamped = integer::clamp_to_width(builder, call[1], 32, Sign::Signed);
+        let parity = builder.binary_with(BinaryOp::And, exponent, 1);
+        let even = builder.binary_with(BinaryOp::And, clamped, -2);
+        exponent = builder.binary(BinaryOp::Or, even, parity);
     }
-    let exponent = b.splat(exponent, call.ty);
-    b.push_flagged(Op::OpenCl(op), call.ty, &[call[0], exponent], call.flags)
+    let exponent = builder.splat(exponent, call.ty);
+    builder.push_flagged(Op::OpenCl(op), call.ty, &[call[0], exponent], call.flags)
 }
 
 /// `frexp` or `modf`, which in OpenCL give their second result through a pointer.
-fn split(b: &mut Builder, op: Cl, call: &Call) -> Value {
-    let float = b.type_of(call[0]);
+fn split(builder: &mut Builder, op: Cl, call: &Call) -> Value {
+    let float = builder.type_of(call[0]);
     let second = if op == Cl::frexp {
         TypeId::I32
     } else {
-        b.module.types.scalar(float)
+        builder.module.types.scalar(float)
     };
-    let variable = allocas::temporary(b, second, 1);
-    let align = b.module.types.align(second) as u32;
+    let variable = allocas::temporary(builder, second, 1);
+    let align = builder.module.types.align(second) as u32;
     let mut firsts = Operands::new();
     let mut seconds = Operands::new();
-    for lane in b.lanes_of(call[0]) {
-        let pointer = b.view(variable, second);
-        firsts.push(b.opencl(op, &[lane, pointer]));
-        seconds.push(b.load(second, variable, align, Flags::empty()));
+    for lane in builder.lanes_of(call[0]) {
+        let pointer = builder.view(variable, second);
+        firsts.push(builder.opencl(op, &[lane, pointer]));
+        seconds.push(builder.load(second, variable, align, Flags::empty()));
     }
-    let second_type = b.module.types.shaped_like(float, second);
-    let (first, second) = (
-        b.of_lanes(float, &firsts),
-        b.of_lanes(second_type, &seconds),
-    );
-    let wanted = b
+    let second_type = builder.module.types.shaped_like(float, second);
+    let first = builder.of_lanes(float, &firsts);
+    let second = builder.of_lanes(second_type, &seconds);
+    let wanted = builder
         .module
         .types
         .part(call.ty, 1)
         .map_or(second_type, |member| member.ty);
-    let second = b.resize_as(second, wanted, Sign::Signed);
-    b.construct(call.ty, &[first, second])
+    let second = builder.resize_as(second, wanted, Sign::Signed);
+    builder.construct(call.ty, &[first, second])
 }
 
-fn both(b: &mut Builder, ops: [Cl; 2], call: &Call) -> Value {
-    let results = ops.map(|op| b.opencl(op, &[call[0]]));
-    b.construct(call.ty, &results)
+fn both(builder: &mut Builder, ops: [Cl; 2], call: &Call) -> Value {
+    let results = ops.map(|op| builder.opencl(op, &[call[0]]));
+    builder.construct(call.ty, &results)
 }
 
-fn canonicalize(b: &mut Builder, call: &Call) -> Value {
+fn canonicalize(builder: &mut Builder, call: &Call) -> Value {
     // Drivers fold a multiplication by one away, so a signalling NaN is made quiet by hand.
-    let (bits, is_nan) = (
-        b.bits_of(call[0]),
-        b.fcmp(FloatPredicate::Uno, call[0], call[0]),
+    let bits = builder.bits_of(call[0]);
+    let is_nan = builder.fcmp(FloatPredicate::Uno, call[0], call[0]);
+    let quiet = builder.binary_with(
+        BinaryOp::Or,
+        bits,
+        1 << (fraction_bits(builder.width(bits)) - 1),
     );
-    let quiet = b.binary_with(BinaryOp::Or, bits, 1 << (fraction_bits(b.width(bits)) - 1));
-    let (quiet, one) = (b.bits_as(quiet, call.ty), b.power_of_two(call.ty, 0));
-    let number = b.binary(BinaryOp::FMul, call[0], one);
-    b.select(is_nan, quiet, number)
+    let quiet = builder.bits_as(quiet, call.ty);
+    let one = builder.power_of_two(call.ty, 0);
+    let number = builder.binary(BinaryOp::FMul, call[0], one);
+    builder.select(is_nan, quiet, number)
 }
 
 /// A driver cannot fuse or regroup across an operation that permits neither.
-fn fence(b: &mut Builder, call: &Call) -> Value {
+fn fence(builder: &mut Builder, call: &Call) -> Value {
     if let Some(id) = call[0].as_inst() {
-        b.body[id]
+        builder.body[id]
             .flags
             .remove(Flags::REASSOCIATE | Flags::CONTRACT);
     }
@@ -200,12 +211,15 @@ fn fence(b: &mut Builder, call: &Call) -> Value {
 }
 
 /// Tests the bits, so that a device that flushes subnormal numbers still tells them from zero.
-fn is_class(b: &mut Builder, call: &Call) -> Result<Value> {
-    let classes = call.immediate(b, 1)?;
-    let (bits, width) = (b.bits_of(call[0]), b.width(call[0]));
-    let (sign, normal) = (1i64 << (width - 1), 1i64 << fraction_bits(width));
+fn is_class(builder: &mut Builder, call: &Call) -> Result<Value> {
+    let classes = call.immediate(builder, 1)?;
+    let bits = builder.bits_of(call[0]);
+    let width = builder.width(call[0]);
+    let sign = 1i64 << (width - 1);
+    let normal = 1i64 << fraction_bits(width);
     let infinity = (2 * i64::from(exponent_bias(width)) + 1) * normal;
-    let (quiet, greatest) = (infinity + normal / 2, sign.wrapping_sub(1));
+    let quiet = infinity + normal / 2;
+    let greatest = sign.wrapping_sub(1);
     // The magnitudes of a class, with its bit in the mask for a positive and for a negative value.
     let ranges = [
         (infinity + 1, quiet - 1, 0, 0),
@@ -221,13 +235,14 @@ fn is_class(b: &mut Builder, call: &Call) -> Result<Value> {
             (0, 0) => continue,
             (_, 0) => (bits, first),
             (0, _) => (bits, first | sign),
-            _ => (b.binary_with(BinaryOp::And, bits, greatest), first),
+            _ => (builder.binary_with(BinaryOp::And, bits, greatest), first),
         };
-        let distance = b.binary_with(BinaryOp::Sub, tested, start);
-        let is_within = b.icmp_with(IntPredicate::Ule, distance, last - first);
-        result = Some(result.map_or(is_within, |earlier| {
-            b.binary(BinaryOp::Or, earlier, is_within)
-        }));
+        let distance = builder.binary_with(BinaryOp::Sub, tested, start);
+        let is_within = builder.icmp_with(IntPredicate::Ule, distance, last - first);
+        result = Some(match result {
+            Some(earlier) => builder.binary(BinaryOp::Or, earlier, is_within),
+            None => is_within,
+        });
     }
-    Ok(result.unwrap_or_else(|| b.zero(call.ty)))
+    Ok(result.unwrap_or_else(|| builder.zero(call.ty)))
 }

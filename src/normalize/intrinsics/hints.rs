@@ -10,93 +10,96 @@ use crate::ir::{Builder, CastOp, Constant, Op, TypeId, Value};
 use crate::limits;
 
 pub(super) fn expand(
-    b: &mut Builder,
+    builder: &mut Builder,
     context: &mut Context,
     op: HintOp,
     call: &Call,
 ) -> Result<Option<Value>> {
     Ok(match op {
         HintOp::Assume => {
-            assume(b, context, call[0]);
+            assume(builder, context, call[0]);
             None
         }
-        HintOp::Expect => Some(expect(b, context, call)),
-        HintOp::ObjectSize => Some(object_size(b, call)?),
-        HintOp::IsConstant => Some(is_constant(b, call)),
-        HintOp::Always(number) => Some(b.number(call.ty, number)),
+        HintOp::Expect => Some(expect(builder, context, call)),
+        HintOp::ObjectSize => Some(object_size(builder, call)?),
+        HintOp::IsConstant => Some(is_constant(builder, call)),
+        HintOp::Always(number) => Some(builder.number(call.ty, number)),
         HintOp::Identity => Some(call[0]),
         // `return_at_traps` has already made a return of it.
         HintOp::Trap => None,
         HintOp::Ignored if call.ty == TypeId::VOID => None,
-        HintOp::Ignored => Some(b.zero(call.ty)),
+        HintOp::Ignored => Some(builder.zero(call.ty)),
     })
 }
 
-fn assume(b: &mut Builder, context: &mut Context, condition: Value) {
+fn assume(builder: &mut Builder, context: &mut Context, condition: Value) {
     if context
         .requirements
         .try_capability(Capability::ExpectAssumeKHR)
     {
         let op = Op::Core(spirv::Op::AssumeTrueKHR);
-        b.push(op, TypeId::VOID, &[condition]);
+        builder.push(op, TypeId::VOID, &[condition]);
     }
 }
 
-fn expect(b: &mut Builder, context: &mut Context, call: &Call) -> Value {
-    let is_legal = context.stand_ins.legal(&b.module.types, call.ty) != Legal::Nowhere;
+fn expect(builder: &mut Builder, context: &mut Context, call: &Call) -> Value {
+    let is_legal = context.stand_ins.legal(&builder.module.types, call.ty) != Legal::Nowhere;
     if is_legal
         && context
             .requirements
             .try_capability(Capability::ExpectAssumeKHR)
     {
-        b.push(Op::Core(spirv::Op::ExpectKHR), call.ty, &[call[0], call[1]])
+        builder.push(Op::Core(spirv::Op::ExpectKHR), call.ty, &[call[0], call[1]])
     } else {
         call[0]
     }
 }
 
-fn is_constant(b: &mut Builder, call: &Call) -> Value {
+fn is_constant(builder: &mut Builder, call: &Call) -> Value {
     let is_manifest = matches!(
-        b.module.constants.get(call[0]),
+        builder.module.constants.get(call[0]),
         Some(Constant::Bits(_) | Constant::Wide(_) | Constant::Null | Constant::Data(_))
     );
-    b.number(call.ty, is_manifest.into())
+    builder.number(call.ty, is_manifest.into())
 }
 
-fn object_size(b: &mut Builder, call: &Call) -> Result<Value> {
-    let wants_upper_bound = call.immediate(b, 1)? == 0;
+fn object_size(builder: &mut Builder, call: &Call) -> Result<Value> {
+    let wants_upper_bound = call.immediate(builder, 1)? == 0;
     let unknown = if wants_upper_bound { -1 } else { 0 };
-    Ok(b.number(call.ty, bytes_left(b, call[0]).unwrap_or(unknown)))
+    Ok(builder.number(call.ty, bytes_left(builder, call[0]).unwrap_or(unknown)))
 }
 
 /// The bytes from a pointer to the end of its variable, if it is a constant offset into one.
-fn bytes_left(b: &Builder, pointer: Value) -> Option<i64> {
-    let (storage, offset) = place_in_variable(b, pointer)?;
+fn bytes_left(builder: &Builder, pointer: Value) -> Option<i64> {
+    let (storage, offset) = place_in_variable(builder, pointer)?;
     if offset < 0 {
         return Some(0);
     }
-    Some((b.module.types.size(storage) as i64 - offset).max(0))
+    Some((builder.module.types.size(storage) as i64 - offset).max(0))
 }
 
 /// The type of the variable that a pointer points into, and the offset.
-fn place_in_variable(b: &Builder, mut pointer: Value) -> Option<(TypeId, i64)> {
+fn place_in_variable(builder: &Builder, mut pointer: Value) -> Option<(TypeId, i64)> {
     let mut offset = 0i64;
     // An unknown size is always a right answer, so a long search may give up.
     for _ in 0..limits::NESTING {
         let Some(id) = pointer.as_inst() else {
-            let &Constant::Global(global) = b.module.constants.get(pointer)? else {
+            let &Constant::Global(global) = builder.module.constants.get(pointer)? else {
                 return None;
             };
-            let global = &b.module.globals[global];
+            let global = &builder.module.globals[global];
             // The type of an import may be shorter than its definition.
             global.initializer?;
             return Some((global.storage, offset));
         };
-        match (b.body[id].op, b.body.operands(id)) {
+        match (builder.body[id].op, builder.body.operands(id)) {
             (Op::Alloca { storage, .. }, []) => return Some((storage, offset)),
             (Op::Cast(CastOp::Space | CastOp::Bitcast), &[base]) => pointer = base,
             (Op::Offset { stride, .. }, &[base, index]) => {
-                let index = b.module.constants.signed(&b.module.types, index)?;
+                let index = builder
+                    .module
+                    .constants
+                    .signed(&builder.module.types, index)?;
                 offset = offset.checked_add(index.checked_mul(stride as i64)?)?;
                 pointer = base;
             }

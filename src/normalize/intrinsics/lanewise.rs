@@ -6,42 +6,44 @@ use crate::ir::intrinsics::Lanewise;
 use crate::ir::{Builder, Flags, FloatPredicate, IntPredicate, Operands, Value};
 
 pub(super) fn expand(
-    b: &mut Builder,
+    builder: &mut Builder,
     context: &mut Context,
     op: Lanewise,
     call: &Call,
 ) -> Result<Value> {
     match op {
-        Lanewise::Instruction(op) => Ok(b.push_flagged(op, call.ty, &call.arguments, call.flags)),
+        Lanewise::Instruction(op) => {
+            Ok(builder.push_flagged(op, call.ty, &call.arguments, call.flags))
+        }
         Lanewise::CompareIntegers => {
-            let predicate = int_predicate(call.text(b, 2))?;
-            Ok(b.icmp(predicate, call[0], call[1]))
+            let predicate = int_predicate(call.text(builder, 2))?;
+            Ok(builder.icmp(predicate, call[0], call[1]))
         }
         Lanewise::CompareFloats => {
-            let predicate = float_predicate(call.text(b, 2))?;
-            Ok(b.fcmp(predicate, call[0], call[1]))
+            let predicate = float_predicate(call.text(builder, 2))?;
+            Ok(builder.fcmp(predicate, call[0], call[1]))
         }
-        Lanewise::Integer(op) => integer::expand(b, op, call),
-        Lanewise::Bits(op) => bits::expand(b, context, op, call),
-        Lanewise::Float(op) => float::expand(b, context, op, call),
+        Lanewise::Integer(op) => integer::expand(builder, op, call),
+        Lanewise::Bits(op) => bits::expand(builder, context, op, call),
+        Lanewise::Float(op) => float::expand(builder, context, op, call),
     }
 }
 
 /// Applies an operation whose two operands and result have one type.
 pub(super) fn join(
-    b: &mut Builder,
+    builder: &mut Builder,
     context: &mut Context,
     op: Lanewise,
     operands: [Value; 2],
     flags: Flags,
 ) -> Result<Value> {
     let call = Call {
-        ty: b.type_of(operands[0]),
+        ty: builder.type_of(operands[0]),
         arguments: Operands::from_slice(&operands),
         alignments: Operands::new(),
         flags,
     };
-    expand(b, context, op, &call)
+    expand(builder, context, op, &call)
 }
 
 fn int_predicate(text: Option<&[u8]>) -> Result<IntPredicate> {

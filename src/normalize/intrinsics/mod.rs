@@ -46,11 +46,11 @@ impl Call {
     }
 
     /// An argument that LLVM requires to be a constant.
-    fn immediate(&self, b: &Builder, index: usize) -> Result<u64> {
+    fn immediate(&self, builder: &Builder, index: usize) -> Result<u64> {
         let value = self
             .arguments
             .get(index)
-            .and_then(|&argument| b.module.constants.bits(argument));
+            .and_then(|&argument| builder.module.constants.bits(argument));
         value.ok_or_else(|| {
             Error::invalid(format!(
                 "argument {} of the intrinsic is not a constant",
@@ -60,8 +60,8 @@ impl Call {
     }
 
     /// The flags of the accesses, by an argument that says whether they are volatile.
-    fn volatility(&self, b: &Builder, index: usize) -> Result<Flags> {
-        match self.immediate(b, index)? {
+    fn volatility(&self, builder: &Builder, index: usize) -> Result<Flags> {
+        match self.immediate(builder, index)? {
             0 => Ok(Flags::empty()),
             _ => Ok(Flags::VOLATILE),
         }
@@ -69,8 +69,8 @@ impl Call {
 
     /// An argument that is a metadata string.
 
-    fn text<'a>(&self, b: &'a Builder, index: usize) -> Option<&'a [u8]> {
-        match b.module.constants.get(*self.arguments.get(index)?)? {
+    fn text<'a>(&self, builder: &'a Builder, index: usize) -> Option<&'a [u8]> {
+        match builder.module.constants.get(*self.arguments.get(index)?)? {
             Constant::Text(text) => Some(text),
             _ => None,
         }
@@ -136,32 +136,32 @@ impl Declared {
 }
 
 pub fn expand(
-    b: &mut Builder,
+    builder: &mut Builder,
     context: &mut Context,
     id: InstId,
     callee: FunctionId,
 ) -> Result<Rewrite> {
-    let operands = &b.body.operands(id)[1..];
+    let operands = &builder.body.operands(id)[1..];
     let (arguments, alignments) =
         operands.split_at(operands.partition_point(|value| value.as_literal().is_none()));
     let call = Call {
-        ty: b.body[id].ty,
+        ty: builder.body[id].ty,
         arguments: arguments.into(),
         alignments: alignments.into(),
-        flags: b.body[id].flags,
+        flags: builder.body[id].flags,
     };
     let Callee::Intrinsic(intrinsic) = context.intrinsics.by_function[callee] else {
-        return import(b, context, id, callee, &call);
+        return import(builder, context, id, callee, &call);
     };
     let result = match intrinsic {
-        Intrinsic::Lanewise(op) => Some(lanewise::expand(b, context, op, &call)?),
-        Intrinsic::Constrained(op) => Some(constrained::expand(b, context, op, call)?),
-        Intrinsic::Predicated(op) => predicated::expand(b, context, op, call)?,
-        Intrinsic::Vector(op) => Some(vector::expand(b, context, op, &call)?),
-        Intrinsic::Matrix(op) => matrix::expand(b, op, &call)?,
-        Intrinsic::Memory(op) => memory::expand(b, op, &call)?,
-        Intrinsic::Masked(op) => masked::expand(b, context, op, &call)?,
-        Intrinsic::Hint(op) => hints::expand(b, context, op, &call)?,
+        Intrinsic::Lanewise(op) => Some(lanewise::expand(builder, context, op, &call)?),
+        Intrinsic::Constrained(op) => Some(constrained::expand(builder, context, op, call)?),
+        Intrinsic::Predicated(op) => predicated::expand(builder, context, op, call)?,
+        Intrinsic::Vector(op) => Some(vector::expand(builder, context, op, &call)?),
+        Intrinsic::Matrix(op) => matrix::expand(builder, op, &call)?,
+        Intrinsic::Memory(op) => memory::expand(builder, op, &call)?,
+        Intrinsic::Masked(op) => masked::expand(builder, context, op, &call)?,
+        Intrinsic::Hint(op) => hints::expand(builder, context, op, &call)?,
     };
     Ok(match result {
         Some(value) => Rewrite::Replace(value),
@@ -171,13 +171,13 @@ pub fn expand(
 
 /// Keeps the call of an unknown intrinsic, without the alignments, if the options allow it.
 fn import(
-    b: &mut Builder,
+    builder: &mut Builder,
     context: &Context,
     id: InstId,
     callee: FunctionId,
     call: &Call,
 ) -> Result<Rewrite> {
-    let name = String::from_utf8_lossy(&b.module.functions[callee].name);
+    let name = String::from_utf8_lossy(&builder.module.functions[callee].name);
     let prefixes = &context.options.importable_intrinsics;
     if !prefixes.iter().any(|prefix| name.starts_with(prefix)) {
         return Err(Error::unsupported(format!(
@@ -185,15 +185,17 @@ fn import(
         ))
         .with_help("if the driver provides it, import it with --spirv-allow-unknown-intrinsics"));
     }
-    let is_value = |&argument: &Value| b.type_of(argument) != TypeId::VOID;
-    if b.module.types[b.module.functions[callee].signature].variadic
+    let is_value = |&argument: &Value| builder.type_of(argument) != TypeId::VOID;
+    if builder.module.types[builder.module.functions[callee].signature].variadic
         || !call.arguments.iter().all(is_value)
     {
         return Err(Error::unsupported(format!(
             "@{name} cannot be imported: it is variadic, or takes metadata or tokens"
         )));
     }
-    let operands = b.operands(id);
-    b.body.set_operands(id, &operands[..=call.arguments.len()]);
+    let operands = builder.operands(id);
+    builder
+        .body
+        .set_operands(id, &operands[..=call.arguments.len()]);
     Ok(Rewrite::Keep)
 }

@@ -8,7 +8,7 @@ use crate::ir::intrinsics::{Lanewise, PredicatedOp, Spacing};
 use crate::ir::{Builder, IntPredicate, Op, Value};
 
 pub(super) fn expand(
-    b: &mut Builder,
+    builder: &mut Builder,
     context: &mut Context,
     op: PredicatedOp,
     mut call: Call,
@@ -18,42 +18,46 @@ pub(super) fn expand(
         PredicatedOp::Select => call.arguments.remove(0),
         _ => call.arguments.remove(call.arguments.len() - 1),
     };
-    let is_on = active_lanes(b, mask, count);
+    let is_on = active_lanes(builder, mask, count);
     Ok(Some(match op {
         PredicatedOp::Lanewise(op) => {
             // A lane that is off must not divide by zero.
             if let Lanewise::Instruction(Op::Binary(SDiv | UDiv | SRem | URem)) = op {
-                let one = b.number(call.ty, 1);
-                call.arguments[1] = b.select(is_on, call[1], one);
+                let one = builder.number(call.ty, 1);
+                call.arguments[1] = builder.select(is_on, call[1], one);
             }
-            lanewise::expand(b, context, op, &call)?
+            lanewise::expand(builder, context, op, &call)?
         }
         PredicatedOp::Reduce(op) => {
             let mut total = call[0];
-            for (lane, is_on) in b.lanes_of(call[1]).into_iter().zip(b.lanes_of(is_on)) {
-                let joined = lanewise::join(b, context, op, [total, lane], call.flags)?;
-                total = b.select(is_on, joined, total);
+            for (lane, is_on) in builder
+                .lanes_of(call[1])
+                .into_iter()
+                .zip(builder.lanes_of(is_on))
+            {
+                let joined = lanewise::join(builder, context, op, [total, lane], call.flags)?;
+                total = builder.select(is_on, joined, total);
             }
             total
         }
-        PredicatedOp::Select => b.select(is_on, call[0], call[1]),
+        PredicatedOp::Select => builder.select(is_on, call[0], call[1]),
         PredicatedOp::Load => {
-            call.arguments.extend([is_on, b.zero(call.ty)]);
-            masked::load(b, Spacing::EveryLane, &call)?
+            call.arguments.extend([is_on, builder.zero(call.ty)]);
+            masked::load(builder, Spacing::EveryLane, &call)?
         }
         PredicatedOp::Store => {
             call.arguments.push(is_on);
-            masked::store(b, Spacing::EveryLane, &call)?;
+            masked::store(builder, Spacing::EveryLane, &call)?;
             return Ok(None);
         }
     }))
 }
 
 /// The mask, without the lanes from `count` on.
-fn active_lanes(b: &mut Builder, mask: Value, count: Value) -> Value {
-    let counts = b.splat(count, b.type_of(mask));
-    let numbers = b.integers_like(mask, 32);
-    let steps = vector::steps(b, numbers);
-    let is_counted = b.icmp(IntPredicate::Ult, steps, counts);
-    b.binary(And, mask, is_counted)
+fn active_lanes(builder: &mut Builder, mask: Value, count: Value) -> Value {
+    let counts = builder.splat(count, builder.type_of(mask));
+    let numbers = builder.integers_like(mask, 32);
+    let steps = vector::steps(builder, numbers);
+    let is_counted = builder.icmp(IntPredicate::Ult, steps, counts);
+    builder.binary(And, mask, is_counted)
 }

@@ -6,98 +6,104 @@ use crate::ir::intrinsics::{Lanewise, Sign, VectorOp};
 use crate::ir::{BinaryOp, Builder, IntPredicate, Op, Operands, TypeId, Value};
 
 pub(super) fn expand(
-    b: &mut Builder,
+    builder: &mut Builder,
     context: &mut Context,
     op: VectorOp,
     call: &Call,
 ) -> Result<Value> {
     Ok(match op {
-        VectorOp::Reduce(op) => reduce(b, context, op, call)?,
-        VectorOp::ReducePartly(op) => reduce_partly(b, op, call),
-        VectorOp::Reverse => reverse(b, call),
-        VectorOp::SpliceLeft => splice(b, call.immediate(b, 2)?, call)?,
+        VectorOp::Reduce(op) => reduce(builder, context, op, call)?,
+        VectorOp::ReducePartly(op) => reduce_partly(builder, op, call),
+        VectorOp::Reverse => reverse(builder, call),
+        VectorOp::SpliceLeft => splice(builder, call.immediate(builder, 2)?, call)?,
         VectorOp::SpliceRight => {
-            let len = b.module.types.part_count(call.ty);
-            splice(b, len.wrapping_sub(call.immediate(b, 2)?), call)?
+            let len = builder.module.types.part_count(call.ty);
+            splice(builder, len.wrapping_sub(call.immediate(builder, 2)?), call)?
         }
-        VectorOp::Extract => extract(b, call)?,
-        VectorOp::Insert => insert(b, call)?,
-        VectorOp::Interleave => interleave(b, call),
-        VectorOp::Deinterleave => deinterleave(b, call),
-        VectorOp::Steps => steps(b, call.ty),
-        VectorOp::ActiveLanes => active_lanes(b, call),
-        VectorOp::FirstSetLane => first_set_lane(b, call),
-        VectorOp::LastActive => last_active(b, call),
-        VectorOp::Compress => compress(b, call),
-        VectorOp::Match => matches(b, call),
+        VectorOp::Extract => extract(builder, call)?,
+        VectorOp::Insert => insert(builder, call)?,
+        VectorOp::Interleave => interleave(builder, call),
+        VectorOp::Deinterleave => deinterleave(builder, call),
+        VectorOp::Steps => steps(builder, call.ty),
+        VectorOp::ActiveLanes => active_lanes(builder, call),
+        VectorOp::FirstSetLane => first_set_lane(builder, call),
+        VectorOp::LastActive => last_active(builder, call),
+        VectorOp::Compress => compress(builder, call),
+        VectorOp::Match => matches(builder, call),
     })
 }
 
 /// The lanes of the first `count` arguments, one after the other.
-fn joined_lanes(b: &mut Builder, call: &Call, count: usize) -> Operands {
+fn joined_lanes(builder: &mut Builder, call: &Call, count: usize) -> Operands {
     call.arguments[..count]
         .iter()
-        .flat_map(|&argument| b.lanes_of(argument))
+        .flat_map(|&argument| builder.lanes_of(argument))
         .collect()
 }
 
 /// Joins the start value, if there is one, and the lanes from left to right.
-fn reduce(b: &mut Builder, context: &mut Context, op: Lanewise, call: &Call) -> Result<Value> {
-    let lanes = joined_lanes(b, call, call.arguments.len());
+fn reduce(
+    builder: &mut Builder,
+    context: &mut Context,
+    op: Lanewise,
+    call: &Call,
+) -> Result<Value> {
+    let lanes = joined_lanes(builder, call, call.arguments.len());
     let mut total = lanes[0];
     for &lane in &lanes[1..] {
-        total = lanewise::join(b, context, op, [total, lane], call.flags)?;
+        total = lanewise::join(builder, context, op, [total, lane], call.flags)?;
     }
     Ok(total)
 }
 
-fn reduce_partly(b: &mut Builder, op: BinaryOp, call: &Call) -> Value {
-    let count = b.module.types.part_count(call.ty) as usize;
+fn reduce_partly(builder: &mut Builder, op: BinaryOp, call: &Call) -> Value {
+    let count = builder.module.types.part_count(call.ty) as usize;
     let mut total = call[0];
-    for lanes in b.lanes_of(call[1]).chunks(count) {
-        let part = b.construct(call.ty, lanes);
-        total = b.binary(op, total, part);
+    for lanes in builder.lanes_of(call[1]).chunks(count) {
+        let part = builder.construct(call.ty, lanes);
+        total = builder.binary(op, total, part);
     }
     total
 }
 
-fn reverse(b: &mut Builder, call: &Call) -> Value {
-    let mut lanes = b.lanes_of(call[0]);
+fn reverse(builder: &mut Builder, call: &Call) -> Value {
+    let mut lanes = builder.lanes_of(call[0]);
     lanes.reverse();
-    b.construct(call.ty, &lanes)
+    builder.construct(call.ty, &lanes)
 }
 
 /// The lanes from `start` on, as many as `ty` has.
 fn window<'a>(
-    b: &Builder,
+    builder: &Builder,
     lanes: &'a mut [Value],
     start: u64,
     ty: TypeId,
 ) -> Result<&'a mut [Value]> {
     let window = lanes
         .get_mut(start as usize..)
-        .and_then(|rest| rest.get_mut(..b.module.types.part_count(ty) as usize));
+        .and_then(|rest| rest.get_mut(..builder.module.types.part_count(ty) as usize));
     window.ok_or_else(|| Error::invalid("the intrinsic names lanes beyond the end of its vector"))
 }
 
 /// The lanes of two vectors, from `start` on.
-fn splice(b: &mut Builder, start: u64, call: &Call) -> Result<Value> {
-    let mut lanes = joined_lanes(b, call, 2);
-    let lanes = window(b, &mut lanes, start, call.ty)?;
-    Ok(b.construct(call.ty, lanes))
+fn splice(builder: &mut Builder, start: u64, call: &Call) -> Result<Value> {
+    let mut lanes = joined_lanes(builder, call, 2);
+    let lanes = window(builder, &mut lanes, start, call.ty)?;
+    Ok(builder.construct(call.ty, lanes))
 }
 
-fn extract(b: &mut Builder, call: &Call) -> Result<Value> {
-    let mut lanes = b.lanes_of(call[0]);
-    let lanes = window(b, &mut lanes, call.immediate(b, 1)?, call.ty)?;
-    Ok(b.construct(call.ty, lanes))
+fn extract(builder: &mut Builder, call: &Call) -> Result<Value> {
+    let mut lanes = builder.lanes_of(call[0]);
+    let lanes = window(builder, &mut lanes, call.immediate(builder, 1)?, call.ty)?;
+    Ok(builder.construct(call.ty, lanes))
 }
 
-fn insert(b: &mut Builder, call: &Call) -> Result<Value> {
-    let (mut lanes, inserted) = (b.lanes_of(call[0]), b.lanes_of(call[1]));
-    let start = call.immediate(b, 2)?;
-    window(b, &mut lanes, start, b.type_of(call[1]))?.copy_from_slice(&inserted);
-    Ok(b.construct(call.ty, &lanes))
+fn insert(builder: &mut Builder, call: &Call) -> Result<Value> {
+    let mut lanes = builder.lanes_of(call[0]);
+    let inserted = builder.lanes_of(call[1]);
+    let start = call.immediate(builder, 2)?;
+    window(builder, &mut lanes, start, builder.type_of(call[1]))?.copy_from_slice(&inserted);
+    Ok(builder.construct(call.ty, &lanes))
 }
 
 /// Reads a table of `rows` rows, stored row by row, column by column.
@@ -107,83 +113,93 @@ pub(super) fn transposed(lanes: &[Value], rows: usize) -> Operands {
         .collect()
 }
 
-fn interleave(b: &mut Builder, call: &Call) -> Value {
-    let lanes = joined_lanes(b, call, call.arguments.len());
-    b.construct(call.ty, &transposed(&lanes, call.arguments.len()))
+fn interleave(builder: &mut Builder, call: &Call) -> Value {
+    let lanes = joined_lanes(builder, call, call.arguments.len());
+    builder.construct(call.ty, &transposed(&lanes, call.arguments.len()))
 }
 
-fn deinterleave(b: &mut Builder, call: &Call) -> Value {
-    let lanes = b.lanes_of(call[0]);
-    let count = lanes.len() / b.module.types.part_count(call.ty) as usize;
-    let ty = b.module.types.vector(b.type_of(lanes[0]), count as u32);
+fn deinterleave(builder: &mut Builder, call: &Call) -> Value {
+    let lanes = builder.lanes_of(call[0]);
+    let count = lanes.len() / builder.module.types.part_count(call.ty) as usize;
+    let ty = builder
+        .module
+        .types
+        .vector(builder.type_of(lanes[0]), count as u32);
     let parts: Operands = transposed(&lanes, count)
         .chunks(count)
-        .map(|lanes| b.construct(ty, lanes))
+        .map(|lanes| builder.construct(ty, lanes))
         .collect();
-    b.construct(call.ty, &parts)
+    builder.construct(call.ty, &parts)
 }
 
 /// The vector 0, 1, 2...
-pub(super) fn steps(b: &mut Builder, ty: TypeId) -> Value {
-    let element = b.module.types.scalar(ty);
-    let lanes: Operands = (0..b.module.types.part_count(ty))
-        .map(|lane| b.number(element, lane as i64))
+pub(super) fn steps(builder: &mut Builder, ty: TypeId) -> Value {
+    let element = builder.module.types.scalar(ty);
+    let lanes: Operands = (0..builder.module.types.part_count(ty))
+        .map(|lane| builder.number(element, lane as i64))
         .collect();
-    b.construct(ty, &lanes)
+    builder.construct(ty, &lanes)
 }
 
-fn active_lanes(b: &mut Builder, call: &Call) -> Value {
+fn active_lanes(builder: &mut Builder, call: &Call) -> Value {
     // `base + lane < count` must not wrap, so the lane is compared with what is left.
-    let left = integer::saturating(b, BinaryOp::Sub, Sign::Unsigned, call[1], call[0]);
-    let left = b.with_width(left, b.width(left).max(32), Sign::Unsigned);
-    let left = b.splat(left, call.ty);
-    let steps = steps(b, b.type_of(left));
-    b.icmp(IntPredicate::Ult, steps, left)
+    let left = integer::saturating(builder, BinaryOp::Sub, Sign::Unsigned, call[1], call[0]);
+    let left = builder.with_width(left, builder.width(left).max(32), Sign::Unsigned);
+    let left = builder.splat(left, call.ty);
+    let steps = steps(builder, builder.type_of(left));
+    builder.icmp(IntPredicate::Ult, steps, left)
 }
 
-fn first_set_lane(b: &mut Builder, call: &Call) -> Value {
-    let is_set = if b.width(call[0]) == 1 {
+fn first_set_lane(builder: &mut Builder, call: &Call) -> Value {
+    let is_set = if builder.width(call[0]) == 1 {
         call[0]
     } else {
-        b.icmp_with(IntPredicate::Ne, call[0], 0)
+        builder.icmp_with(IntPredicate::Ne, call[0], 0)
     };
-    let lanes = b.lanes_of(is_set);
-    let mut first = b.number(call.ty, lanes.len() as i64);
+    let lanes = builder.lanes_of(is_set);
+    let mut first = builder.number(call.ty, lanes.len() as i64);
     for (lane, &is_set) in lanes.iter().enumerate().rev() {
-        let lane = b.number(call.ty, lane as i64);
-        first = b.select(is_set, lane, first);
+        let lane = builder.number(call.ty, lane as i64);
+        first = builder.select(is_set, lane, first);
     }
     first
 }
 
-fn last_active(b: &mut Builder, call: &Call) -> Value {
+fn last_active(builder: &mut Builder, call: &Call) -> Value {
     let mut last = call[2];
-    for (lane, is_on) in b.lanes_of(call[0]).into_iter().zip(b.lanes_of(call[1])) {
-        last = b.select(is_on, lane, last);
+    for (lane, is_on) in builder
+        .lanes_of(call[0])
+        .into_iter()
+        .zip(builder.lanes_of(call[1]))
+    {
+        last = builder.select(is_on, lane, last);
     }
     last
 }
 
-fn compress(b: &mut Builder, call: &Call) -> Value {
-    let (mut packed, mut count) = (call[2], b.zero(TypeId::I32));
-    for (lane, is_on) in b.lanes_of(call[0]).into_iter().zip(b.lanes_of(call[1])) {
-        let extended = b.push(Op::InsertElement, call.ty, &[packed, lane, count]);
-        let step = b.resize_as(is_on, TypeId::I32, Sign::Unsigned);
-        (packed, count) = (
-            b.select(is_on, extended, packed),
-            b.binary(BinaryOp::Add, count, step),
-        );
+fn compress(builder: &mut Builder, call: &Call) -> Value {
+    let mut packed = call[2];
+    let mut count = builder.zero(TypeId::I32);
+    for (lane, is_on) in builder
+        .lanes_of(call[0])
+        .into_iter()
+        .zip(builder.lanes_of(call[1]))
+    {
+        let extended = builder.push(Op::InsertElement, call.ty, &[packed, lane, count]);
+        let step = builder.resize_as(is_on, TypeId::I32, Sign::Unsigned);
+        packed = builder.select(is_on, extended, packed);
+        count = builder.binary(BinaryOp::Add, count, step);
     }
     packed
 }
 
-fn matches(b: &mut Builder, call: &Call) -> Value {
-    let none = b.zero(call.ty);
+fn matches(builder: &mut Builder, call: &Call) -> Value {
+    let none = builder.zero(call.ty);
     let mut found = none;
-    for needle in b.lanes_of(call[1]) {
-        let needle = b.splat(needle, call.ty);
-        let is_equal = b.icmp(IntPredicate::Eq, call[0], needle);
-        found = b.binary(BinaryOp::Or, found, is_equal);
+    for needle in builder.lanes_of(call[1]) {
+        let needle = builder.splat(needle, call.ty);
+        let is_equal = builder.icmp(IntPredicate::Eq, call[0], needle);
+        found = builder.binary(BinaryOp::Or, found, is_equal);
     }
-    b.select(call[2], found, none)
+    builder.select(call[2], found, none)
 }

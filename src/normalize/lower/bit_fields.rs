@@ -2,6 +2,7 @@
 
 use super::{Lowering, Typed};
 use crate::error::Result;
+use crate::ir::intrinsics::Sign;
 use crate::ir::{BinaryOp, IntPredicate, Operands, Type, TypeId, Value};
 use crate::normalize::stand_ins::limb_type;
 
@@ -24,8 +25,8 @@ impl Lowering<'_, '_, '_> {
 
     /// The fields of a scalar or vector that begins at bit `start`, in order.
     pub(super) fn fields(&mut self, value: Typed, start: u32) -> Vec<Field> {
-        let end = start + self.b.module.types.bits(value.ty);
-        match self.b.module.types[value.ty] {
+        let end = start + self.builder.module.types.bits(value.ty);
+        match self.builder.module.types[value.ty] {
             Type::Vector { len, .. } => {
                 let lane_fields = |lane: u32| {
                     let part = self.part(value, lane);
@@ -35,7 +36,7 @@ impl Lowering<'_, '_, '_> {
             }
             Type::Int(_) => {
                 let limbs = self
-                    .limbs(value, false)
+                    .limbs(value, Sign::Unsigned)
                     .into_iter()
                     .zip((start..).step_by(64));
                 limbs
@@ -47,7 +48,7 @@ impl Lowering<'_, '_, '_> {
                     .collect()
             }
             _ => vec![Field {
-                value: self.b.bits_of(value.value),
+                value: self.builder.bits_of(value.value),
                 start,
                 end,
             }],
@@ -56,27 +57,23 @@ impl Lowering<'_, '_, '_> {
 
     /// The scalar or vector that begins at bit `start`.
     pub(super) fn assemble(&mut self, fields: &[Field], start: u32, ty: TypeId) -> Result<Value> {
-        let bits = self.b.module.types.bits(ty);
-        if let Type::Vector { element, len } = self.b.module.types[ty] {
+        let bits = self.builder.module.types.bits(ty);
+        if let Type::Vector { element, len } = self.builder.module.types[ty] {
             return self.build(ty, |this, lane| {
                 this.assemble(fields, start + bits / len * lane, element)
             });
         }
         let limb = |low: u32| {
-            self.slice(
-                fields,
-                start + low,
-                start + bits.min(low + 64),
-                limb_type(bits),
-            )
+            let high = bits.min(low + 64);
+            self.slice(fields, start + low, start + high, limb_type(bits))
         };
         let limbs: Operands = (0..bits).step_by(64).map(limb).collect();
-        Ok(match self.b.module.types[ty] {
-            Type::Int(1) => self.b.icmp_with(IntPredicate::Ne, limbs[0], 0),
+        Ok(match self.builder.module.types[ty] {
+            Type::Int(1) => self.builder.icmp_with(IntPredicate::Ne, limbs[0], 0),
             Type::Int(_) => self.join(&limbs),
             _ => {
                 let ty = self.value_type(ty)?;
-                self.b.bits_as(limbs[0], ty)
+                self.builder.bits_as(limbs[0], ty)
             }
         })
     }
@@ -86,28 +83,31 @@ impl Lowering<'_, '_, '_> {
         let first = fields.partition_point(|field| field.end <= start);
         let mut result = None;
         for field in fields[first..].iter().take_while(|field| field.start < end) {
-            let piece = self.b.shift(
+            let piece = self.builder.shift(
                 BinaryOp::LShr,
                 field.value,
                 start.saturating_sub(field.start),
             );
-            let piece = self.b.resize(piece, ty, false);
-            let mut piece = self
-                .b
-                .shift(BinaryOp::Shl, piece, field.start.saturating_sub(start));
+            let piece = self.builder.resize_as(piece, ty, Sign::Unsigned);
+            let mut piece =
+                self.builder
+                    .shift(BinaryOp::Shl, piece, field.start.saturating_sub(start));
             if field.end > end {
                 piece = self.keep_low_bits(piece, end - start);
             }
-            result = Some(result.map_or(piece, |lower| self.b.binary(BinaryOp::Or, lower, piece)));
+            result = Some(match result {
+                Some(lower) => self.builder.binary(BinaryOp::Or, lower, piece),
+                None => piece,
+            });
         }
-        result.unwrap_or_else(|| self.b.zero(ty))
+        result.unwrap_or_else(|| self.builder.zero(ty))
     }
 
     pub(super) fn keep_low_bits(&mut self, limb: Value, bits: u32) -> Value {
-        if bits == self.b.width(limb) {
+        if bits == self.builder.width(limb) {
             limb
         } else {
-            self.b.binary_with(BinaryOp::And, limb, !(-1 << bits))
+            self.builder.binary_with(BinaryOp::And, limb, !(-1 << bits))
         }
     }
 }

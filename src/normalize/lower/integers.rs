@@ -1,32 +1,41 @@
 //! Integers of any width, as limbs: one native integer up to 64 bits, and several `i64` beyond.
 
-use rspirv::spirv::OpenclStd100Op as Cl;
-
 use super::bit_fields::Field;
+use super::limbs::{carry_through, multiply, shift_by_variable};
 use super::{Lowering, Typed, wide};
 use crate::error::{Error, Result};
 use crate::ir::BinaryOp::{
     self, AShr, Add, And, LShr, Mul, Or, SDiv, SRem, Shl, Sub, UDiv, URem, Xor,
 };
 use crate::ir::helpers::Purpose;
+use crate::ir::intrinsics::Sign;
 use crate::ir::{Builder, CastOp, InstId, IntPredicate, Op, Operands, Rewrite, TypeId, Value};
 use crate::normalize::stand_ins::limb_type;
 
 impl Lowering<'_, '_, '_> {
-    /// The limbs of an integer, the lowest first. If `signed`, the last is filled up with the sign.
-    pub(super) fn limbs(&mut self, value: Typed, signed: bool) -> Operands {
-        let bits = self.b.module.types.bits(value.ty);
+    /// The limbs of an integer, the lowest first. The last is extended as `sign` says.
+
+    pub(super) fn limbs(&mut self, value: Typed, sign: Sign) -> Operands {
+        let bits = self.builder.module.types.bits(value.ty);
         let mut limbs: Operands = match bits {
-            1 => return Operands::from_slice(&[self.b.resize(value.value, TypeId::I8, signed)]),
+            1 => {
+                return Operands::from_slice(&[self.builder.resize_as(
+                    value.value,
+                    TypeId::I8,
+                    sign,
+                )]);
+            }
             2..=64 => Operands::from_slice(&[value.value]),
             _ => (0..bits.div_ceil(64))
-                .map(|index| self.b.extract(value.value, index))
+                .map(|index| self.builder.extract(value.value, index))
                 .collect(),
         };
-        let unused = self.b.width(limbs[0]) * limbs.len() as u32 - bits;
-        if let Some(top) = limbs.last_mut().filter(|_| signed) {
-            let raised = self.b.shift(Shl, *top, unused);
-            *top = self.b.shift(AShr, raised, unused);
+        let unused = self.builder.width(limbs[0]) * limbs.len() as u32 - bits;
+        if sign == Sign::Signed
+            && let Some(top) = limbs.last_mut()
+        {
+            let raised = self.builder.shift(Shl, *top, unused);
+            *top = self.builder.shift(AShr, raised, unused);
         }
         limbs
     }
@@ -36,15 +45,20 @@ impl Lowering<'_, '_, '_> {
         if let [limb] = limbs {
             return *limb;
         }
-        let ty = self.b.module.types.array(TypeId::I64, limbs.len() as u64);
-        self.b.construct(ty, limbs)
+        let ty = self
+            .builder
+            .module
+            .types
+            .array(TypeId::I64, limbs.len() as u64);
+        self.builder.construct(ty, limbs)
     }
 
     /// The integer of type `ty` in the low bits of these limbs.
     fn wrap(&mut self, mut limbs: Operands, ty: TypeId) -> Value {
-        let (bits, top) = (self.b.module.types.bits(ty), limbs.len() - 1);
+        let bits = self.builder.module.types.bits(ty);
+        let top = limbs.len() - 1;
         if bits == 1 {
-            return self.b.resize(limbs[0], ty, false);
+            return self.builder.resize_as(limbs[0], ty, Sign::Unsigned);
         }
         limbs[top] = self.keep_low_bits(limbs[top], bits - 64 * top as u32);
         self.join(&limbs)
@@ -68,25 +82,34 @@ impl Lowering<'_, '_, '_> {
 
     fn arithmetic(&mut self, op: BinaryOp, left: Typed, right: Typed) -> Result<Value> {
         let ty = left.ty;
-        let is_wide = self.b.module.types.bits(ty) > 64;
+        let is_wide = self.builder.module.types.bits(ty) > 64;
         if is_wide && matches!(op, UDiv | SDiv | URem | SRem) {
-            return self.call(Purpose::Divide(op), ty, &[left, right], |b, values| {
-                wide::divide(b, op, values)
-            });
+            return self.call(
+                Purpose::Divide(op),
+                ty,
+                &[left, right],
+                |builder, values| wide::divide(builder, op, values),
+            );
         }
-        let left = self.limbs(left, matches!(op, SDiv | SRem | AShr));
-        let right = self.limbs(right, matches!(op, SDiv | SRem));
+        let (left_sign, right_sign) = match op {
+            SDiv | SRem => (Sign::Signed, Sign::Signed),
+            AShr => (Sign::Signed, Sign::Unsigned),
+            _ => (Sign::Unsigned, Sign::Unsigned),
+        };
+        let left = self.limbs(left, left_sign);
+        let right = self.limbs(right, right_sign);
         let limbs = match op {
-            Add | Sub if is_wide => carry_through(self.b, op, &left, &right),
-            Mul if is_wide => multiply(self.b, &left, &right),
+            Add | Sub if is_wide => carry_through(self.builder, op, &left, &right),
+            Mul if is_wide => multiply(self.builder, &left, &right),
             Shl | LShr | AShr if is_wide => self.shift(op, &left, right[0]),
             _ => left
                 .iter()
                 .zip(right)
-                .map(|(&left, right)| self.b.binary(op, left, right))
+                .map(|(&left, right)| self.builder.binary(op, left, right))
                 .collect(),
         };
-        Ok(if matches!(op, And | Or | Xor | LShr | UDiv | URem) {
+        let keeps_unused_bits_zero = matches!(op, And | Or | Xor | LShr | UDiv | URem);
+        Ok(if keeps_unused_bits_zero {
             self.join(&limbs)
         } else {
             self.wrap(limbs, ty)
@@ -96,19 +119,18 @@ impl Lowering<'_, '_, '_> {
     fn shift(&mut self, op: BinaryOp, limbs: &[Value], amount: Value) -> Operands {
         let total = 64 * limbs.len() as u32;
         let fill = if op == AShr {
-            self.b.shift(AShr, limbs[limbs.len() - 1], 63)
+            self.builder.shift(AShr, limbs[limbs.len() - 1], 63)
         } else {
-            self.b.zero(TypeId::I64)
+            self.builder.zero(TypeId::I64)
         };
-        let Some(amount) = self.b.module.constants.bits(amount) else {
-            return shift_by_variable(self.b, op, limbs, amount, fill);
+        let Some(amount) = self.builder.module.constants.bits(amount) else {
+            return shift_by_variable(self.builder, op, limbs, amount, fill);
         };
         let amount = amount.min(total.into()) as u32;
         let (placed_at, read_from) = if op == Shl { (amount, 0) } else { (0, amount) };
-        let values = limbs.iter().copied().chain(std::iter::repeat_n(
-            fill,
-            if op == AShr { limbs.len() } else { 0 },
-        ));
+        let fill_count = if op == AShr { limbs.len() } else { 0 };
+        let fills = std::iter::repeat_n(fill, fill_count);
+        let values = limbs.iter().copied().chain(fills);
         let fields = values
             .zip((placed_at..).step_by(64))
             .map(|(value, start)| Field {
@@ -123,57 +145,55 @@ impl Lowering<'_, '_, '_> {
             .collect()
     }
 
-    /// The highest limb that differs decides.
+    /// The highest limb that differs decides. Only the top one has a sign.
     fn compare(&mut self, predicate: IntPredicate, left: Typed, right: Typed) -> Value {
         use IntPredicate::{Eq, Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult};
-        let unsigned = match predicate {
-            Sgt => Ugt,
-            Sge => Uge,
-            Slt => Ult,
-            Sle => Ule,
-            other => other,
+        let (sign, unsigned) = match predicate {
+            Sgt => (Sign::Signed, Ugt),
+            Sge => (Sign::Signed, Uge),
+            Slt => (Sign::Signed, Ult),
+            Sle => (Sign::Signed, Ule),
+            other => (Sign::Unsigned, other),
         };
-        let [left, right] = [left, right].map(|value| self.limbs(value, unsigned != predicate));
-        let at = |b: &mut Builder, index: usize| {
-            b.icmp(
-                if index + 1 == left.len() {
-                    predicate
-                } else {
-                    unsigned
-                },
-                left[index],
-                right[index],
-            )
-        };
-        (1..left.len()).fold(at(self.b, 0), |below, index| {
-            let (is_equal, here) = (
-                self.b.icmp(Eq, left[index], right[index]),
-                at(self.b, index),
-            );
-            self.b.select(is_equal, below, here)
-        })
+        let left = self.limbs(left, sign);
+        let right = self.limbs(right, sign);
+        let top = left.len() - 1;
+        let predicate_at = |index: usize| if index == top { predicate } else { unsigned };
+        let mut result = self.builder.icmp(predicate_at(0), left[0], right[0]);
+        for index in 1..=top {
+            let is_equal = self.builder.icmp(Eq, left[index], right[index]);
+            let here = self
+                .builder
+                .icmp(predicate_at(index), left[index], right[index]);
+            result = self.builder.select(is_equal, result, here);
+        }
+        result
     }
 
     fn convert(&mut self, op: CastOp, value: Typed, ty: TypeId) -> Result<Value> {
-        let types = &self.b.module.types;
-        let (from, to, address) = (types.bits(value.ty), types.bits(ty), types.size_type());
+        let types = &self.builder.module.types;
+        let from = types.bits(value.ty);
+        let to = types.bits(ty);
+        let address = types.size_type();
+        let sign = match op {
+            CastOp::SiToFp | CastOp::SExt => Sign::Signed,
+            _ => Sign::Unsigned,
+        };
         Ok(match op {
             CastOp::UiToFp | CastOp::SiToFp if from > 64 => {
-                self.call(Purpose::Convert(op), ty, &[value], |b, values| {
-                    wide::to_float(b, op, values[0], ty)
+                self.call(Purpose::Convert(op), ty, &[value], |builder, values| {
+                    wide::to_float(builder, op, values[0], ty)
                 })?
             }
             CastOp::FpToUi | CastOp::FpToSi if to > 64 => {
-                self.call(Purpose::Convert(op), ty, &[value], |b, values| {
-                    wide::from_float(b, op, values[0], ty)
+                self.call(Purpose::Convert(op), ty, &[value], |builder, values| {
+                    wide::from_float(builder, op, values[0], ty)
                 })?
             }
             CastOp::UiToFp | CastOp::SiToFp | CastOp::IntToPtr => {
-                let (limb, ty) = (
-                    self.limbs(value, op == CastOp::SiToFp)[0],
-                    self.value_type(ty)?,
-                );
-                self.b.cast(op, limb, ty)
+                let limb = self.limbs(value, sign)[0];
+                let ty = self.value_type(ty)?;
+                self.builder.cast(op, limb, ty)
             }
             CastOp::FpToUi | CastOp::FpToSi | CastOp::PtrToInt => {
                 let native = if op == CastOp::PtrToInt {
@@ -182,32 +202,31 @@ impl Lowering<'_, '_, '_> {
                     limb_type(to)
                 };
                 let value = Typed {
-                    value: self.b.cast(op, value.value, native),
+                    value: self.builder.cast(op, value.value, native),
                     ty: native,
                 };
-                self.resize(value, ty, false)
+                self.resize(value, ty, Sign::Unsigned)
             }
-            _ => self.resize(value, ty, op == CastOp::SExt),
+            _ => self.resize(value, ty, sign),
         })
     }
 
-    fn resize(&mut self, value: Typed, ty: TypeId, signed: bool) -> Value {
-        let (from, to) = (
-            self.b.module.types.bits(value.ty),
-            self.b.module.types.bits(ty),
-        );
-        let (mut limbs, count) = (self.limbs(value, signed), to.div_ceil(64) as usize);
-        limbs[0] = self.b.resize(limbs[0], limb_type(to), signed);
+    fn resize(&mut self, value: Typed, ty: TypeId, sign: Sign) -> Value {
+        let from = self.builder.module.types.bits(value.ty);
+        let to = self.builder.module.types.bits(ty);
+        let mut limbs = self.limbs(value, sign);
+        let count = to.div_ceil(64) as usize;
+        limbs[0] = self.builder.resize_as(limbs[0], limb_type(to), sign);
         if limbs.len() < count {
-            let fill = if signed {
-                self.b.shift(AShr, limbs[limbs.len() - 1], 63)
+            let fill = if sign == Sign::Signed {
+                self.builder.shift(AShr, limbs[limbs.len() - 1], 63)
             } else {
-                self.b.zero(TypeId::I64)
+                self.builder.zero(TypeId::I64)
             };
             limbs.resize(count, fill);
         }
         limbs.truncate(count);
-        if signed || to < from {
+        if sign == Sign::Signed || to < from {
             self.wrap(limbs, ty)
         } else {
             self.join(&limbs)
@@ -216,15 +235,15 @@ impl Lowering<'_, '_, '_> {
 
     /// Switches on the number of the case that matches.
     pub(super) fn wide_switch(&mut self, id: InstId, operands: &[Typed]) -> Result<Rewrite> {
-        let mut selector = self.b.zero(TypeId::I32);
+        let mut selector = self.builder.zero(TypeId::I32);
         for index in (2..operands.len()).step_by(2) {
-            self.b.check_growth()?;
+            self.builder.check_growth()?;
             let matches = self.compare(IntPredicate::Eq, operands[0], operands[index]);
-            let number = self.b.number(TypeId::I32, index as i64 / 2);
-            selector = self.b.select(matches, number, selector);
-            self.b.body.operands_mut(id)[index] = number;
+            let number = self.builder.number(TypeId::I32, index as i64 / 2);
+            selector = self.builder.select(matches, number, selector);
+            self.builder.body.operands_mut(id)[index] = number;
         }
-        self.b.body.operands_mut(id)[0] = selector;
+        self.builder.body.operands_mut(id)[0] = selector;
         Ok(Rewrite::Keep)
     }
 
@@ -237,100 +256,14 @@ impl Lowering<'_, '_, '_> {
         build: impl FnOnce(&mut Builder, &[Value]) -> Result<()>,
     ) -> Result<Value> {
         let parameters: Vec<TypeId> = arguments.iter().map(|argument| argument.ty).collect();
-        let function = self.b.module.helper(purpose, ty, &parameters, build)?;
-        let mut operands = Operands::from_slice(&[self.b.module.address_of_function(function)]);
+        let function = self
+            .builder
+            .module
+            .helper(purpose, ty, &parameters, build)?;
+        let mut operands =
+            Operands::from_slice(&[self.builder.module.address_of_function(function)]);
         operands.extend(arguments.iter().map(|argument| argument.value));
         let ty = self.value_type(ty)?;
-        Ok(self.b.push(Op::Call, ty, &operands))
+        Ok(self.builder.push(Op::Call, ty, &operands))
     }
-}
-
-/// A sum or difference of two limbs, and its carry or borrow as a number.
-fn with_carry(b: &mut Builder, op: BinaryOp, left: Value, right: Value) -> (Value, Value) {
-    let result = b.binary(op, left, right);
-    let carries = if op == Add {
-        b.icmp(IntPredicate::Ult, result, left)
-    } else {
-        b.icmp(IntPredicate::Ult, left, right)
-    };
-    (result, b.resize(carries, TypeId::I64, false))
-}
-
-fn carry_through(b: &mut Builder, op: BinaryOp, left: &[Value], right: &[Value]) -> Operands {
-    let (lowest, mut carry) = with_carry(b, op, left[0], right[0]);
-    let higher = left.iter().zip(right).skip(1).map(|(&left, &right)| {
-        let (partial, first) = with_carry(b, op, left, right);
-        let (limb, second) = with_carry(b, op, partial, carry);
-        carry = b.binary(Or, first, second);
-        limb
-    });
-    std::iter::once(lowest).chain(higher).collect()
-}
-
-/// Long multiplication, which passes over limbs that are known to be zero.
-fn multiply(b: &mut Builder, left: &[Value], right: &[Value]) -> Operands {
-    let zero = b.zero(TypeId::I64);
-    let mut product = Operands::from_elem(zero, left.len());
-    for (row, &factor) in left
-        .iter()
-        .enumerate()
-        .filter(|&(_, &factor)| factor != zero)
-    {
-        let mut carry = zero;
-        for (limb, &other) in product[row..].iter_mut().zip(right) {
-            let (mut low, mut high) = (zero, zero);
-            if other != zero {
-                (low, high) = (
-                    b.binary(Mul, factor, other),
-                    b.opencl(Cl::u_mul_hi, &[factor, other]),
-                );
-            }
-            for addend in [*limb, carry].into_iter().filter(|&addend| addend != zero) {
-                let (sum, overflow) = with_carry(b, Add, low, addend);
-                (low, high) = (sum, b.binary(Add, high, overflow));
-            }
-            (*limb, carry) = (low, high);
-        }
-    }
-    product
-}
-
-/// Moves whole limbs for each high bit of the amount, and then the bits within them.
-fn shift_by_variable(
-    b: &mut Builder,
-    op: BinaryOp,
-    limbs: &[Value],
-    amount: Value,
-    fill: Value,
-) -> Operands {
-    // In this order, bits move toward the front.
-    let in_order = |limbs: &[Value]| {
-        if op == Shl {
-            limbs.iter().rev().copied().collect()
-        } else {
-            Operands::from(limbs)
-        }
-    };
-    let mut limbs = in_order(limbs);
-    let behind = |limbs: &[Value], index: usize| limbs.get(index).copied().unwrap_or(fill);
-    for distance in (0..=(limbs.len() - 1).ilog2()).map(|bit| 1 << bit) {
-        let bit = b.binary_with(And, amount, 64 * distance as i64);
-        let moves = b.icmp_with(IntPredicate::Ne, bit, 0);
-        limbs = (0..limbs.len())
-            .map(|index| b.select(moves, behind(&limbs, index + distance), limbs[index]))
-            .collect();
-    }
-    let (forward, backward) = if op == Shl { (Shl, LShr) } else { (LShr, Shl) };
-    let within = b.binary_with(And, amount, 63);
-    let rest = b.binary_with(Xor, within, 63);
-    let shifted = (0..limbs.len()).map(|index| {
-        // In two steps, since a shift by 64 is undefined.
-        let incoming = b.shift(backward, behind(&limbs, index + 1), 1);
-        let (own, incoming) = (
-            b.binary(forward, limbs[index], within),
-            b.binary(backward, incoming, rest),
-        );
-        b.binary(Or, own, incoming)
-    });
-    in_order(&shifted.collect::<Operands>())
 }

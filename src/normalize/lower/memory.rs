@@ -14,22 +14,23 @@ use crate::normalize::stand_ins::limb_type;
 fn pieces(bits: u32) -> impl Iterator<Item = (u32, u32)> {
     let total = bits.next_multiple_of(8);
     let from = move |start: u32| {
-        (start < total).then(|| (start, start + (1 << (total - start).min(64).ilog2())))
+        let width = 1 << (total - start).min(64).checked_ilog2()?;
+        Some((start, start + width))
     };
     std::iter::successors(from(0), move |&(_, end)| from(end))
 }
 
 impl Lowering<'_, '_, '_> {
     pub(super) fn is_loaded_whole(&mut self, ty: TypeId) -> bool {
-        self.b.module.types.space(ty).is_some()
-            || self.context.stand_ins.legal(&self.b.module.types, ty) == Legal::Everywhere
+        self.builder.module.types.space(ty).is_some()
+            || self.context.stand_ins.legal(&self.builder.module.types, ty) == Legal::Everywhere
     }
 
     /// Whether each part of the type has bytes of its own, at the offset that `Types::part` gives.
     fn is_loaded_in_parts(&self, ty: TypeId) -> bool {
-        let types = &self.b.module.types;
+        let types = &self.builder.module.types;
         types.is_aggregate(ty)
-            || types.lanes(ty).is_some() && is_native_width(types.bits(types.scalar(ty)))
+            || (types.lanes(ty).is_some() && is_native_width(types.bits(types.scalar(ty))))
     }
 
     fn place_of_part(
@@ -40,12 +41,16 @@ impl Lowering<'_, '_, '_> {
         align: u32,
     ) -> (TypeId, Value, u32) {
         let Member { ty, offset } = self
-            .b
+            .builder
             .module
             .types
             .part(ty, index.into())
             .expect("the type has this part");
-        (ty, self.b.offset(pointer, offset), align_at(align, offset))
+        (
+            ty,
+            self.builder.offset(pointer, offset),
+            align_at(align, offset),
+        )
     }
 
     pub(super) fn load(
@@ -58,7 +63,7 @@ impl Lowering<'_, '_, '_> {
         let flags = flags | Flags::INVENTED;
         if self.is_loaded_whole(ty) {
             let ty = self.value_type(ty)?;
-            return Ok(self.b.load(ty, pointer, align, flags));
+            return Ok(self.builder.load(ty, pointer, align, flags));
         }
         if self.is_loaded_in_parts(ty) {
             return self.build(ty, |this, index| {
@@ -66,21 +71,16 @@ impl Lowering<'_, '_, '_> {
                 this.load(ty, pointer, align, flags)
             });
         }
-        let fields = pieces(self.b.module.types.bits(ty)).map(|(start, end)| {
+        let mut fields = Vec::new();
+        for (start, end) in pieces(self.builder.module.types.bits(ty)) {
             let offset = u64::from(start / 8);
-            let pointer = self.b.offset(pointer, offset);
-            Field {
-                value: self.b.load(
-                    limb_type(end - start),
-                    pointer,
-                    align_at(align, offset),
-                    flags,
-                ),
-                start,
-                end,
-            }
-        });
-        let fields: Vec<Field> = fields.collect();
+            let pointer = self.builder.offset(pointer, offset);
+            let align = align_at(align, offset);
+            let value = self
+                .builder
+                .load(limb_type(end - start), pointer, align, flags);
+            fields.push(Field { value, start, end });
+        }
         self.assemble(&fields, 0, ty)
     }
 
@@ -92,29 +92,28 @@ impl Lowering<'_, '_, '_> {
         flags: Flags,
     ) -> Result<()> {
         let flags = flags | Flags::INVENTED;
-        if self.b.module.types.size(value.ty) == 0 {
+        if self.builder.module.types.size(value.ty) == 0 {
             return Ok(());
         }
         if self.is_loaded_whole(value.ty) {
-            self.b.store(pointer, value.value, align, flags);
+            self.builder.store(pointer, value.value, align, flags);
         } else if self.is_loaded_in_parts(value.ty) {
-            for index in (0..=u32::MAX).take(self.b.module.types.part_count(value.ty) as usize) {
-                self.b.check_growth()?;
-                let ((_, pointer, align), part) = (
-                    self.place_of_part(value.ty, index, pointer, align),
-                    self.part(value, index),
-                );
+            for index in
+                (0..=u32::MAX).take(self.builder.module.types.part_count(value.ty) as usize)
+            {
+                self.builder.check_growth()?;
+                let (_, pointer, align) = self.place_of_part(value.ty, index, pointer, align);
+                let part = self.part(value, index);
                 self.store(pointer, part, align, flags)?;
             }
         } else {
             let fields = self.fields(value, 0);
-            for (start, end) in pieces(self.b.module.types.bits(value.ty)) {
-                let (piece, offset) = (
-                    self.slice(&fields, start, end, limb_type(end - start)),
-                    u64::from(start / 8),
-                );
-                let pointer = self.b.offset(pointer, offset);
-                self.b.store(pointer, piece, align_at(align, offset), flags);
+            for (start, end) in pieces(self.builder.module.types.bits(value.ty)) {
+                let piece = self.slice(&fields, start, end, limb_type(end - start));
+                let offset = u64::from(start / 8);
+                let pointer = self.builder.offset(pointer, offset);
+                self.builder
+                    .store(pointer, piece, align_at(align, offset), flags);
             }
         }
         Ok(())
@@ -122,7 +121,8 @@ impl Lowering<'_, '_, '_> {
 
     /// Copies the constant from a variable, whose type can be changed to fit.
     pub(super) fn store_long_constant(&mut self, id: InstId) -> Result<Rewrite> {
-        let (Op::Store(access), &[pointer, value]) = (self.b.body[id].op, self.b.body.operands(id))
+        let (Op::Store(access), &[pointer, value]) =
+            (self.builder.body[id].op, self.builder.body.operands(id))
         else {
             return Ok(Rewrite::Keep);
         };
@@ -131,19 +131,15 @@ impl Lowering<'_, '_, '_> {
         } else {
             pointer
         };
-        let types = &self.b.module.types;
-        let length = self
-            .b
-            .number(types.size_type(), types.size(self.b.type_of(value)) as i64);
-        let (source, flags) = (self.b.constant_table(value), self.b.body[id].flags);
-        copy_bytes(
-            self.b,
-            pointer,
-            source,
-            length,
-            access.align.clamp(1, TABLE_ALIGN),
-            flags,
+        let types = &self.builder.module.types;
+        let length = self.builder.number(
+            types.size_type(),
+            types.size(self.builder.type_of(value)) as i64,
         );
+        let source = self.builder.constant_table(value);
+        let flags = self.builder.body[id].flags;
+        let align = access.align.clamp(1, TABLE_ALIGN);
+        copy_bytes(self.builder, pointer, source, length, align, flags);
         Ok(Rewrite::Remove)
     }
 }

@@ -5,6 +5,7 @@
 
 mod bit_fields;
 mod integers;
+mod limbs;
 mod memory;
 mod vectors;
 mod wide;
@@ -13,6 +14,7 @@ use smallvec::SmallVec;
 
 use super::{Context, scan};
 use crate::error::{Error, Result};
+use crate::ir::intrinsics::Sign;
 use crate::ir::legality::{COMPOSITE_PARTS, Legal};
 use crate::ir::{
     Body, Builder, CastOp, Constant, Flags, FunctionId, InstId, Module, Op, Operands, Rewrite,
@@ -29,7 +31,7 @@ struct Typed {
 type TypedOperands = SmallVec<[Typed; 4]>;
 
 struct Lowering<'a, 'module, 'context> {
-    b: &'a mut Builder<'module>,
+    builder: &'a mut Builder<'module>,
     context: &'a mut Context<'context>,
 }
 
@@ -37,7 +39,7 @@ pub fn function(module: &mut Module, context: &mut Context, function: FunctionId
     let old = module.functions[function].body.clone();
     map_parameters(module, context, function)
         .map_err(|error| error.at(Site::Function(function, None)))?;
-    module.rewrite(function, |b, id| {
+    module.rewrite(function, |builder, id| {
         let legality = &context.stand_ins.legality;
         let is_illegal = |operand: &Value| {
             operand
@@ -45,11 +47,11 @@ pub fn function(module: &mut Module, context: &mut Context, function: FunctionId
                 .is_some_and(|id| legality.of(old[id].ty) == Legal::Nowhere)
         };
         if !old.operands(id).iter().any(is_illegal)
-            && !scan::has_illegal_types(b.module, legality, &old, id)
+            && !scan::has_illegal_types(builder.module, legality, &old, id)
         {
             return Ok(Rewrite::Keep);
         }
-        Lowering { b, context }.instruction(&old, id)
+        Lowering { builder, context }.instruction(&old, id)
     })
 }
 
@@ -82,7 +84,7 @@ impl Lowering<'_, '_, '_> {
         }
         let operands = self.operands(old, id)?;
         let is_lanewise = matches!(op, Op::OpenCl(_))
-            && self.b.module.types.lanes(ty).is_some()
+            && self.builder.module.types.lanes(ty).is_some()
             && !self.is_legal(ty);
         Ok(Rewrite::Replace(match op {
             Op::Load(access) if !self.is_loaded_whole(ty) => {
@@ -92,7 +94,7 @@ impl Lowering<'_, '_, '_> {
                 self.store(operands[0].value, operands[1], access.align, flags)?;
                 return Ok(Rewrite::Remove);
             }
-            Op::Switch if self.b.module.types.bits(operands[0].ty) > 64 => {
+            Op::Switch if self.builder.module.types.bits(operands[0].ty) > 64 => {
                 return self.wide_switch(id, &operands);
             }
             Op::ExtractElement => self.extract_lane(operands[0], operands[1], ty)?,
@@ -114,39 +116,39 @@ impl Lowering<'_, '_, '_> {
     }
 
     fn operands(&mut self, old: &Body, id: InstId) -> Result<TypedOperands> {
-        let values = self.b.operands(id).into_iter().zip(old.operands(id));
-        let lowered = values.map(|(value, &before)| {
-            let ty = old.type_of(&self.b.module.constants, before);
-            Ok(Typed {
-                value: if before.as_constant().is_some() {
-                    self.constant(before)?
-                } else {
-                    value
-                },
-                ty,
-            })
-        });
-        lowered.collect()
+        let mut operands = TypedOperands::new();
+        for (mut value, &before) in self.builder.operands(id).into_iter().zip(old.operands(id)) {
+            if before.as_constant().is_some() {
+                value = self.constant(before)?;
+            }
+            let ty = old.type_of(&self.builder.module.constants, before);
+            operands.push(Typed { value, ty });
+        }
+        Ok(operands)
     }
 
     /// Changes an instruction that only moves its values about.
     fn retype(&mut self, id: InstId, operands: &[Typed]) -> Result<Rewrite> {
-        self.b.body[id].ty = self.value_type(self.b.body[id].ty)?;
-        if let Op::Alloca { storage: ty, .. } | Op::View { pointee: ty } = &mut self.b.body[id].op {
+        self.builder.body[id].ty = self.value_type(self.builder.body[id].ty)?;
+        if let Op::Alloca { storage: ty, .. } | Op::View { pointee: ty } =
+            &mut self.builder.body[id].op
+        {
             *ty = self
                 .context
                 .stand_ins
-                .variable(&mut self.b.module.types, *ty);
+                .variable(&mut self.builder.module.types, *ty);
         }
-        if self.b.module.types.is_aggregate(self.b.body[id].ty) {
-            self.b.body[id].flags = Flags::empty();
+        if self
+            .builder
+            .module
+            .types
+            .is_aggregate(self.builder.body[id].ty)
+        {
+            self.builder.body[id].flags = Flags::empty();
         }
-        self.b
-            .body
-            .operands_mut(id)
-            .iter_mut()
-            .zip(operands)
-            .for_each(|(slot, operand)| *slot = operand.value);
+        for (operand, lowered) in self.builder.body.operands_mut(id).iter_mut().zip(operands) {
+            *operand = lowered.value;
+        }
         Ok(Rewrite::Keep)
     }
 
@@ -158,18 +160,17 @@ impl Lowering<'_, '_, '_> {
         operands: &[Typed],
         flags: Flags,
     ) -> Result<Value> {
-        if self.b.module.types.lanes(ty).is_some() {
+        if self.builder.module.types.lanes(ty).is_some() {
             return self.lanewise(op, ty, operands, flags);
         }
         let mut values: Operands = operands.iter().map(|operand| operand.value).collect();
         match &mut op {
             Op::Offset { source, .. } => {
-                *source = source.map(|source| {
-                    self.context
-                        .stand_ins
-                        .memory(&mut self.b.module.types, source)
-                });
-                values[1] = self.limbs(operands[1], true)[0];
+                if let Some(source) = source {
+                    let types = &mut self.builder.module.types;
+                    *source = self.context.stand_ins.memory(types, *source);
+                }
+                values[1] = self.limbs(operands[1], Sign::Signed)[0];
             }
             Op::Select => {}
             _ if self.is_odd_integer(ty) || self.is_odd_integer(operands[0].ty) => {
@@ -178,22 +179,22 @@ impl Lowering<'_, '_, '_> {
             _ => {}
         }
         let ty = self.value_type(ty)?;
-        Ok(self.b.push_flagged(op, ty, &values, flags))
+        Ok(self.builder.push_flagged(op, ty, &values, flags))
     }
 
     fn constant(&mut self, value: Value) -> Result<Value> {
         if self.is_too_long(value) {
             return Err(too_many_elements("a constant operand"));
         }
-        let old = self.b.type_of(value);
+        let old = self.builder.type_of(value);
         let ty = self.value_type(old)?;
-        let constant = match self.b.module.constants.get(value) {
+        let constant = match self.builder.module.constants.get(value) {
             _ if ty == old => return Ok(value),
             Some(Constant::Function(_)) | None => return Ok(value),
             // Not undef, since the unused bits of an integer have to be zero.
-            Some(Constant::Undef | Constant::Null) => return Ok(self.b.zero(ty)),
-            _ if self.b.module.types.is_aggregate(ty)
-                && self.b.module.types.part_count(ty) == 0 =>
+            Some(Constant::Undef | Constant::Null) => return Ok(self.builder.zero(ty)),
+            _ if self.builder.module.types.is_aggregate(ty)
+                && self.builder.module.types.part_count(ty) == 0 =>
             {
                 Constant::Null
             }
@@ -209,38 +210,40 @@ impl Lowering<'_, '_, '_> {
             ),
             Some(other) => other.clone(),
         };
-        Ok(self.b.module.constants.intern(ty, constant))
+        Ok(self.builder.module.constants.intern(ty, constant))
     }
 
     fn is_too_long(&mut self, value: Value) -> bool {
-        self.context.stand_ins.legality.update(self.b.module);
+        self.context.stand_ins.legality.update(self.builder.module);
         value
             .as_constant()
             .is_some_and(|constant| self.context.stand_ins.legality.is_too_long(constant))
     }
 
     fn value_type(&mut self, ty: TypeId) -> Result<TypeId> {
-        self.context.stand_ins.value(&mut self.b.module.types, ty)
+        self.context
+            .stand_ins
+            .value(&mut self.builder.module.types, ty)
     }
 
     fn is_legal(&mut self, ty: TypeId) -> bool {
-        self.context.stand_ins.legal(&self.b.module.types, ty) != Legal::Nowhere
+        self.context.stand_ins.legal(&self.builder.module.types, ty) != Legal::Nowhere
     }
 
     fn is_odd_integer(&mut self, ty: TypeId) -> bool {
-        matches!(self.b.module.types[ty], Type::Int(_)) && !self.is_legal(ty)
+        matches!(self.builder.module.types[ty], Type::Int(_)) && !self.is_legal(ty)
     }
 
     /// A lane, element or member.
     fn part(&mut self, whole: Typed, index: u32) -> Typed {
         let part = self
-            .b
+            .builder
             .module
             .types
             .part(whole.ty, index.into())
             .expect("the value has this part");
         Typed {
-            value: self.b.extract(whole.value, index),
+            value: self.builder.extract(whole.value, index),
             ty: part.ty,
         }
     }
@@ -251,17 +254,20 @@ impl Lowering<'_, '_, '_> {
         ty: TypeId,
         mut make: impl FnMut(&mut Self, u32) -> Result<Value>,
     ) -> Result<Value> {
-        let (count, ty) = (self.b.module.types.part_count(ty), self.value_type(ty)?);
+        let count = self.builder.module.types.part_count(ty);
+        let ty = self.value_type(ty)?;
         if count > COMPOSITE_PARTS {
             return Err(too_many_elements("an array value"));
         }
-        let parts =
-            (0..count as u32).map(|index| self.b.check_growth().and_then(|()| make(self, index)));
-        let parts = parts.collect::<Result<Operands>>()?;
+        let mut parts = Operands::new();
+        for index in 0..count as u32 {
+            self.builder.check_growth()?;
+            parts.push(make(self, index)?);
+        }
         Ok(if parts.is_empty() {
-            self.b.zero(ty)
+            self.builder.zero(ty)
         } else {
-            self.b.construct(ty, &parts)
+            self.builder.construct(ty, &parts)
         })
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{Lowering, Typed, TypedOperands};
 use crate::error::Result;
+use crate::ir::intrinsics::Sign;
 use crate::ir::{Flags, IntPredicate, Op, TypeId, Value};
 
 impl Lowering<'_, '_, '_> {
@@ -13,9 +14,9 @@ impl Lowering<'_, '_, '_> {
         operands: &[Typed],
         flags: Flags,
     ) -> Result<Value> {
-        let element = self.b.module.types.scalar(ty);
+        let element = self.builder.module.types.scalar(ty);
         self.build(ty, |this, lane| {
-            let scalar = |&operand: &Typed| match this.b.module.types.lanes(operand.ty) {
+            let scalar = |&operand: &Typed| match this.builder.module.types.lanes(operand.ty) {
                 Some(_) => this.part(operand, lane),
                 None => operand,
             };
@@ -25,21 +26,16 @@ impl Lowering<'_, '_, '_> {
     }
 
     pub(super) fn shuffle(&mut self, operands: &[Typed], ty: TypeId) -> Result<Value> {
-        let len = self.b.module.types.part_count(operands[0].ty) as u32;
-        let element = self.value_type(self.b.module.types.scalar(ty))?;
+        let len = self.builder.module.types.part_count(operands[0].ty) as u32;
+        let element = self.value_type(self.builder.module.types.scalar(ty))?;
         self.build(ty, |this, lane| {
-            Ok(
-                match operands[2 + lane as usize]
-                    .value
-                    .as_literal()
-                    .filter(|&source| source < 2 * len)
-                {
-                    Some(source) => this
-                        .b
-                        .extract(operands[(source / len) as usize].value, source % len),
-                    None => this.b.zero(element),
-                },
-            )
+            Ok(match operands[2 + lane as usize].value.as_literal() {
+                Some(source) if source < 2 * len => {
+                    let vector = operands[(source / len) as usize].value;
+                    this.builder.extract(vector, source % len)
+                }
+                _ => this.builder.zero(element),
+            })
         })
     }
 
@@ -49,30 +45,29 @@ impl Lowering<'_, '_, '_> {
         index: Typed,
         ty: TypeId,
     ) -> Result<Value> {
-        let (index, len) = (
-            self.limbs(index, false)[0],
-            self.b.module.types.part_count(vector.ty),
-        );
+        let index = self.limbs(index, Sign::Unsigned)[0];
+        let len = self.builder.module.types.part_count(vector.ty);
         let ty = self.value_type(ty)?;
         if self.is_legal(vector.ty) {
-            return Ok(self.b.push(Op::ExtractElement, ty, &[vector.value, index]));
+            return Ok(self
+                .builder
+                .push(Op::ExtractElement, ty, &[vector.value, index]));
         }
-        if let Some(lane) = self.b.module.constants.bits(index) {
+        if let Some(lane) = self.builder.module.constants.bits(index) {
             return Ok(if lane < len {
-                self.b.extract(vector.value, lane as u32)
+                self.builder.extract(vector.value, lane as u32)
             } else {
-                self.b.zero(ty)
+                self.builder.zero(ty)
             });
         }
-        let (first, index) = (
-            self.b.extract(vector.value, 0),
-            self.b.resize(index, TypeId::I32, false),
-        );
-        Ok((1..len as u32).fold(first, |earlier, lane| {
-            let is_chosen = self.b.icmp_with(IntPredicate::Eq, index, lane.into());
-            let value = self.b.extract(vector.value, lane);
-            self.b.select(is_chosen, value, earlier)
-        }))
+        let mut chosen = self.builder.extract(vector.value, 0);
+        let index = self.builder.resize_as(index, TypeId::I32, Sign::Unsigned);
+        for lane in 1..len as u32 {
+            let is_chosen = self.builder.icmp_with(IntPredicate::Eq, index, lane.into());
+            let value = self.builder.extract(vector.value, lane);
+            chosen = self.builder.select(is_chosen, value, chosen);
+        }
+        Ok(chosen)
     }
 
     pub(super) fn insert_lane(
@@ -81,24 +76,21 @@ impl Lowering<'_, '_, '_> {
         value: Value,
         index: Typed,
     ) -> Result<Value> {
-        let index = self.limbs(index, false)[0];
+        let index = self.limbs(index, Sign::Unsigned)[0];
         if self.is_legal(vector.ty) {
-            return Ok(self
-                .b
-                .push(Op::InsertElement, vector.ty, &[vector.value, value, index]));
+            let operands = [vector.value, value, index];
+            return Ok(self.builder.push(Op::InsertElement, vector.ty, &operands));
         }
-        let (constant, index) = (
-            self.b.module.constants.bits(index),
-            self.b.resize(index, TypeId::I32, false),
-        );
+        let constant = self.builder.module.constants.bits(index);
+        let index = self.builder.resize_as(index, TypeId::I32, Sign::Unsigned);
         self.build(vector.ty, |this, lane| {
-            let old = this.b.extract(vector.value, lane);
+            let old = this.builder.extract(vector.value, lane);
             Ok(match constant {
                 Some(chosen) if chosen == u64::from(lane) => value,
                 Some(_) => old,
                 None => {
-                    let is_chosen = this.b.icmp_with(IntPredicate::Eq, index, lane.into());
-                    this.b.select(is_chosen, value, old)
+                    let is_chosen = this.builder.icmp_with(IntPredicate::Eq, index, lane.into());
+                    this.builder.select(is_chosen, value, old)
                 }
             })
         })
