@@ -49,6 +49,7 @@ config.substitutions += [
     ("%python", sys.executable),
     ("%c-api", f"-I{root}/capi/include -L{product.parent} -Wl,-rpath,{product.parent} -lllvm2spv"),
     ("%translate", "translate-checked %t.spv"),
+    ("%print-after", "print-after %t.spv"),
     ("%opencl", "-c -emit-llvm --target=spir64 -cl-std=CL2.0 -Xclang -finclude-default-header"),
 ]
 

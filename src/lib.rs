@@ -122,7 +122,7 @@ pub mod llvm22 {
     ///
     /// As for [`translate`](crate::translate).
     pub fn translate(module: &Module, options: &Options) -> Result<Vec<u32>, Error> {
-        pipeline::translate_llvm(module, options, &mut |_| {})
+        pipeline::translate_llvm(module, options)
     }
 }
 
@@ -132,7 +132,8 @@ pub mod llvm22 {
 pub mod internal {
     use crate::{LinkOptions, Options};
 
-    pub use crate::pipeline::{Observer, translate as translate_observed};
+    pub use crate::ir::Stage;
+    pub use crate::pipeline::{Observer, Step, translate as translate_observed};
     pub use crate::read::guard::on_fatal_llvm_error;
     pub use crate::read::inside_llvm;
 

@@ -21,7 +21,7 @@ WHICH_BUILD = "It runs $LLVM2SPV, or else the release build, and the tools from 
 
 # Of the stages that `--timings` prints: LLVM's own work, and the translation. The rest read and write files.
 LLVM_STAGES = ["parse", "verify"]
-OUR_STAGES = ["copy", "builtins", "normalize", "infer", "emit"]
+OUR_STAGES = ["read", "builtins", "normalize", "annotate", "infer", "address", "emit"]
 
 Command = Sequence[str | Path]
 

@@ -14,9 +14,9 @@ mod legalize;
 mod link;
 mod output;
 mod settings;
-mod timings;
 mod translate;
 mod types;
+mod watch;
 
 use std::ffi::OsString;
 

@@ -12,7 +12,7 @@ use super::compatibility::{self, Role};
 use super::failure::Failure;
 use super::input::{Input, is_standard_stream};
 use super::output::{self, Output};
-use super::timings::Timings;
+use super::watch::{self, Watch};
 use super::{batch, guard, heap, link, settings};
 
 const EXAMPLES: &str = "\
@@ -42,11 +42,7 @@ pub fn arguments(command: Command, role: Role) -> Command {
         .args(settings::arguments())
         .args(clang::arguments())
         .args(batch::arguments())
-        .arg(
-            settings::long("timings")
-                .action(ArgAction::SetTrue)
-                .help("Print the time of each stage"),
-        )
+        .args(watch::arguments())
         .arg(Budget::argument())
         .args(compatibility::arguments())
 }
@@ -73,34 +69,34 @@ impl Translator<'_> {
             .map_err(|error| Failure::in_file(&input.name, error))
     }
 
-    fn translate_one(&self, path: &Path, timings: &mut Timings) -> Result<Vec<u32>, Failure> {
+    fn translate_one(&self, path: &Path, watch: &mut Watch) -> Result<Vec<u32>, Failure> {
         let input = self.loader.load(path)?;
         heap::reserve_for(input.bytes.len());
-        timings.end_stage("load");
-        self.translate(&input, 0, &mut |stage| timings.end_stage(stage))
+        watch.end_step("load");
+        self.translate(&input, 0, &mut |step| watch.observe(step))
     }
 
     fn translate_and_link(
         &self,
         paths: &[&Path],
         linking: &LinkOptions,
-        timings: &mut Timings,
+        watch: &mut Watch,
     ) -> Result<Vec<u32>, Failure> {
         // All of clang's runs come first, so that none inherits the budget.
         let mut inputs: Vec<Input> = paths
             .iter()
             .map(|path| self.loader.load(path))
             .collect::<Result<_, _>>()?;
-        timings.end_stage("load");
+        watch.end_step("load");
         for input in &mut inputs {
-            let words = self.translate(input, 0, &mut |stage| timings.end_stage(stage))?;
+            let words = self.translate(input, 0, &mut |step| watch.observe(step))?;
             input.bytes = bytemuck::cast_slice(&words).to_vec();
         }
         let bytes = inputs.iter().map(|input| input.bytes.len()).sum();
         let words = self
             .budget
             .spend(bytes, 0, || link::link(&inputs, linking))?;
-        timings.end_stage("link");
+        watch.end_step("link");
         Ok(words)
     }
 }
@@ -119,24 +115,22 @@ pub fn run(matches: &ArgMatches) -> Result<(), Failure> {
         options,
         budget: Budget::new(matches),
     };
-    let options = settings::options(matches);
+    let options = watch::options(matches, settings::options(matches));
     if let Some(folder) = matches.get_one::<PathBuf>("out-dir") {
         return batch::run(matches, &translator(options), &paths, folder);
     }
 
     let output = Output::new(matches, &default_output(matches, &paths)?)?;
-    let mut timings = Timings::start();
+    let mut watch = Watch::start(matches);
     let words = if let [path] = paths[..] {
-        translator(internal::skip_teardown(options)).translate_one(path, &mut timings)?
+        translator(internal::skip_teardown(options)).translate_one(path, &mut watch)?
     } else {
         let (options, linking) = internal::for_linking(options);
-        translator(options).translate_and_link(&paths, &linking, &mut timings)?
+        translator(options).translate_and_link(&paths, &linking, &mut watch)?
     };
     output.write(&words)?;
-    timings.end_stage("write");
-    if matches.get_flag("timings") {
-        timings.print();
-    }
+    watch.end_step("write");
+    watch.finish();
     Ok(())
 }
 

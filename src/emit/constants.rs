@@ -1,19 +1,16 @@
-//! Declares constants. One that holds pointers is declared at each type that its uses give it.
+//! Declares each constant once, after its parts.
 
 use rspirv::spirv::{Capability, Decoration, Op, Word};
 
 use super::Emitter;
 use super::opcodes::{binary_opcode, cast_opcode};
-use super::paths::{self, Distance, Want};
-use super::pointers::{Pointer, space_cast};
 use crate::error::{Error, Result};
 use crate::ir::{
-    CastOp, Constant, ConstantId, Handle, Module, Space, Type, TypeId, Value, little_endian,
+    Constant, ConstantId, FunctionId, Handle, IdVec, Module, Type, TypeId, Value, little_endian,
 };
-use crate::limits;
 
 #[derive(Clone, Copy)]
-pub struct Declared {
+struct Declared {
     id: Word,
     /// It is or holds a specialization constant, so a composite of it must be one too.
     is_special: bool,
@@ -35,86 +32,40 @@ impl Declared {
     }
 }
 
-impl Emitter {
-    /// A constant that an instruction uses.
+/// What has been declared. The tables by type also serve constants that the module does not name.
+#[derive(Default)]
+pub struct State {
+    declared: IdVec<ConstantId, Option<Declared>>,
+    zeros: IdVec<TypeId, Option<Word>>,
+    undefined: IdVec<TypeId, Option<Word>>,
+    has_null: IdVec<TypeId, Option<bool>>,
+}
+
+impl State {
+    pub fn new(module: &Module) -> Self {
+        Self {
+            declared: IdVec::filled(module.constants.len(), None),
+            ..Self::default()
+        }
+    }
+}
+
+impl Emitter<'_> {
     #[inline]
-    pub(super) fn local_constant(&mut self, id: ConstantId, ty: TypeId) -> Result<Word> {
-        if let Some(&Some(known)) = self.plain_constants.get(id) {
-            return Ok(known.id);
-        }
-        if matches!(self.module.constants[id], Constant::Composite(_))
-            && self.module.types.holds_pointers(ty)
-        {
-            for global in self.globals_in(id.into()) {
-                self.references.note(self.site, global);
-            }
-        }
-        self.constant(id.into(), ty)
+    pub(super) fn constant(&mut self, value: Value) -> Result<Word> {
+        Ok(self.declared(value)?.id)
     }
 
-    /// `ty` differs from the constant's own type at most in pointees.
-    pub(super) fn constant(&mut self, value: Value, ty: TypeId) -> Result<Word> {
-        Ok(self.declared(value, ty)?.id)
-    }
-
-    pub(super) fn integer(&mut self, ty: TypeId, number: i64) -> Result<Word> {
-        let (id, width) = (self.type_id(ty)?, self.module.types.bits(ty));
-        Ok(self
-            .out
-            .scalar(id, width, number as u64 & u64::MAX >> (64 - width)))
-    }
-
-    /// An index of a chain. Runtimes need a struct's to have 32 bits.
     #[inline]
-    pub(super) fn index_constant(&mut self, number: i64) -> Result<Word> {
-        if let Some(&Some(known)) = self.small_indices.get(number as usize) {
-            return Ok(known);
-        }
-        let id = self.integer(
-            if i32::try_from(number).is_ok() {
-                TypeId::I32
-            } else {
-                self.module.types.size_type()
-            },
-            number,
-        )?;
-        if let Some(slot) = self.small_indices.get_mut(number as usize) {
-            *slot = Some(id);
-        }
-        Ok(id)
-    }
-
-    /// `ty` with bytes for each pointee that it lacks.
-    pub(super) fn concrete(&mut self, ty: TypeId) -> TypeId {
-        self.module
-            .types
-            .map_pointees(ty, &mut self.concrete_types, |pointee| {
-                pointee.or(Some(TypeId::I8))
-            })
-    }
-
-    fn declared(&mut self, value: Value, ty: TypeId) -> Result<Declared> {
+    fn declared(&mut self, value: Value) -> Result<Declared> {
         let id = value
             .as_constant()
             .expect("the parts of a constant are constants");
-        let is_plain = !self
-            .module
-            .types
-            .holds_pointers(self.module.constants.type_of(id));
-        let known = if is_plain {
-            *self.plain_constants.entry(id)
-        } else {
-            self.typed_constants.get(&(id, ty)).copied()
-        };
-        if let Some(known) = known {
+        if let Some(known) = self.constants.declared[id] {
             return Ok(known);
         }
-        let declared = self.declare(id, ty)?;
-        if is_plain {
-            self.plain_constants[id] = Some(declared);
-        } else {
-            self.typed_constants.insert((id, ty), declared);
-        }
+        let declared = self.declare(id)?;
+        self.constants.declared[id] = Some(declared);
         Ok(declared)
     }
 
@@ -127,126 +78,134 @@ impl Emitter {
         Ok(head[1])
     }
 
-    fn operation(&mut self, op: Op, ty: TypeId, operands: &[Word]) -> Result<Word> {
-        self.push_constant(Op::SpecConstantOp, ty, &[&[op as u32], operands].concat())
-    }
-
-    fn declare(&mut self, id: ConstantId, ty: TypeId) -> Result<Declared> {
-        let (type_id, width) = (self.value_type(ty)?, self.module.types.bits(ty));
-        Ok(match self.module.constants[id].clone() {
-            Constant::Undef => Declared::plain(self.push_constant(Op::Undef, ty, &[])?),
-            Constant::Null => self.zero(ty)?,
-            Constant::Bits(bits) if ty == TypeId::BOOL => Declared::plain(self.push_constant(
-                if bits == 0 {
-                    Op::ConstantFalse
-                } else {
-                    Op::ConstantTrue
-                },
-                ty,
-                &[],
-            )?),
-            Constant::Bits(bits) => Declared::plain(self.out.scalar(type_id, width, bits)),
-            Constant::Data(bytes) => Declared::plain(self.data(ty, &bytes)?),
-            Constant::Composite(parts) => self.composite(ty, &parts)?,
+    fn declare(&mut self, id: ConstantId) -> Result<Declared> {
+        let Module {
+            types, constants, ..
+        } = self.module;
+        let (constant, ty) = (&constants[id], constants.type_of(id));
+        if let Constant::Global(global) = *constant {
+            return self.global_id(global).map(Declared::special);
+        }
+        let type_id = self.value_type(ty)?;
+        Ok(match *constant {
+            Constant::Undef => Declared::plain(self.undefined(ty)?),
+            Constant::Null | Constant::Bits(0) => Declared::plain(self.zero(ty)?),
+            Constant::Bits(_) if ty == TypeId::BOOL => {
+                Declared::plain(self.push_constant(Op::ConstantTrue, ty, &[])?)
+            }
+            Constant::Bits(bits) => Declared::plain(self.out.scalar(type_id, types.bits(ty), bits)),
+            Constant::Data(ref bytes) => Declared::plain(self.data(ty, bytes)?),
+            Constant::Composite(ref parts) => self.composite(ty, parts)?,
             Constant::Sampler {
                 addressing,
                 normalized,
                 filter,
-            } => {
-                self.out.requirements.capability(Capability::ImageBasic)?;
-                self.out
-                    .requirements
-                    .capability(Capability::LiteralSampler)?;
-                Declared::plain(self.push_constant(
-                    Op::ConstantSampler,
-                    ty,
-                    &[addressing, normalized, filter],
-                )?)
-            }
+            } => Declared::plain(self.sampler(ty, [addressing, normalized, filter])?),
             Constant::Specialization { id, default } => {
                 Declared::special(self.specialization(ty, id, default)?)
             }
-            Constant::Global(_) | Constant::Function(_) | Constant::Offset { .. } => {
-                Declared::special(self.address(id.into(), ty)?)
-            }
-            Constant::Cast(op, operand) => Declared::special(self.constant_cast(op, operand, ty)?),
-            Constant::Binary(op, left, right) => {
-                let operands = [self.constant(left, ty)?, self.constant(right, ty)?];
-                Declared::special(self.operation(binary_opcode(op, width == 1), ty, &operands)?)
-            }
+            Constant::Function(function) => Declared::special(self.function_pointer(ty, function)?),
+            Constant::Chain(_) => self.operation(Op::PtrAccessChain, ty, constant)?,
+            Constant::Cast(op, operand) => self.operation(
+                cast_opcode(types, op, self.type_of(operand), ty)?,
+                ty,
+                constant,
+            )?,
+            Constant::Binary(op, ..) => self.operation(binary_opcode(op, ty), ty, constant)?,
             Constant::Wide(_) | Constant::Text(_) => {
                 return Err(Error::unsupported("SPIR-V has no constant of this type"));
+            }
+            Constant::Global(_) | Constant::Offset { .. } => {
+                unreachable!("`address` leaves no offset")
             }
         })
     }
 
-    /// Images, samplers and pipes have no null, and nothing can tell theirs from another value. They are left undefined.
-    fn zero(&mut self, ty: TypeId) -> Result<Declared> {
-        if self.has_null(ty) {
-            return Ok(Declared::plain(self.push_constant(
-                Op::ConstantNull,
-                ty,
-                &[],
-            )?));
+    fn operation(&mut self, op: Op, ty: TypeId, constant: &Constant) -> Result<Declared> {
+        let mut words = vec![op as u32];
+        for operand in constant.operands() {
+            words.push(self.constant(operand)?);
         }
-        let Module {
-            types, constants, ..
-        } = &mut self.module;
-        let count = types.part_count(ty).min(limits::INSTRUCTION_WORDS as u64);
-        let parts: Vec<Value> = (0..count)
-            .filter_map(|index| Some(constants.zero(types, types.part(ty, index)?.ty)))
-            .collect();
-        if parts.is_empty() {
-            Ok(Declared::plain(self.push_constant(Op::Undef, ty, &[])?))
-        } else {
-            self.composite(ty, &parts)
+        self.push_constant(Op::SpecConstantOp, ty, &words)
+            .map(Declared::special)
+    }
+
+    pub(super) fn undefined(&mut self, ty: TypeId) -> Result<Word> {
+        if let Some(known) = *self.constants.undefined.entry(ty) {
+            return Ok(known);
         }
+        let id = self.push_constant(Op::Undef, ty, &[])?;
+        self.constants.undefined[ty] = Some(id);
+        Ok(id)
+    }
+
+    pub(super) fn zero(&mut self, ty: TypeId) -> Result<Word> {
+        if let Some(known) = *self.constants.zeros.entry(ty) {
+            return Ok(known);
+        }
+        let type_id = self.value_type(ty)?;
+        let has_null = self.has_null(ty);
+        let id = match self.module.types[ty] {
+            Type::Int(1) => self.push_constant(Op::ConstantFalse, ty, &[])?,
+            Type::Int(bits) | Type::Float(bits) => self.out.scalar(type_id, bits, 0),
+            _ if has_null => self.push_constant(Op::ConstantNull, ty, &[])?,
+            // Images, samplers and pipes have no null, and nothing can tell theirs from another value.
+            Type::Handle(_) => self.undefined(ty)?,
+            _ => self.composite_of_zeros(ty)?,
+        };
+        self.constants.zeros[ty] = Some(id);
+        Ok(id)
+    }
+
+    fn composite_of_zeros(&mut self, ty: TypeId) -> Result<Word> {
+        let types = &self.module.types;
+        // The writer refuses a longer instruction.
+        let count = types
+            .part_count(ty)
+            .min(crate::limits::INSTRUCTION_WORDS as u64);
+        let mut parts = Vec::new();
+        for part in (0..count).filter_map(|index| types.part(ty, index)) {
+            parts.push(self.zero(part.ty)?);
+        }
+        self.push_constant(Op::ConstantComposite, ty, &parts)
     }
 
     pub(super) fn has_null(&mut self, ty: TypeId) -> bool {
-        if let Some(known) = *self.nullable_types.entry(ty) {
+        if let Some(known) = *self.constants.has_null.entry(ty) {
             return known;
         }
-        let has_null = match self.module.types[ty] {
-            Type::Handle(handle) => {
-                matches!(
-                    handle,
-                    Handle::Event | Handle::DeviceEvent | Handle::ReserveId | Handle::Queue
-                )
-            }
+        let types = &self.module.types;
+        let has_null = match types[ty] {
+            Type::Handle(handle) => matches!(
+                handle,
+                Handle::Event | Handle::DeviceEvent | Handle::ReserveId | Handle::Queue
+            ),
             Type::Array { element, .. } => self.has_null(element),
-            Type::Struct(id) => self.module.types[id]
+            Type::Struct(id) => types[id]
                 .members
-                .clone()
                 .iter()
                 .all(|member| self.has_null(member.ty)),
             _ => true,
         };
-        *self.nullable_types[ty].insert(has_null)
+        self.constants.has_null[ty] = Some(has_null);
+        has_null
     }
 
     fn data(&mut self, ty: TypeId, bytes: &[u8]) -> Result<Word> {
         let element = self.module.types.part(ty, 0).expect("data is an array").ty;
         let (type_id, width) = (self.value_type(element)?, self.module.types.bits(element));
-        let elements = bytes
+        let elements: Vec<Word> = bytes
             .chunks(width as usize / 8)
-            .map(|bytes| self.out.scalar(type_id, width, little_endian(bytes)));
-        let elements: Vec<Word> = elements.collect();
+            .map(|bytes| self.out.scalar(type_id, width, little_endian(bytes)))
+            .collect();
         self.push_constant(Op::ConstantComposite, ty, &elements)
     }
 
     fn composite(&mut self, ty: TypeId, parts: &[Value]) -> Result<Declared> {
         let mut is_special = false;
         let mut ids = Vec::with_capacity(parts.len());
-        for (index, &part) in (0..).zip(parts) {
-            let part = self.declared(
-                part,
-                self.module
-                    .types
-                    .part(ty, index)
-                    .expect("the type has each part")
-                    .ty,
-            )?;
+        for &part in parts {
+            let part = self.declared(part)?;
             is_special |= part.is_special;
             ids.push(part.id);
         }
@@ -255,119 +214,35 @@ impl Emitter {
         } else {
             Op::ConstantComposite
         };
-        Ok(Declared {
-            id: self.push_constant(op, ty, &ids)?,
-            is_special,
-        })
+        let id = self.push_constant(op, ty, &ids)?;
+        Ok(Declared { id, is_special })
+    }
+
+    fn sampler(&mut self, ty: TypeId, operands: [u32; 3]) -> Result<Word> {
+        self.out.requirements.capability(Capability::ImageBasic)?;
+        self.out
+            .requirements
+            .capability(Capability::LiteralSampler)?;
+        self.push_constant(Op::ConstantSampler, ty, &operands)
+    }
+
+    fn function_pointer(&mut self, ty: TypeId, function: FunctionId) -> Result<Word> {
+        let id = self.function_id(function);
+        self.push_constant(Op::ConstantFunctionPointerINTEL, ty, &[id])
     }
 
     fn specialization(&mut self, ty: TypeId, number: u32, default: u64) -> Result<Word> {
         let words = [default as u32, (default >> 32) as u32];
-        let id = match (self.module.types.bits(ty), default) {
-            (1, 0) => self.push_constant(Op::SpecConstantFalse, ty, &[]),
-            (1, _) => self.push_constant(Op::SpecConstantTrue, ty, &[]),
-            (width, _) => {
-                self.push_constant(Op::SpecConstant, ty, &words[..width.div_ceil(32) as usize])
-            }
-        }?;
+        let (op, default_words) = match (self.module.types.bits(ty), default) {
+            (1, 0) => (Op::SpecConstantFalse, 0),
+            (1, _) => (Op::SpecConstantTrue, 0),
+            (width, _) => (Op::SpecConstant, width.div_ceil(32) as usize),
+        };
+        let id = self.push_constant(op, ty, &words[..default_words])?;
         self.out
             .sections
             .annotations
             .push(Op::Decorate, &[id, Decoration::SpecId as u32, number]);
         Ok(id)
     }
-
-    fn constant_cast(&mut self, op: CastOp, operand: Value, ty: TypeId) -> Result<Word> {
-        let own = self
-            .module
-            .constants
-            .type_of(operand.as_constant().expect("the operand is a constant"));
-        let (opcode, operand_type) = match (op, self.module.types.space(own), self.module.types[ty])
-        {
-            (CastOp::Space, Some(from), Type::Pointer { space, .. }) if from == space => {
-                return self.constant(operand, ty);
-            }
-            (
-                CastOp::Space,
-                Some(from),
-                Type::Pointer {
-                    space,
-                    pointee: Some(pointee),
-                },
-            ) => (
-                space_cast(from, space)?,
-                self.module.types.pointer_to(from, pointee),
-            ),
-            (_, _, Type::Handle(_)) => return Err(address_as_handle()),
-            _ => (cast_opcode(op), self.concrete(own)),
-        };
-        let operand = self.constant(operand, operand_type)?;
-        self.operation(opcode, ty, &[operand])
-    }
-
-    /// An address in an initializer. It is always an operation, since a composite cannot hold a variable.
-    fn address(&mut self, value: Value, ty: TypeId) -> Result<Word> {
-        let Type::Pointer {
-            space,
-            pointee: Some(pointee),
-        } = self.module.types[ty]
-        else {
-            return Err(address_as_handle());
-        };
-        let (base, bytes) = match self.module.constants.get(value) {
-            Some(&Constant::Offset { base, bytes }) => (base, bytes),
-            _ => (value, 0),
-        };
-        let byte_pointer = self.module.types.pointer_to(space, TypeId::I8);
-        let mut pointer = match self.module.constants.get(base) {
-            Some(&Constant::Global(global)) => Pointer {
-                id: self.global_id(global)?,
-                pointee: self.module.globals[global].storage,
-            },
-            Some(&Constant::Function(function)) => self.function_pointer(function, space)?,
-            _ => Pointer {
-                id: self.constant(base, byte_pointer)?,
-                pointee: TypeId::I8,
-            },
-        };
-        if let Some(path) = paths::find(
-            &self.module.types,
-            pointer.pointee,
-            &Distance::of(bytes),
-            Want::Exactly(pointee),
-        ) {
-            let indices: Vec<i64> = path.steps.iter().map(|step| step.constant).collect();
-            return self.constant_chain(space, pointer.id, &indices, pointee);
-        }
-        if bytes != 0 {
-            if pointer.pointee != TypeId::I8 {
-                pointer.id = self.operation(Op::Bitcast, byte_pointer, &[pointer.id])?;
-            }
-            pointer.id = self.constant_chain(space, pointer.id, &[bytes], TypeId::I8)?;
-        }
-        if bytes != 0 && pointee == TypeId::I8 {
-            Ok(pointer.id)
-        } else {
-            self.operation(Op::Bitcast, ty, &[pointer.id])
-        }
-    }
-
-    fn constant_chain(
-        &mut self,
-        space: Space,
-        base: Word,
-        indices: &[i64],
-        pointee: TypeId,
-    ) -> Result<Word> {
-        let mut operands = vec![base];
-        for &index in indices {
-            operands.push(self.index_constant(index)?);
-        }
-        let ty = self.module.types.pointer_to(space, pointee);
-        self.operation(Op::PtrAccessChain, ty, &operands)
-    }
-}
-
-fn address_as_handle() -> Error {
-    Error::unsupported("a constant address is used as a handle")
 }

@@ -5,7 +5,7 @@ use rspirv::spirv::{Capability, ExecutionModel, Op, Word};
 use super::Emitter;
 use super::globals::State;
 use crate::error::{Error, Result};
-use crate::ir::{FunctionId, GlobalId, Id, Module, Site, Space};
+use crate::ir::{Constant, FunctionId, GlobalId, Id, Module, Site, Space};
 use crate::reach::connected;
 use crate::spirv::requirements::Version;
 
@@ -30,11 +30,16 @@ impl References {
         }
     }
 
-    pub fn note(&mut self, user: Site, global: GlobalId) {
-        self.add(user, self.global_node(global));
+    /// `symbol` is the address of a variable or function.
+    pub fn note(&mut self, user: Site, symbol: &Constant) {
+        match *symbol {
+            Constant::Global(global) => self.add(user, self.global_node(global)),
+            Constant::Function(function) => self.note_function(user, function),
+            _ => {}
+        }
     }
 
-    pub fn note_call(&mut self, user: Site, callee: FunctionId) {
+    pub fn note_function(&mut self, user: Site, callee: FunctionId) {
         self.add(user, callee.index());
     }
 
@@ -55,7 +60,8 @@ impl References {
             Site::Function(function, _) => function.index(),
             Site::Global(global) => self.global_node(global),
         };
-        if self.last_user[used].replace(user) != Some(user) {
+        if self.last_user[used] != Some(user) {
+            self.last_user[used] = Some(user);
             self.edges.push((user, used));
         }
     }
@@ -75,7 +81,7 @@ impl References {
     }
 }
 
-impl Emitter {
+impl Emitter<'_> {
     /// Runs last, since the version decides what an interface lists.
     pub(super) fn entry_points(&mut self) -> Result<()> {
         if self.references.entry_points.is_empty() {

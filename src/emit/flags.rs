@@ -18,7 +18,7 @@ const FAST_MATH: [(Flags, FPFastMathMode); 4] = [
     (Flags::RECIPROCAL, FPFastMathMode::ALLOW_RECIP),
 ];
 
-impl Emitter {
+impl Emitter<'_> {
     /// Decorates an instruction that has been emitted.
     pub(super) fn arithmetic_flags(&mut self, id: InstId) {
         use BinaryOp::*;
@@ -44,10 +44,10 @@ impl Emitter {
             if requirements.try_version(Version::V1_4)
                 || requirements.try_extension("SPV_KHR_no_integer_wrap_decoration")
             {
-                self.out.sections.annotations.push(
-                    Op::Decorate,
-                    &[self.locals.values[id].id, decoration as u32],
-                );
+                self.out
+                    .sections
+                    .annotations
+                    .push(Op::Decorate, &[self.locals.values[id], decoration as u32]);
             }
         }
     }
@@ -66,7 +66,7 @@ impl Emitter {
         }
         if !mode.is_empty() && self.out.requirements.try_version(since) {
             let operands = [
-                self.locals.values[id].id,
+                self.locals.values[id],
                 Decoration::FPFastMathMode as u32,
                 mode.bits(),
             ];

@@ -4,9 +4,9 @@ use hashbrown::HashSet;
 use rspirv::spirv::{Op, Word};
 
 use super::Emitter;
-use super::type_map::storage_class;
+use super::type_declarations::storage_class;
 use crate::error::{Error, Result};
-use crate::ir::{Constant, GlobalId, Site, Space, Value};
+use crate::ir::{Constant, Constants, Global, GlobalId, Site, Space, Type, Value};
 
 #[derive(Clone, Copy)]
 pub enum State {
@@ -16,7 +16,7 @@ pub enum State {
     Done(Word),
 }
 
-impl Emitter {
+impl Emitter<'_> {
     #[inline]
     pub(super) fn global_id(&mut self, global: GlobalId) -> Result<Word> {
         match self.globals[global] {
@@ -55,33 +55,30 @@ impl Emitter {
 
     fn begin_global(&mut self, global: GlobalId) -> (GlobalId, Vec<GlobalId>) {
         self.globals[global] = State::InProgress;
-        let dependencies = self.module.globals[global]
-            .initializer
-            .map(|value| self.globals_in(value))
-            .unwrap_or_default();
-        dependencies
-            .iter()
-            .for_each(|&dependency| self.references.note(Site::Global(global), dependency));
+        let mut dependencies = Vec::new();
+        if let Some(initializer) = self.module.globals[global].initializer {
+            for symbol in symbols_in(&self.module.constants, initializer) {
+                self.references.note(Site::Global(global), symbol);
+                if let Constant::Global(dependency) = *symbol {
+                    dependencies.push(dependency);
+                }
+            }
+        }
         (global, dependencies)
     }
 
-    /// The variables whose addresses a constant holds.
-    pub(super) fn globals_in(&self, constant: Value) -> Vec<GlobalId> {
-        let (mut globals, mut pending, mut seen) = (Vec::new(), vec![constant], HashSet::new());
-        while let Some(value) = pending.pop() {
-            match self.module.constants.get(value) {
-                None | Some(Constant::Bits(_) | Constant::Data(_)) => {}
-                _ if !seen.insert(value) => {}
-                Some(Constant::Global(global)) => globals.push(*global),
-                Some(Constant::Composite(parts)) => pending.extend_from_slice(parts),
-                Some(Constant::Offset { base, .. } | Constant::Cast(_, base)) => {
-                    pending.push(*base)
+    /// Notes that `user` refers to each variable and function whose address a constant holds.
+    pub(super) fn note_symbols_in(&mut self, user: Site, value: Value) {
+        let constants = &self.module.constants;
+        match constants.get(value) {
+            Some(Constant::Null | Constant::Undef) => {}
+            Some(symbol @ Constant::Global(_)) => self.references.note(user, symbol),
+            _ => {
+                for symbol in symbols_in(constants, value) {
+                    self.references.note(user, symbol);
                 }
-                Some(Constant::Binary(_, left, right)) => pending.extend([*left, *right]),
-                Some(_) => {}
             }
         }
-        globals
     }
 
     fn declare_global(&mut self, global: GlobalId) -> Result<Word> {
@@ -99,29 +96,16 @@ impl Emitter {
                 "a variable in the input address space cannot have an initializer",
             ));
         }
-        let is_object = !self.module.types.is_aggregate(storage) && !self.has_null(storage);
-        let is_undefined = |value| self.module.constants.get(value) == Some(&Constant::Undef);
-        let initializer = match self.module.globals[global].initializer {
-            // An initializer cannot be `OpUndef`, and runtimes take a constant without one for an import.
-            Some(value) if is_undefined(value) && space == Space::Local => None,
-            Some(value)
-                if is_object
-                    && matches!(
-                        self.module.constants.get(value),
-                        Some(Constant::Undef | Constant::Null)
-                    ) =>
-            {
-                None
-            }
-            Some(value) if is_undefined(value) => {
-                Some(self.module.constants.zero(&self.module.types, storage))
-            }
-            initializer => initializer,
+        let initializer = self.initializer(global)?;
+        let pointer = Type::Pointer {
+            space,
+            pointee: Some(storage),
         };
-        let initializer = initializer
-            .map(|value| self.constant(value, storage))
-            .transpose()?;
-        let pointer = self.module.types.pointer_to(space, storage);
+        let pointer = self
+            .module
+            .types
+            .find(pointer)
+            .expect("`address` makes the type of each used variable");
         let head = [
             self.type_id(pointer)?,
             self.out.fresh_id(),
@@ -136,4 +120,42 @@ impl Emitter {
         self.announce_global(global, head[1])?;
         Ok(head[1])
     }
+
+    fn initializer(&mut self, global: GlobalId) -> Result<Option<Word>> {
+        let Global {
+            space,
+            storage,
+            initializer,
+            ..
+        } = self.module.globals[global];
+        let Some(value) = initializer else {
+            return Ok(None);
+        };
+        let lacks_null = !self.module.types.is_aggregate(storage) && !self.has_null(storage);
+        match self.module.constants.get(value) {
+            Some(Constant::Undef) if space == Space::Local => Ok(None),
+            Some(Constant::Undef | Constant::Null) if lacks_null => Ok(None),
+            // An initializer cannot be `OpUndef`, and runtimes take a constant without one for an import.
+            Some(Constant::Undef) => self.zero(storage).map(Some),
+            _ => self.constant(value).map(Some),
+        }
+    }
+}
+
+/// The addresses of variables and functions that a constant holds.
+fn symbols_in(constants: &Constants, constant: Value) -> Vec<&Constant> {
+    let (mut symbols, mut pending, mut seen) = (Vec::new(), vec![constant], HashSet::new());
+    while let Some(value) = pending.pop() {
+        let Some(constant) = constants.get(value) else {
+            continue;
+        };
+        if matches!(constant, Constant::Bits(_) | Constant::Data(_)) || !seen.insert(value) {
+            continue;
+        }
+        if matches!(constant, Constant::Global(_) | Constant::Function(_)) {
+            symbols.push(constant);
+        }
+        pending.extend(constant.operands());
+    }
+    symbols
 }

@@ -2,10 +2,13 @@
 
 use rspirv::spirv::Op;
 
-use crate::ir::{BinaryOp, CastOp, FloatPredicate, IntPredicate};
+use crate::error::{Error, Result};
+use crate::ir::{self, BinaryOp, CastOp, FloatPredicate, IntPredicate, TypeId, Types};
 
-pub fn binary_opcode(op: BinaryOp, is_logical: bool) -> Op {
+/// `scalar` is the type of the operands, or of their lanes.
+pub fn binary_opcode(op: BinaryOp, scalar: TypeId) -> Op {
     use BinaryOp::*;
+    let is_logical = scalar == TypeId::BOOL;
     match op {
         And if is_logical => Op::LogicalAnd,
         Or if is_logical => Op::LogicalOr,
@@ -31,10 +34,9 @@ pub fn binary_opcode(op: BinaryOp, is_logical: bool) -> Op {
     }
 }
 
-/// For casts other than between address spaces.
-pub fn cast_opcode(op: CastOp) -> Op {
+pub fn cast_opcode(types: &Types, op: CastOp, from: TypeId, to: TypeId) -> Result<Op> {
     use CastOp::*;
-    match op {
+    Ok(match op {
         Trunc | ZExt => Op::UConvert,
         SExt => Op::SConvert,
         FpToUi => Op::ConvertFToU,
@@ -44,12 +46,26 @@ pub fn cast_opcode(op: CastOp) -> Op {
         FpResize => Op::FConvert,
         PtrToInt => Op::ConvertPtrToU,
         IntToPtr => Op::ConvertUToPtr,
-        Bitcast | Space | CheckedSpace => Op::Bitcast,
-    }
+        Bitcast => Op::Bitcast,
+        CheckedSpace => Op::GenericCastToPtrExplicit,
+        Space => match (types.space(from), types.space(to)) {
+            (Some(from), Some(to @ ir::Space::Generic)) if from.casts_to(to) => {
+                Op::PtrCastToGeneric
+            }
+            (Some(from), Some(to)) if from.casts_to(to) => Op::GenericCastToPtr,
+            _ => {
+                return Err(Error::unsupported(
+                    "SPIR-V has no cast between these address spaces",
+                ));
+            }
+        },
+    })
 }
 
-pub fn int_comparison(predicate: IntPredicate, is_logical: bool) -> Op {
+/// `scalar` is the type of the operands, or of their lanes.
+pub fn int_comparison(predicate: IntPredicate, scalar: TypeId) -> Op {
     use IntPredicate::*;
+    let is_logical = scalar == TypeId::BOOL;
     match predicate {
         Eq if is_logical => Op::LogicalEqual,
         Ne if is_logical => Op::LogicalNotEqual,
@@ -66,10 +82,10 @@ pub fn int_comparison(predicate: IntPredicate, is_logical: bool) -> Op {
     }
 }
 
-pub fn float_comparison(predicate: FloatPredicate) -> Option<Op> {
+pub fn float_comparison(predicate: FloatPredicate) -> Op {
     use FloatPredicate::*;
-    Some(match predicate {
-        False | True => return None,
+    match predicate {
+        False | True => unreachable!("`normalize` leaves no constant comparison"),
         Oeq => Op::FOrdEqual,
         Ogt => Op::FOrdGreaterThan,
         Oge => Op::FOrdGreaterThanEqual,
@@ -84,5 +100,5 @@ pub fn float_comparison(predicate: FloatPredicate) -> Option<Op> {
         Ult => Op::FUnordLessThan,
         Ule => Op::FUnordLessThanEqual,
         Une => Op::FUnordNotEqual,
-    })
+    }
 }

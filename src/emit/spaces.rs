@@ -15,7 +15,7 @@ const READABLE: &[Space] = &[
     Space::Constant,
 ];
 
-impl Emitter {
+impl Emitter<'_> {
     /// Checks a store, or a `Core` or `OpenCl` instruction.
     #[inline]
     pub(super) fn check_spaces(&self, id: InstId) -> Result<()> {

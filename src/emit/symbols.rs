@@ -3,21 +3,18 @@
 use rspirv::spirv::{Capability, Decoration, LinkageType, Op, Word};
 
 use super::Emitter;
-use super::pointers::Pointer;
+
 use crate::error::Result;
-use crate::ir::{FunctionId, GlobalId, Linkage, Name, Site, Space, Type};
+use crate::ir::{FunctionId, GlobalId, Linkage, Site, Space, Type};
 
 /// Runtimes take a function with one of these names for a builtin, even if it has a body.
 const RESERVED_PREFIXES: [&[u8]; 3] = [b"llvm.", b"spirv.llvm_", b"__spirv_"];
 
-impl Emitter {
+impl<'m> Emitter<'m> {
     /// Emits every definition of a function, every variable that others may see, and what they refer to.
     pub(super) fn symbols(&mut self) -> Result<()> {
         for id in self.module.globals.ids() {
-            let global = &self.module.globals[id];
-            if global.initializer.is_some()
-                && matches!(global.linkage, Linkage::External | Linkage::WeakOdr)
-            {
+            if self.module.globals[id].is_public_definition() {
                 self.site = Site::Global(id);
                 self.global_id(id)?;
             }
@@ -33,11 +30,7 @@ impl Emitter {
             if let Some(id) = self.function_ids[function] {
                 self.site = Site::Function(function, None);
                 self.declare_function(function, id)?;
-                self.announce(
-                    id,
-                    self.module.functions[function].name.clone(),
-                    Some(LinkageType::Import),
-                )?;
+                self.announce(id, &functions[function].name, Some(LinkageType::Import))?;
             }
         }
         for function in definitions {
@@ -51,50 +44,12 @@ impl Emitter {
         *self.function_ids[function].get_or_insert_with(|| self.out.fresh_id())
     }
 
-    pub(super) fn require_function_pointers(&mut self) -> Result<()> {
-        self.out
-            .requirements
-            .capability(Capability::FunctionPointersINTEL)
-            .map_err(|error| {
-                let cause = "core SPIR-V has no function pointers or indirect calls";
-                crate::Error::unsupported(cause).with_help(error.help().unwrap_or_default())
-            })
-    }
-
-    pub(super) fn function_pointer(
-        &mut self,
-        function: FunctionId,
-        space: Space,
-    ) -> Result<Pointer> {
-        self.require_function_pointers()?;
-        self.references.note_call(self.site, function);
-        let pointee = self
-            .module
-            .types
-            .intern(Type::Function(self.module.functions[function].signature));
-        self.type_id(pointee)?;
-        let ty = self.module.types.pointer_to(space, pointee);
-        let operands = [
-            self.type_id(ty)?,
-            self.out.fresh_id(),
-            self.function_id(function),
-        ];
-        self.out
-            .sections
-            .declarations
-            .push(Op::ConstantFunctionPointerINTEL, &operands);
-        Ok(Pointer {
-            id: operands[1],
-            pointee,
-        })
-    }
-
     fn announce_definition(&mut self, function: FunctionId) -> Result<()> {
         let (id, definition) = (self.function_id(function), &self.module.functions[function]);
-        let name = definition.name.clone();
+        let name = &*definition.name;
         if !definition.is_kernel {
-            let linkage = self.export(definition.linkage, false);
-            let is_reserved = *name == *b"printf"
+            let linkage = self.export(definition.linkage);
+            let is_reserved = name == b"printf"
                 || RESERVED_PREFIXES
                     .iter()
                     .any(|prefix| name.starts_with(prefix));
@@ -143,16 +98,18 @@ impl Emitter {
 
     pub(super) fn announce_global(&mut self, global: GlobalId, id: Word) -> Result<()> {
         let variable = &self.module.globals[global];
-        let name = variable.name.clone();
+
         let linkage = match (variable.initializer, variable.linkage) {
             (None, Linkage::External) => Some(LinkageType::Import),
-            (_, linkage) => self.export(linkage, !variable.read_only),
+            // All modules must share one state, even without `LinkOnceODR`.
+            (_, Linkage::OnceOdr) if !variable.read_only => self.export(Linkage::WeakOdr),
+            (_, linkage) => self.export(linkage),
         };
-        self.announce(id, name, linkage)
+        self.announce(id, &variable.name, linkage)
     }
 
-    /// Without `LinkOnceODR` each module keeps its own copy, unless all must share one state.
-    fn export(&mut self, linkage: Linkage, has_state: bool) -> Option<LinkageType> {
+    /// Without `LinkOnceODR` each module keeps its own copy of what no other counts on.
+    fn export(&mut self, linkage: Linkage) -> Option<LinkageType> {
         match linkage {
             Linkage::Internal | Linkage::Discardable => None,
             Linkage::OnceOdr | Linkage::WeakOdr
@@ -160,26 +117,26 @@ impl Emitter {
             {
                 Some(LinkageType::LinkOnceODR)
             }
-            Linkage::OnceOdr if !has_state => None,
-            Linkage::External | Linkage::OnceOdr | Linkage::WeakOdr => Some(LinkageType::Export),
+            Linkage::OnceOdr => None,
+            Linkage::External | Linkage::WeakOdr => Some(LinkageType::Export),
         }
     }
 
     /// Runtimes confuse two functions of one name, so a repeated name is left out.
-    fn announce(&mut self, id: Word, name: Name, linkage: Option<LinkageType>) -> Result<()> {
+    fn announce(&mut self, id: Word, name: &'m [u8], linkage: Option<LinkageType>) -> Result<()> {
         if let Some(linkage) = linkage {
             self.out.requirements.capability(Capability::Linkage)?;
             let head = [id, Decoration::LinkageAttributes as u32];
             self.out.sections.annotations.push_text(
                 Op::Decorate,
                 &head,
-                &name,
+                name,
                 &[linkage as u32],
             )?;
         }
-        if !self.names.contains(&name) {
-            self.out.name(id, &name)?;
-            self.names.insert(name);
+        let is_first = self.names.insert(name);
+        if is_first {
+            self.out.name(id, name)?;
         }
         Ok(())
     }

@@ -29,6 +29,8 @@ pub enum Constant {
         base: Value,
         bytes: i64,
     },
+    /// The operands of an [`Op::Chain`](super::Op::Chain).
+    Chain(Box<[Value]>),
     Cast(CastOp, Value),
     Binary(BinaryOp, Value, Value),
     /// The operands of `OpConstantSampler`.
@@ -44,6 +46,19 @@ pub enum Constant {
     },
     /// A metadata string that is passed to an intrinsic.
     Text(Box<[u8]>),
+}
+
+impl Constant {
+    /// The constants that this one is made of.
+    pub fn operands(&self) -> impl Iterator<Item = Value> {
+        let (leading, last): (&[Value], _) = match self {
+            Self::Composite(parts) | Self::Chain(parts) => (parts, None),
+            Self::Offset { base, .. } | Self::Cast(_, base) => (&[], Some(*base)),
+            Self::Binary(_, left, right) => (std::slice::from_ref(left), Some(*right)),
+            _ => (&[], None),
+        };
+        leading.iter().copied().chain(last)
+    }
 }
 
 #[derive(Clone, Debug, Default)]

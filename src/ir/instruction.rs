@@ -148,6 +148,9 @@ pub enum Op {
     /// each run of constant ones, which has stride 1. `source` is what the input took `pointer` to
     /// point to, unless that was a byte; it is evidence and has no bearing on the result.
     Offset { stride: u64, source: Option<TypeId> },
+    /// `pointer, index...`: an access chain, which `address` makes of offsets. The first index counts
+    /// whole pointees, and each of the others goes one level in. All are signed.
+    Chain,
     /// `pointer`: the same pointer, which the `Core` or `OpenCl` instruction that uses it needs
     /// to have exactly this pointee. Those instructions take any other pointer as it comes.
     View { pointee: TypeId },
@@ -188,6 +191,15 @@ pub enum Op {
     Return,
     /// None.
     Unreachable,
+}
+
+impl Op {
+    pub fn is_terminator(self) -> bool {
+        matches!(
+            self,
+            Self::Branch | Self::BranchIf | Self::Switch | Self::Return | Self::Unreachable
+        )
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

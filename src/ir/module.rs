@@ -68,8 +68,15 @@ pub struct Global {
     pub decorations: Vec<Decoration>,
 }
 
+impl Global {
+    /// Whether other modules may count on this definition, so that it stays even if nothing here uses it.
+    pub fn is_public_definition(&self) -> bool {
+        self.initializer.is_some() && matches!(self.linkage, Linkage::External | Linkage::WeakOdr)
+    }
+}
+
 bitflags::bitflags! {
-    /// LLVM's attributes of a function, parameter or result.
+/// LLVM's attributes of a function, parameter or result.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct Attributes: u16 {
         const ZERO_EXTEND = 1;

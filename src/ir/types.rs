@@ -8,7 +8,7 @@ use std::ops::Index;
 use hashbrown::HashMap;
 
 use super::layout::{Layout, Packing, StructLayout};
-use super::{Id, IdVec, Interner, Name, define_id};
+use super::{Id, IdVec, Interner, Name, Value, define_id};
 
 define_id!(
     /// Equal ids mean equal types.
@@ -72,6 +72,25 @@ pub enum Space {
 }
 
 impl Space {
+    /// Whether SPIR-V can cast a pointer from this space to `other`.
+    pub fn casts_to(self, other: Self) -> bool {
+        let is_in_generic = |space| matches!(space, Self::Private | Self::Global | Self::Local);
+        (self == Self::Generic && is_in_generic(other))
+            || (other == Self::Generic && is_in_generic(self))
+    }
+
+    /// The number of this space in SPIR.
+    pub fn number(self) -> u32 {
+        match self {
+            Self::Private => 0,
+            Self::Global => 1,
+            Self::Constant => 2,
+            Self::Local => 3,
+            Self::Generic => 4,
+            Self::Input => 7,
+            Self::Code => 9,
+        }
+    }
     /// The space with this number in SPIR. Device and host memory (5 and 6) are both global.
     pub fn from_number(number: u32) -> Option<Self> {
         Some(match number {
@@ -224,6 +243,10 @@ impl Types {
             // Inference may need a handle's body while it only reads the table.
             if let Type::Handle(handle) = ty {
                 self.intern(Type::HandleBody(handle));
+            }
+            // The declaration of a sampled image names its image.
+            if let Type::Handle(Handle::SampledImage(image)) = ty {
+                self.intern(Type::Handle(Handle::Image(image)));
             }
         }
         id
@@ -492,7 +515,26 @@ impl Types {
         self.types.iter()
     }
 
+    /// The id of a type other than a struct, if it has been made.
+    pub fn find(&self, ty: Type) -> Option<TypeId> {
+        match ty {
+            Type::Pointer {
+                space,
+                pointee: Some(pointee),
+            } => self.pointers.get(pointee)?[space as usize],
+            _ => self.types.find(&ty),
+        }
+    }
+
+    /// The part of `whole` that the literal indices of an `ExtractValue` or `InsertValue` name.
+    pub fn nested_part(&self, whole: TypeId, indices: &[Value]) -> Option<TypeId> {
+        indices.iter().try_fold(whole, |ty, index| {
+            Some(self.part(ty, index.as_literal()?.into())?.ty)
+        })
+    }
+
     /// What `handle` points to where the input spells it as a pointer.
+
     pub fn handle_body(&self, handle: TypeId) -> Option<TypeId> {
         if let Type::Handle(handle) = self[handle] {
             self.types.find(&Type::HandleBody(handle))

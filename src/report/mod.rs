@@ -8,10 +8,10 @@ use std::fmt;
 
 use hashbrown::HashMap;
 
-use crate::emit::Emitted;
 use crate::error::Place;
-use crate::infer::{Evidence, Reasons};
+use crate::infer::Evidence;
 use crate::ir::{Packing, Subject, Type, TypeId};
+use crate::pipeline::Translation;
 use spelling::Spelling;
 
 /// The types that a module gets. It displays as C-like text, whose form may change between releases.
@@ -24,11 +24,14 @@ pub struct TypeReport {
 
 impl TypeReport {
     /// `places` are those of the casts, in their order.
-    pub(crate) fn new(emitted: &Emitted, reasons: &Reasons, places: &[Place]) -> Self {
-        let spelling = Spelling::new(&emitted.module.types, &emitted.declared_types);
-        let records = records(emitted, reasons, &spelling);
+    pub(crate) fn new(translation: &Translation, places: &[Place]) -> Self {
+        let spelling = Spelling::new(
+            &translation.module.types,
+            &translation.emitted.declared_types,
+        );
+        let records = records(translation, &spelling);
         Self {
-            text: text::write(&records, emitted, places, &spelling),
+            text: text::write(&records, &translation.casts, places, &spelling),
             dot: dot::write(&records),
         }
     }
@@ -72,9 +75,15 @@ struct Field {
 }
 
 /// The structs in the order of their declarations, then the kernels.
-fn records(emitted: &Emitted, reasons: &Reasons, spelling: &Spelling) -> Vec<Record> {
+fn records(translation: &Translation, spelling: &Spelling) -> Vec<Record> {
+    let Translation {
+        module,
+        reasons,
+        emitted,
+        ..
+    } = translation;
     let reasons: HashMap<Subject, Evidence> = reasons.iter().copied().collect();
-    let types = &emitted.module.types;
+    let types = &module.types;
     let order: HashMap<TypeId, usize> = emitted.declared_types.iter().copied().zip(0..).collect();
     let structs = || {
         emitted
@@ -134,8 +143,7 @@ fn records(emitted: &Emitted, reasons: &Reasons, spelling: &Spelling) -> Vec<Rec
             fields: fields.collect(),
         });
     }
-    for (id, kernel) in emitted
-        .module
+    for (id, kernel) in module
         .functions
         .iter()
         .filter(|(_, function)| function.is_kernel)

@@ -2,23 +2,23 @@
 
 use super::spelling::Spelling;
 use super::{Field, Kind, Record};
-use crate::emit::Emitted;
+use crate::address::PointerCast;
 use crate::error::Place;
 use crate::ir::Packing;
 
 pub fn write(
     records: &[Record],
-    emitted: &Emitted,
+    casts: &[PointerCast],
     places: &[Place],
     spelling: &Spelling,
 ) -> String {
     let mut text: String = records.iter().map(|each| record(each) + "\n\n").collect();
-    text += &match emitted.casts.len() {
+    text += &match casts.len() {
         0 => "// No pointer casts.\n".to_owned(),
         1 => "// 1 pointer cast:\n".to_owned(),
         count => format!("// {count} pointer casts:\n"),
     };
-    for (cast, place) in emitted.casts.iter().zip(places) {
+    for (cast, place) in casts.iter().zip(places) {
         let [from, to] = [cast.from, cast.to].map(|ty| spelling.declaration(ty, ""));
         text += &format!("//   {place}{from} to {to}\n");
     }

@@ -18,6 +18,14 @@ pub enum Subject {
     Undefined(Word),
 }
 
+/// How a record's expression is written.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Meaning {
+    AsStated,
+    /// It gives the variable's address, and has to give its value.
+    Dereferenced,
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Line {
     file: Option<FileId>,
@@ -33,19 +41,18 @@ pub struct Cursor {
     scope: Option<ScopeId>,
     line: Option<Line>,
     follows_merge: bool,
-    expressions: HashMap<(ExpressionId, bool), Word>,
+    expressions: HashMap<(ExpressionId, Meaning), Word>,
 }
 
 impl Cursor {
     pub fn new(outermost: ScopeId, function: Word) -> Self {
-        let (scope, line, follows_merge, expressions) = Default::default();
         Self {
             outermost,
             undefined_function: Some(function),
-            scope,
-            line,
-            follows_merge,
-            expressions,
+            scope: None,
+            line: None,
+            follows_merge: false,
+            expressions: HashMap::new(),
         }
     }
 
@@ -55,61 +62,51 @@ impl Cursor {
     }
 
     pub fn before(&mut self, writer: &mut Writer, op: Op, location: Option<Location>) {
-        let is_merge = matches!(
+        let follows_merge = self.follows_merge;
+        self.follows_merge = matches!(
             op,
             Op::Core(spirv::Op::LoopMerge | spirv::Op::SelectionMerge)
         );
-        match op {
-            // No scope may start between a merge and its branch, or among phis or variables.
-            _ if std::mem::replace(&mut self.follows_merge, is_merge) => {}
-            Op::Phi | Op::Alloca { .. } | Op::Debug(_) => {}
-            _ => {
-                // LLVM-based drivers reject a call that is in no scope, so code with no location stays in one.
-                self.enter(
-                    writer,
-                    location
-                        .map(|location| location.scope)
-                        .or(self.scope)
-                        .unwrap_or(self.outermost),
-                );
-                self.set_line(writer, location);
-            }
+        // No scope may start between a merge and its branch, or among phis or variables.
+        if follows_merge || matches!(op, Op::Phi | Op::Alloca { .. } | Op::Debug(_)) {
+            return;
         }
+        // LLVM-based drivers reject a call that is in no scope, so code with no location stays in one.
+        let scope = location.map(|location| location.scope).or(self.scope);
+        self.enter(writer, scope.unwrap_or(self.outermost));
+        self.set_line(writer, location);
     }
 
     pub fn record(&mut self, writer: &mut Writer, id: RecordId, subject: Subject) {
         let record = &writer.info.records[id];
-        let (op, operand, is_indirect) = match (record.is_declaration, subject) {
+        let (op, operand, meaning) = match (record.is_declaration, subject) {
             (true, Subject::Undefined(_)) => return,
-            (true, Subject::Storage(id)) => (DebugOp::DebugDeclare, id, false),
-            (_, Subject::Storage(id) | Subject::Value(id) | Subject::Undefined(id)) => {
-                (DebugOp::DebugValue, id, record.is_declaration)
+            (true, Subject::Storage(id)) => (DebugOp::DebugDeclare, id, Meaning::AsStated),
+            (true, Subject::Value(id)) => (DebugOp::DebugValue, id, Meaning::Dereferenced),
+            (false, Subject::Storage(id) | Subject::Value(id) | Subject::Undefined(id)) => {
+                (DebugOp::DebugValue, id, Meaning::AsStated)
             }
         };
         self.enter(writer, record.location.scope);
         if record.is_declaration {
             self.set_line(writer, Some(record.location));
         }
-        let known = self
+        let expression = *self
             .expressions
-            .get(&(record.expression, is_indirect))
-            .copied();
-        let expression =
-            known.unwrap_or_else(|| expression(writer, record.expression, is_indirect));
-        self.expressions
-            .insert((record.expression, is_indirect), expression);
+            .entry((record.expression, meaning))
+            .or_insert_with(|| expression(writer, record.expression, meaning));
         let variable = writer.entity_id(record.variable);
         writer.execute(op, &[Id(variable), Id(operand), Id(expression)]);
     }
 
     fn enter(&mut self, writer: &mut Writer, scope: ScopeId) {
-        if self.scope.replace(scope) == Some(scope) {
+        if self.scope == Some(scope) {
             return;
         }
-        if let Some(function) = self
-            .undefined_function
-            .take()
-            .filter(|_| writer.is_non_semantic())
+        self.scope = Some(scope);
+        let undefined_function = self.undefined_function.take();
+        if let Some(function) = undefined_function
+            && writer.is_non_semantic()
         {
             let description = writer.entity_id(writer.info.scopes[self.outermost].entity);
             writer.execute(
@@ -134,9 +131,10 @@ impl Cursor {
                 column,
             },
         );
-        if std::mem::replace(&mut self.line, next) == next {
+        if self.line == next {
             return;
         }
+        self.line = next;
         // The NonSemantic set has lines of its own, which are all that its consumers read.
         match next {
             Some(Line { file, line, column }) => {
@@ -180,10 +178,9 @@ pub fn scope_operands(writer: &mut Writer, scope: ScopeId) -> SmallVec<[Operand<
     .collect()
 }
 
-/// If `is_indirect`, the expression gives the variable's address, and the result must give its value.
-fn expression(writer: &mut Writer, id: ExpressionId, is_indirect: bool) -> Word {
+fn expression(writer: &mut Writer, id: ExpressionId, meaning: Meaning) -> Word {
     let mut operations = writer.info.expressions[id].clone();
-    if is_indirect {
+    if meaning == Meaning::Dereferenced {
         let fragment = operations
             .iter()
             .position(|step| matches!(step, Operation::Fragment { .. }));

@@ -6,47 +6,49 @@
 
 use rspirv::spirv::{Op, Word};
 
-use super::entities::{Declarer, Form, Key};
-use super::types::LONGEST_LIST;
+use super::entities::{Declarer, Key, Variant};
+use super::types::MAX_LIST_LEN;
 use super::writer::DebugOp;
 use super::writer::Operand::{Constant, Id, Number, Text};
 use crate::ir::debug::{Composite, EntityId, Field, Keyword, Kind, Role, Traits};
 
 const FORWARD_REFERENCES: &str = "SPV_KHR_relaxed_extended_instruction";
 
-impl<'a> Declarer<'a> {
+impl<'a> Declarer<'a, '_> {
     fn fields(&self, owner: EntityId) -> &'a [Field] {
         let Kind::Composite(Composite { fields, .. }) = &self.entities[owner].kind else {
             return &[];
         };
-        &fields[..fields.len().min(LONGEST_LIST)]
+        &fields[..fields.len().min(MAX_LIST_LEN)]
     }
 
     /// Decides the order of a struct and its fields, and tells whether `key` comes after its types.
-    pub fn waits_for_parts(&mut self, (id, form): Key) -> bool {
+    pub fn waits_for_parts(&mut self, (id, variant): Key) -> bool {
         if !matches!(self.entities[id].kind, Kind::Composite(_)) {
             return true;
         }
-        if form == Form::Whole {
+        if variant == Variant::Whole {
             let is_recursive = self
                 .fields(id)
                 .iter()
                 .filter_map(|field| field.ty)
                 .any(|ty| self.is_on_cycle_with(id, ty));
-            self.precedes_fields[id] = !self.writer.is_non_semantic()
-                || is_recursive
-                    && self
-                        .writer
-                        .out
-                        .requirements
-                        .try_extension(FORWARD_REFERENCES);
+            if !self.writer.is_non_semantic() {
+                self.precedes_fields[id] = true;
+            } else if is_recursive {
+                self.precedes_fields[id] = self
+                    .writer
+                    .out
+                    .requirements
+                    .try_extension(FORWARD_REFERENCES);
+            }
         }
-        form == Form::Whole && !self.precedes_fields[id]
+        variant == Variant::Whole && !self.precedes_fields[id]
     }
 
-    pub fn composite(&mut self, (id, form): Key, composite: &'a Composite) -> Word {
+    pub fn composite(&mut self, (id, variant): Key, composite: &'a Composite) -> Word {
         let entity = &self.entities[id];
-        let traits = if form == Form::Cut {
+        let traits = if variant == Variant::Cut {
             entity.traits | Traits::DECLARATION
         } else {
             entity.traits
@@ -58,7 +60,7 @@ impl<'a> Declarer<'a> {
             Constant(composite.bits),
             Number(traits.bits()),
         ]);
-        if form == Form::Cut {
+        if variant == Variant::Cut {
             return self.writer.share(DebugOp::DebugTypeComposite, &operands);
         }
 
@@ -69,23 +71,23 @@ impl<'a> Declarer<'a> {
             .map(|_| self.writer.out.fresh_id())
             .collect();
         operands.extend(fields.iter().copied().map(Id));
-        let mut form = Op::ExtInst;
+        let mut opcode = Op::ExtInst;
         if !self.precedes_fields[id] {
             self.define_fields(id, &fields);
         } else {
             self.promised.push((id, fields));
             if self.writer.is_non_semantic() {
-                form = Op::ExtInstWithForwardRefsKHR;
+                opcode = Op::ExtInstWithForwardRefsKHR;
             }
         }
         self.writer
-            .define_as(form, word, DebugOp::DebugTypeComposite, &operands)
+            .define_as(opcode, word, DebugOp::DebugTypeComposite, &operands)
     }
 
     /// Declares the fields of a struct that came before them.
     pub fn keep_promise(&mut self, owner: EntityId, ids: &[Word]) {
         for ty in self.fields(owner).iter().filter_map(|field| field.ty) {
-            self.declare_with_parts((ty, Form::Whole));
+            self.declare_with_parts((ty, Variant::Whole));
         }
         self.define_fields(owner, ids);
     }
@@ -102,14 +104,20 @@ impl<'a> Declarer<'a> {
         let (name, bits) = base.map_or((&*field.name, field.bits), |(base, bits)| {
             (self.tag(base), bits)
         });
-        let ty = Id(self.type_or_unknown((owner, Form::Whole), field.ty));
-        let parent = (!self.writer.is_non_semantic()).then(|| Id(self.writer.entity_id(owner)));
+        let ty = Id(self.type_or_unknown((owner, Variant::Whole), field.ty));
+        let parent = if self.writer.is_non_semantic() {
+            None
+        } else {
+            Some(Id(self.writer.entity_id(owner)))
+        };
         let layout = [
             Constant(field.offset),
             Constant(bits),
             Number(field.traits.bits()),
         ];
-        if let Some(parent) = parent.filter(|_| base.is_some() && self.class_bits(owner).is_some())
+        if let Some(parent) = parent
+            && base.is_some()
+            && self.class_bits(owner).is_some()
         {
             return self.writer.define(
                 id,
@@ -133,11 +141,10 @@ impl<'a> Declarer<'a> {
 
     /// The class that a field inherits, with its size.
     fn base(&self, field: &Field) -> Option<(EntityId, u64)> {
-        let base = self
-            .writer
-            .info
-            .behind_typedefs(field.ty)
-            .filter(|_| field.role == Role::Base)?;
+        if field.role != Role::Base {
+            return None;
+        }
+        let base = self.writer.info.behind_typedefs(field.ty)?;
         Some((base, self.class_bits(base)?))
     }
 

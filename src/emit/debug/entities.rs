@@ -16,32 +16,32 @@ use crate::ir::debug::{Entity, EntityId, FileId, Kind, Language, Traits};
 /// Of the debug instruction set, as SPIR-V writes versions.
 const SET_VERSION: u32 = 1 << 16;
 
-/// The NonSemantic set allows no forward reference, so a type on a cycle has up to three forms.
+/// The NonSemantic set allows no forward reference, so a type on a cycle has up to three variants.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Form {
+pub enum Variant {
     Whole,
-    /// As a member of a struct on the cycle: its pointers lead to the next form.
+    /// As a member of a struct on the cycle: its pointers lead to the next variant.
     Member,
     /// Its structs are only declared.
     Cut,
 }
 
-pub type Key = (EntityId, Form);
+pub type Key = (EntityId, Variant);
 
 #[derive(Clone, Copy)]
-enum Slot {
+enum Visit {
     Unvisited,
     Open,
     /// With its id, unless it is left out.
     Done(Option<Word>),
 }
 
-pub struct Declarer<'a> {
-    pub writer: Writer<'a>,
+pub struct Declarer<'a, 'm> {
+    pub writer: Writer<'a, 'm>,
     pub entities: &'a IdVec<EntityId, Entity>,
     symbols: &'a Symbols,
     main_unit: EntityId,
-    slots: IdVec<EntityId, [Slot; 3]>,
+    visits: IdVec<EntityId, [Visit; 3]>,
     /// Empty where cycles need no cutting.
     pub components: IdVec<EntityId, Option<EntityId>>,
     /// The first typedef of each type.
@@ -52,7 +52,7 @@ pub struct Declarer<'a> {
     pub promised: Vec<(EntityId, Vec<Word>)>,
 }
 
-pub fn declare_all<'a>(writer: Writer<'a>, symbols: &'a Symbols) {
+pub fn declare_all<'a>(writer: Writer<'a, '_>, symbols: &'a Symbols) {
     let info = writer.info;
     let Some(main_unit) = info.main_unit else {
         return;
@@ -63,22 +63,16 @@ pub fn declare_all<'a>(writer: Writer<'a>, symbols: &'a Symbols) {
     } else {
         IdVec::default()
     };
-    let slots = IdVec::filled(entities.len(), [Slot::Unvisited; 3]);
-    let (aliases, precedes_fields, promised) = (
-        info.aliases(),
-        IdVec::filled(entities.len(), false),
-        Vec::new(),
-    );
     let mut declarer = Declarer {
         writer,
         entities,
         symbols,
         main_unit,
-        slots,
+        visits: IdVec::filled(entities.len(), [Visit::Unvisited; 3]),
         components,
-        aliases,
-        precedes_fields,
-        promised,
+        aliases: info.aliases(),
+        precedes_fields: IdVec::filled(entities.len(), false),
+        promised: Vec::new(),
     };
 
     // Scopes come first, since a type names its scope only if that has been declared.
@@ -89,7 +83,7 @@ pub fn declare_all<'a>(writer: Writer<'a>, symbols: &'a Symbols) {
         )
     });
     for id in [main_unit].into_iter().chain(scopes).chain(others) {
-        declarer.declare_with_parts((id, Form::Whole));
+        declarer.declare_with_parts((id, Variant::Whole));
         while let Some((owner, ids)) = declarer.promised.pop() {
             declarer.keep_promise(owner, &ids);
         }
@@ -103,28 +97,30 @@ pub fn declare_all<'a>(writer: Writer<'a>, symbols: &'a Symbols) {
     }
 }
 
-impl<'a> Declarer<'a> {
+impl<'a> Declarer<'a, '_> {
     pub fn declare_with_parts(&mut self, root: Key) {
         let mut stack = vec![root];
         while let Some(&key) = stack.last() {
-            match *self.slot(key) {
-                Slot::Unvisited => {
-                    *self.slot(key) = Slot::Open;
+            match *self.visit(key) {
+                Visit::Unvisited => {
+                    *self.visit(key) = Visit::Open;
                     let needed = self.needs(key).into_iter().rev();
-                    stack.extend(needed.filter(|&part| matches!(self.slot(part), Slot::Unvisited)));
+                    stack.extend(
+                        needed.filter(|&part| matches!(self.visit(part), Visit::Unvisited)),
+                    );
                 }
-                Slot::Open => *self.slot(key) = Slot::Done(self.declare(key)),
-                Slot::Done(_) => _ = stack.pop(),
+                Visit::Open => *self.visit(key) = Visit::Done(self.declare(key)),
+                Visit::Done(_) => _ = stack.pop(),
             }
         }
     }
 
-    fn slot(&mut self, (id, form): Key) -> &mut Slot {
-        &mut self.slots[id][form as usize]
+    fn visit(&mut self, (id, variant): Key) -> &mut Visit {
+        &mut self.visits[id][variant as usize]
     }
 
-    pub fn declared(&self, (id, form): Key) -> Option<Word> {
-        if let Slot::Done(word) = self.slots[id][form as usize] {
+    pub fn declared(&self, (id, variant): Key) -> Option<Word> {
+        if let Visit::Done(word) = self.visits[id][variant as usize] {
             word
         } else {
             None
@@ -159,7 +155,7 @@ impl<'a> Declarer<'a> {
             .into_iter()
             .filter(|&part| self.entities[part].kind.is_type());
         parent
-            .map(|parent| (parent, Form::Whole))
+            .map(|parent| (parent, Variant::Whole))
             .into_iter()
             .chain(types.map(|part| self.part(key, part)))
             .collect()
@@ -256,11 +252,10 @@ impl<'a> Declarer<'a> {
 
     fn local_scope(&self, entity: &Entity) -> Option<Word> {
         let parent = entity.parent?;
-        let is_local = matches!(
-            self.entities[parent].kind,
-            Kind::Function { .. } | Kind::Block { .. }
-        );
-        self.declared((parent, Form::Whole)).filter(|_| is_local)
+        match self.entities[parent].kind {
+            Kind::Function { .. } | Kind::Block { .. } => self.declared((parent, Variant::Whole)),
+            _ => None,
+        }
     }
 
     /// The source, line, column and scope.
@@ -275,7 +270,7 @@ impl<'a> Declarer<'a> {
         let parent = entity
             .parent
             .filter(is_scope)
-            .and_then(|parent| self.declared((parent, Form::Whole)));
+            .and_then(|parent| self.declared((parent, Variant::Whole)));
         let parent = parent.unwrap_or_else(|| self.writer.entity_id(self.main_unit));
         [
             self.source(entity.file),

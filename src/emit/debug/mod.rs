@@ -31,7 +31,7 @@ pub struct State {
     symbols: Symbols,
 }
 
-impl Emitter {
+impl<'m> Emitter<'m> {
     pub(super) fn begin_debug_info(&mut self, options: &Options) -> Result<()> {
         if options.strip_debug || self.module.debug.main_unit.is_none() {
             return Ok(());
@@ -93,20 +93,11 @@ impl Emitter {
         }
     }
 
-    pub(super) fn debug_record(&mut self, id: InstId, record: RecordId) -> Result<()> {
-        if self
-            .debug
-            .as_ref()
-            .is_none_or(|state| state.cursor.is_none())
-        {
-            return Ok(());
-        }
-        let subject = match self.record_subject(self.body.operands(id)[0]) {
+    /// `address` has kept only the records of functions that have a cursor.
+    pub(super) fn debug_record(&mut self, record: RecordId, operand: Value) -> Result<()> {
+        let subject = match self.record_subject(operand) {
             Some(subject) => subject,
-            None => {
-                let undefined = self.module.constants.intern(TypeId::I32, Constant::Undef);
-                Subject::Undefined(self.value(undefined)?)
-            }
+            None => Subject::Undefined(self.undefined(TypeId::I32)?),
         };
         if let Some((mut writer, Some(cursor), _)) = self.debug_writer() {
             cursor.record(&mut writer, record, subject);
@@ -114,23 +105,15 @@ impl Emitter {
         Ok(())
     }
 
-    /// None for a value that is undefined or gone, or that only a cast would give.
+    /// None for a value that is undefined, or that SPIR-V lacks.
     fn record_subject(&mut self, operand: Value) -> Option<Subject> {
         if self.module.constants.get(operand) == Some(&Constant::Undef) {
             return None;
         }
-        let id = match self.module.types.space(self.type_of(operand)) {
-            Some(_) => self.pointer_without_cast(operand).ok()??,
-            None => self.value(operand).ok()?,
-        };
-        let is_storage = operand.as_inst().is_some_and(|inst| {
-            matches!(self.body[inst].op, Op::Alloca { .. } | Op::Parameter)
-                && self.locals.values[inst].id == id
-        });
-        (id != 0).then_some(if is_storage {
-            Subject::Storage(id)
-        } else {
-            Subject::Value(id)
+        let id = self.value(operand).ok()?;
+        Some(match operand.as_inst().map(|inst| self.body[inst].op) {
+            Some(Op::Alloca { .. } | Op::Parameter) => Subject::Storage(id),
+            _ => Subject::Value(id),
         })
     }
 
@@ -152,19 +135,18 @@ impl Emitter {
         }
     }
 
-    fn debug_writer(&mut self) -> Option<(Writer<'_>, Option<&mut Cursor>, &Symbols)> {
+    fn debug_writer(&mut self) -> Option<(Writer<'_, 'm>, Option<&mut Cursor>, &Symbols)> {
         let State {
             set,
             cursor,
             symbols,
         } = self.debug.as_mut()?;
-        let (info, types) = (&self.module.debug, &mut self.module.types);
+        let info = &self.module.debug;
         Some((
             Writer {
                 info,
                 out: &mut self.out,
                 set,
-                types,
                 type_map: &mut self.type_map,
             },
             cursor.as_mut(),

@@ -5,34 +5,41 @@
 
 use rspirv::spirv::{Capability, StorageClass, Word};
 
-use super::entities::{Declarer, Form, Key};
+use super::entities::{Declarer, Key, Variant};
 use super::writer::DebugOp;
 use super::writer::Operand::{Constant, Id, Number, Text};
-use crate::emit::type_map::storage_class;
+use crate::emit::type_declarations::storage_class;
 use crate::ir::debug::{Encoding, EntityId, Kind};
 use crate::ir::{Name, Space};
 use crate::limits;
 
 /// How many members, enumerators or parameters are written, so that they fit in an instruction.
-pub const LONGEST_LIST: usize = limits::STRUCT_MEMBERS;
+pub const MAX_LIST_LEN: usize = limits::STRUCT_MEMBERS;
 
-impl<'a> Declarer<'a> {
+impl<'a> Declarer<'a, '_> {
     pub fn is_on_cycle_with(&self, a: EntityId, b: EntityId) -> bool {
         !self.components.is_empty() && self.components[a] == self.components[b]
     }
 
-    /// The form in which `owner` refers to one of its types.
-    pub fn part(&self, (owner, form): Key, part: EntityId) -> Key {
-        let form = match (&self.entities[owner].kind, form) {
-            _ if !self.is_on_cycle_with(owner, part) => Form::Whole,
-            (Kind::Composite(_), _) if self.precedes_fields[owner] => Form::Whole,
-            (Kind::Composite(_), _) => Form::Member,
-            (Kind::Pointer { .. }, Form::Member) => Form::Cut,
-            _ => form,
+    /// The variant in which `owner` refers to one of its types.
+    pub fn part(&self, (owner, variant): Key, part: EntityId) -> Key {
+        let variant = match (&self.entities[owner].kind, variant) {
+            _ if !self.is_on_cycle_with(owner, part) => Variant::Whole,
+            (Kind::Composite(_), _) if self.precedes_fields[owner] => Variant::Whole,
+            (Kind::Composite(_), _) => Variant::Member,
+            (Kind::Pointer { .. }, Variant::Member) => Variant::Cut,
+            _ => variant,
         };
         let is_held_struct =
-            form == Form::Member && matches!(self.entities[part].kind, Kind::Composite(_));
-        (part, if is_held_struct { Form::Whole } else { form })
+            variant == Variant::Member && matches!(self.entities[part].kind, Kind::Composite(_));
+        (
+            part,
+            if is_held_struct {
+                Variant::Whole
+            } else {
+                variant
+            },
+        )
     }
 
     fn type_id(&self, owner: Key, ty: Option<EntityId>) -> Option<Word> {
@@ -126,8 +133,10 @@ impl<'a> Declarer<'a> {
 
     fn basic_behind(&self, ty: Option<EntityId>) -> Option<Word> {
         let id = self.writer.info.behind_typedefs(ty)?;
-        self.declared((id, Form::Whole))
-            .filter(|_| matches!(self.entities[id].kind, Kind::Basic { .. }))
+        match self.entities[id].kind {
+            Kind::Basic { .. } => self.declared((id, Variant::Whole)),
+            _ => None,
+        }
     }
 
     fn storage_class(&mut self, space: Option<Space>) -> StorageClass {
@@ -177,7 +186,7 @@ impl<'a> Declarer<'a> {
         operands.extend(
             enumerators
                 .iter()
-                .take(LONGEST_LIST)
+                .take(MAX_LIST_LEN)
                 .flat_map(|(name, value)| [Constant(value & mask), Text(name)]),
         );
         self.writer.share(DebugOp::DebugTypeEnum, &operands)
@@ -198,7 +207,7 @@ impl<'a> Declarer<'a> {
         operands.extend(
             parameters
                 .iter()
-                .take(LONGEST_LIST)
+                .take(MAX_LIST_LEN)
                 .map(|&ty| Id(self.type_or_unknown(key, Some(ty)))),
         );
         self.writer.share(DebugOp::DebugTypeFunction, &operands)

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use crate::emit::output::{Output, Section};
 use crate::emit::type_map::TypeMap;
 use crate::ir::debug::{CallId, DebugInfo, EntityId, FileId};
-use crate::ir::{IdVec, Name, TypeId, Types};
+use crate::ir::{IdVec, Name, TypeId};
 use crate::limits;
 use crate::spirv::words::push_string;
 
@@ -56,15 +56,14 @@ impl Set {
     }
 }
 
-pub struct Writer<'a> {
+pub struct Writer<'a, 'm> {
     pub info: &'a DebugInfo,
     pub out: &'a mut Output,
     pub set: &'a mut Set,
-    pub types: &'a mut Types,
-    pub type_map: &'a mut TypeMap,
+    pub type_map: &'a mut TypeMap<'m>,
 }
 
-impl Writer<'_> {
+impl Writer<'_, '_> {
     pub fn is_non_semantic(&self) -> bool {
         self.set.is_non_semantic
     }
@@ -124,11 +123,11 @@ impl Writer<'_> {
         self.define_as(Op::ExtInst, id, op, operands)
     }
 
-    /// `form` is `OpExtInst`, or its variant that allows forward references.
-    pub fn define_as(&mut self, form: Op, id: Word, op: DebugOp, operands: &[Operand]) -> Word {
+    /// `opcode` is `OpExtInst`, or its variant that allows forward references.
+    pub fn define_as(&mut self, opcode: Op, id: Word, op: DebugOp, operands: &[Operand]) -> Word {
         let words = self.words(operands);
         self.set
-            .encode(&mut self.out.sections.debug_info, form, id, op, &words);
+            .encode(&mut self.out.sections.debug_info, opcode, id, op, &words);
         id
     }
 
@@ -163,13 +162,13 @@ impl Writer<'_> {
 
     /// In 32 bits where it fits, since 64 take a capability.
     fn constant(&mut self, number: u64) -> Word {
-        let is_wide = number > u32::MAX.into();
-        match is_wide.then(|| self.type_map.id(self.types, self.out, TypeId::I64)) {
-            Some(Ok(long)) => self.out.scalar(long, 64, number),
-            _ => self
-                .out
-                .scalar(self.set.int, 32, number.min(u32::MAX.into())),
+        if number > u32::MAX.into()
+            && let Ok(long) = self.type_map.id(self.out, TypeId::I64)
+        {
+            return self.out.scalar(long, 64, number);
         }
+        self.out
+            .scalar(self.set.int, 32, number.min(u32::MAX.into()))
     }
 
     /// SPIR-V's strings are UTF-8, hold no NUL and have a longest length, and LLVM's need not.
@@ -187,10 +186,10 @@ impl Writer<'_> {
 }
 
 impl Set {
-    fn encode(&self, section: &mut Section, form: Op, id: Word, op: DebugOp, operands: &[Word]) {
+    fn encode(&self, section: &mut Section, opcode: Op, id: Word, op: DebugOp, operands: &[Word]) {
         let head = [self.void, id, self.import, op as Word];
         section.push(
-            form,
+            opcode,
             &head
                 .iter()
                 .chain(operands)

@@ -1,0 +1,268 @@
+//! The type that each instruction needs of its operands.
+
+use rspirv::spirv;
+
+use super::Addresser;
+use super::paths::Want;
+use crate::error::{Error, Result};
+use crate::ir::{
+    CastOp, Constant, FunctionId, InstId, Op, Signature, Space, Type, TypeId, Value, ValueKind,
+};
+
+impl Addresser<'_> {
+    #[inline]
+    pub(super) fn instruction(&mut self, function: FunctionId, id: InstId) -> Result<()> {
+        let ty = self.body[id].ty;
+        match self.body[id].op {
+            Op::Offset { .. } | Op::View { .. } | Op::Cast(CastOp::Space) => self.derive(id),
+            Op::ToHandle | Op::FromHandle => {
+                let converted = self.value_as(self.operand(id, 0), ty)?;
+                self.replace(id, converted);
+                Ok(())
+            }
+            Op::Cast(CastOp::CheckedSpace) => {
+                let pointee = self
+                    .module
+                    .types
+                    .pointee(ty)
+                    .ok_or_else(handle_as_address)?;
+                self.point_operand(id, Want::Exactly(pointee)).map(drop)
+            }
+            Op::Cast(CastOp::PtrToInt) => self.point_operand(id, Want::Any).map(drop),
+            Op::Cast(CastOp::IntToPtr) => {
+                // The uses of a handle will convert the pointer.
+                if let Type::Handle(_) = self.module.types[ty] {
+                    self.body[id].ty = self.module.types.pointer_to(Space::Private, TypeId::I8);
+                }
+                Ok(())
+            }
+            Op::Load(_) => {
+                self.body[id].ty = self.point_operand(id, self.want_for(ty))?;
+                Ok(())
+            }
+            Op::Store(_) => self.store(id),
+            Op::Select => {
+                self.convert_operand(id, 1, ty)?;
+                self.convert_operand(id, 2, ty)
+            }
+            Op::ExtractValue => self.extract_value(id),
+            Op::InsertValue => {
+                self.convert_operand(id, 1, self.part_type(ty, &self.body.operands(id)[2..]))?;
+                self.convert_operand(id, 0, ty)
+            }
+            Op::Construct => self.construct(id),
+            Op::Call => self.call(id),
+            Op::Core(_) | Op::OpenCl(_) => self.named_operation(id),
+            Op::Return if !self.body.operands(id).is_empty() => {
+                let signature = self.module.functions[function].signature;
+                self.convert_operand(id, 0, self.module.types[signature].result)
+            }
+            Op::Debug(_) => {
+                self.debug_record(id);
+                Ok(())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn incoming_values(&mut self, phi: InstId) -> Result<()> {
+        for index in (0..self.body.operands(phi).len()).step_by(2) {
+            self.convert_operand(phi, index, self.body[phi].ty)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn replace(&mut self, id: InstId, replacement: Value) {
+        self.locals.values[id].is_removed = true;
+        self.locals.values[id].replacement = Some(replacement);
+    }
+
+    fn operand(&self, id: InstId, index: usize) -> Value {
+        self.body.operands(id)[index]
+    }
+
+    #[inline]
+    fn convert_operand(&mut self, id: InstId, index: usize, ty: TypeId) -> Result<()> {
+        self.body.operands_mut(id)[index] = self.value_as(self.operand(id, index), ty)?;
+        Ok(())
+    }
+
+    /// Makes the first operand a pointer to what is wanted, and returns its pointee.
+    #[inline]
+    fn point_operand(&mut self, id: InstId, want: Want) -> Result<TypeId> {
+        let pointer = self.pointer(self.operand(id, 0), want)?;
+        self.body.operands_mut(id)[0] = pointer;
+        Ok(self.pointee_of(pointer))
+    }
+
+    /// A value with exactly this type, which differs from its own at most in pointees and handles.
+    #[inline]
+    pub(super) fn value_as(&mut self, value: Value, ty: TypeId) -> Result<Value> {
+        let own = self.type_of(value);
+        match value.kind() {
+            ValueKind::Inst(id) if own == ty => Ok(self.current(id)),
+            _ if own == ty && !self.module.types.holds_pointers(ty) => Ok(value),
+            _ => self.convert(value, own, ty),
+        }
+    }
+
+    fn convert(&mut self, value: Value, own: TypeId, ty: TypeId) -> Result<Value> {
+        let constant = self.module.constants.get(value);
+        if constant.is_some_and(|constant| {
+            !matches!(constant, Constant::Global(_) | Constant::Function(_))
+        }) {
+            return self.constant_as(value, ty);
+        }
+        match (self.module.types[own], self.module.types[ty]) {
+            (Type::Handle(handle), Type::Pointer { .. }) | (_, Type::Handle(handle)) => {
+                self.reinterpret(value, handle, ty)
+            }
+            (
+                _,
+                Type::Pointer {
+                    pointee: Some(pointee),
+                    ..
+                },
+            ) => self.pointer(value, Want::Exactly(pointee)),
+            _ => Err(used_at_two_types()),
+        }
+    }
+
+    /// A value for a use that takes whatever pointees it has.
+    pub(super) fn value_as_it_is(&mut self, value: Value) -> Result<Value> {
+        let ty = self.type_of(value);
+        if self.module.types.space(ty).is_none() {
+            let ty = self.concrete(ty);
+            return self.value_as(value, ty);
+        }
+        let want = match value.as_inst().map(|id| self.body[id].op) {
+            Some(Op::View { pointee }) => Want::Like(pointee),
+            _ => Want::Any,
+        };
+        self.pointer(value, want)
+    }
+
+    /// A pointer in memory may have another pointee than its value was given. Then the memory's holds.
+    fn want_for(&self, ty: TypeId) -> Want {
+        if self.module.types.space(ty).is_some() {
+            Want::Like(ty)
+        } else {
+            Want::Exactly(ty)
+        }
+    }
+
+    fn store(&mut self, id: InstId) -> Result<()> {
+        let value = self.operand(id, 1);
+        let ty = self.type_of(value);
+        // A constant can be had with any pointees.
+        let want = if value.as_constant().is_some() {
+            Want::Like(ty)
+        } else {
+            self.want_for(ty)
+        };
+        let pointee = self.point_operand(id, want)?;
+        self.convert_operand(id, 1, pointee)
+    }
+
+    fn part_type(&self, whole: TypeId, indices: &[Value]) -> TypeId {
+        self.module
+            .types
+            .nested_part(whole, indices)
+            .expect("the type has this part")
+    }
+
+    fn extract_value(&mut self, id: InstId) -> Result<()> {
+        let whole = self.value_as_it_is(self.operand(id, 0))?;
+        self.body.operands_mut(id)[0] = whole;
+        self.body[id].ty = self.part_type(self.type_of(whole), &self.body.operands(id)[1..]);
+        Ok(())
+    }
+
+    fn construct(&mut self, id: InstId) -> Result<()> {
+        for index in 0..self.body.operands(id).len() {
+            let ty = self.part_type(self.body[id].ty, &[Value::literal(index as u32)]);
+            self.convert_operand(id, index, ty)?;
+        }
+        Ok(())
+    }
+
+    fn call(&mut self, id: InstId) -> Result<()> {
+        let Some(callee) = self.module.constants.function(self.operand(id, 0)) else {
+            return self.indirect_call(id);
+        };
+        let signature = self.module.functions[callee].signature;
+        for index in 0..self.module.types[signature].parameters.len() {
+            self.convert_operand(
+                id,
+                index + 1,
+                self.module.types[signature].parameters[index],
+            )?;
+        }
+        Ok(())
+    }
+
+    /// The callee is cast to a function of the arguments' types.
+    fn indirect_call(&mut self, id: InstId) -> Result<()> {
+        self.require_function_pointers()?;
+        let mut parameters = Vec::new();
+        for index in 1..self.body.operands(id).len() {
+            let argument = self.value_as_it_is(self.operand(id, index))?;
+            self.body.operands_mut(id)[index] = argument;
+            parameters.push(self.type_of(argument));
+        }
+        let signature = Signature {
+            result: self.body[id].ty,
+            parameters,
+            variadic: false,
+        };
+        let signature = self.module.types.function(signature);
+        let pointee = self.module.types.intern(Type::Function(signature));
+        self.point_operand(id, Want::Exactly(pointee)).map(drop)
+    }
+
+    /// A `Core` or `OpenCl` instruction, whose views say which pointees it needs.
+    fn named_operation(&mut self, id: InstId) -> Result<()> {
+        let is_core = matches!(self.body[id].op, Op::Core(_));
+        // SPIR-V forbids a size of zero, which a rewrite may have made of a computed one.
+        if self.body[id].op == Op::Core(spirv::Op::CopyMemorySized)
+            && self.module.constants.bits(self.operand(id, 2)) == Some(0)
+        {
+            self.locals.values[id].is_removed = true;
+            return Ok(());
+        }
+        for index in 0..self.body.operands(id).len() {
+            let operand = self.operand(id, index);
+            let names_function = is_core && self.module.constants.function(operand).is_some();
+            if !names_function {
+                self.body.operands_mut(id)[index] = self.value_as_it_is(operand)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Debug info neither adds a cast nor refuses a module. It loses the value instead.
+    fn debug_record(&mut self, id: InstId) {
+        if !self.locals.keeps_records {
+            self.locals.values[id].is_removed = true;
+            return;
+        }
+        let operand = self.operand(id, 0);
+        let kept = if self.module.constants.get(operand) == Some(&Constant::Undef) {
+            None
+        } else if self.module.types.space(self.type_of(operand)).is_some() {
+            self.pointer_without_cast(operand)
+        } else {
+            self.value_as_it_is(operand).ok()
+        };
+        self.body.operands_mut(id)[0] =
+            kept.unwrap_or_else(|| self.module.constants.intern(TypeId::I32, Constant::Undef));
+    }
+}
+
+pub fn used_at_two_types() -> Error {
+    Error::unsupported("a value is used at two types")
+}
+
+pub fn handle_as_address() -> Error {
+    Error::unsupported("a handle is used as an address")
+}

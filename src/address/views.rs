@@ -1,0 +1,381 @@
+//! Views: a pointer with the pointee that a use needs, reached by an access chain or else a cast.
+//!
+//! An `Offset`, a `View` and a cast between address spaces only *derive* a pointer, and are removed.
+//! A use walks up from one to its *root*, a value whose type has a pointee, and spells the whole
+//! distance as one chain.
+
+use super::instructions::handle_as_address;
+use super::paths::{self, Distance, Path, Step, Want};
+use super::{Addresser, PointerCast};
+use crate::error::Result;
+use crate::ir::{
+    BinaryOp, CastOp, Constant, Flags, InstId, Op, Operands, Space, Type, TypeId, Value,
+};
+
+/// What lies between a pointer and its root.
+#[derive(Clone, Copy, Default)]
+pub struct Derivation {
+    length: u8,
+    /// A cast between address spaces cannot move up past another, or past an offset that may leave its object.
+    bars_cast: bool,
+}
+
+/// A longer derivation gets a new root, which bounds the work of each use.
+const MAX_DERIVATION: u8 = 8;
+
+impl Addresser<'_> {
+    /// Notes an `Offset`, a `View` or a cast between address spaces.
+    pub(super) fn derive(&mut self, id: InstId) -> Result<()> {
+        let (inst, base) = (self.body[id], self.body.operands(id)[0]);
+        let is_cast = matches!(inst.op, Op::Cast(CastOp::Space));
+        if is_cast && let Type::Handle(_) = self.module.types[self.type_of(base)] {
+            let handle = self.value_as_it_is(base)?;
+            self.make_root(id, handle);
+            return Ok(());
+        }
+        let parent = base
+            .as_inst()
+            .map(|base| self.locals.values[base].derivation)
+            .unwrap_or_default();
+        let leaves_object =
+            matches!(inst.op, Op::Offset { .. }) && !inst.flags.contains(Flags::IN_BOUNDS);
+        let derivation = Derivation {
+            length: parent.length + 1,
+            bars_cast: parent.bars_cast || is_cast || leaves_object,
+        };
+        if is_cast && parent.bars_cast {
+            let source = self.pointer(base, Want::Any)?;
+            let root = self.cast_space(id.into(), source, self.space_of(id.into())?);
+            self.make_root(id, root);
+        } else if derivation.length == MAX_DERIVATION || self.steps_to_sibling(id) {
+            let root = self.find_view(id.into(), self.space_of(id.into())?, Want::Any)?;
+            self.make_root(id, root);
+        } else {
+            self.locals.values[id].derivation = derivation;
+            self.locals.values[id].is_removed = true;
+        }
+        Ok(())
+    }
+
+    fn make_root(&mut self, id: InstId, root: Value) {
+        self.body[id].ty = self.type_of(root);
+        self.replace(id, root);
+    }
+
+    /// Whether an offset indexes a root by its own pointee. The result makes as good a root.
+    fn steps_to_sibling(&self, id: InstId) -> bool {
+        let (Op::Offset { stride, source }, &[base, index]) =
+            (self.body[id].op, self.body.operands(id))
+        else {
+            return false;
+        };
+        let types = &self.module.types;
+        let is_pointee = |pointee| {
+            types.size(pointee) == stride
+                && Want::Like(source.unwrap_or(TypeId::I8)).accepts(types, pointee)
+        };
+        index.as_inst().is_some() && types.pointee(self.type_of(base)).is_some_and(is_pointee)
+    }
+
+    /// A pointer value, with a pointee that `want` accepts.
+    #[inline]
+    pub(super) fn pointer(&mut self, value: Value, want: Want) -> Result<Value> {
+        if let Some(id) = value.as_inst()
+            && let Some(pointee) = self.module.types.pointee(self.body[id].ty)
+            && want.accepts(&self.module.types, pointee)
+        {
+            return Ok(self.current(id));
+        }
+        if let Type::Handle(handle) = self.module.types[self.type_of(value)] {
+            let ty = self.pointer_type(Space::Private, want);
+            return self.reinterpret(value, handle, ty);
+        }
+        self.view(value, self.space_of(value)?, want)
+    }
+
+    /// A pointer as an operand that any pointee suits, if that takes no cast.
+    pub(super) fn pointer_without_cast(&mut self, value: Value) -> Option<Value> {
+        let (root, distance) = self.ancestors(value, |_, _, _| {});
+        let root = self.root(root).ok()?;
+        paths::find(
+            &self.module.types,
+            self.pointee_of(root),
+            &distance,
+            Want::Any,
+        )?;
+        self.pointer(value, Want::Any).ok()
+    }
+
+    fn space_of(&self, value: Value) -> Result<Space> {
+        self.module
+            .types
+            .space(self.type_of(value))
+            .ok_or_else(handle_as_address)
+    }
+
+    /// A pointer to what is wanted, with bytes for whatever is left open.
+    fn pointer_type(&mut self, space: Space, want: Want) -> TypeId {
+        let pointee = self.concrete(want.ty().unwrap_or(TypeId::I8));
+        self.module.types.pointer_to(space, pointee)
+    }
+
+    /// `value` in `space`, which is its own or one that a later cast takes it to.
+    fn view(&mut self, value: Value, space: Space, want: Want) -> Result<Value> {
+        if let Some(known) = self.known_view(value, space, want) {
+            return Ok(known);
+        }
+        let view = self.find_view(value, space, want)?;
+        match value.as_inst() {
+            Some(id) if self.locals.values[id].first_view.is_none() => {
+                self.locals.values[id].first_view = Some((space, want, view))
+            }
+            _ => {
+                self.locals.views.insert((value, space, want), view);
+            }
+        }
+        Ok(view)
+    }
+
+    /// Most values have one view, which needs no hashing.
+    fn known_view(&self, value: Value, space: Space, want: Want) -> Option<Value> {
+        if let Some(id) = value.as_inst() {
+            let (first_space, first_want, view) = self.locals.values[id].first_view?;
+            if (first_space, first_want) == (space, want) {
+                return Some(view);
+            }
+        }
+        self.locals.views.get(&(value, space, want)).copied()
+    }
+
+    /// Tries a chain from the root, then a chain from a cast of an ancestor, then a cast of the value itself.
+    fn find_view(&mut self, value: Value, space: Space, want: Want) -> Result<Value> {
+        let (root, distance) = self.ancestors(value, |_, _, _| {});
+        if root == value {
+            return self.view_of_root(root, space, want);
+        }
+        if distance.is_zero() {
+            return self.view(root, space, want);
+        }
+        let mut start = self.root(root)?;
+        let pointee = self.pointee_of(start);
+        if let Some(path) = paths::find(&self.module.types, pointee, &distance, want) {
+            if self.space_of(root)? != space {
+                start = self.view(root, space, Want::Exactly(pointee))?;
+            }
+            return Ok(self.chain(value, space, start, &path, &distance));
+        }
+        if let Some((ancestor, cast_to, distance)) = self.best_cast(value, want) {
+            let start = self.view(ancestor, space, cast_to)?;
+            if let Some(path) =
+                paths::find(&self.module.types, self.pointee_of(start), &distance, want)
+            {
+                return Ok(self.chain(value, space, start, &path, &distance));
+            }
+        }
+        let natural = self.view(value, space, Want::Any)?;
+        Ok(self.bitcast(value, natural, want))
+    }
+
+    /// The ancestor whose cast lets a chain reach what is wanted. One near the root serves the most
+    /// uses, and one to the aggregate that the input indexes serves uses of several types.
+    fn best_cast(&self, value: Value, want: Want) -> Option<(Value, Want, Distance)> {
+        let types = &self.module.types;
+        let element = if want == Want::Any {
+            Want::Exactly(TypeId::I8)
+        } else {
+            want
+        };
+        let element_size = types.size(want.ty().unwrap_or(TypeId::I8));
+        let (mut to_source, mut to_element) = (None, None);
+        self.ancestors(value, |ancestor, source, distance| {
+            if let Some(source) = source
+                && want != Want::Any
+                && types.is_aggregate(source)
+                && paths::find(types, source, distance, want).is_some()
+            {
+                to_source = Some((ancestor, Want::Like(source), distance.clone()));
+            }
+            if !distance.is_zero() && distance.is_whole(element_size) {
+                to_element = Some((ancestor, element, distance.clone()));
+            }
+        });
+        to_source.or(to_element)
+    }
+
+    /// Walks from a value to its root. `visit` gets the base of each offset, the offset's source
+    /// type, and the distance from that base to the value.
+    fn ancestors(
+        &self,
+        mut value: Value,
+        mut visit: impl FnMut(Value, Option<TypeId>, &Distance),
+    ) -> (Value, Distance) {
+        let mut distance = Distance::of(0);
+        while let Some(id) = value.as_inst()
+            && let Type::Pointer { pointee: None, .. } = self.module.types[self.body[id].ty]
+        {
+            value = self.body.operands(id)[0];
+            if let Op::Offset { source, .. } = self.body[id].op {
+                distance.prepend(self.body.displacement(self.module, id), self.body[id].flags);
+                visit(value, source, &distance);
+            }
+        }
+        (value, distance)
+    }
+
+    /// A root as it is. Null and undef point to bytes.
+    fn root(&mut self, root: Value) -> Result<Value> {
+        let space = self.space_of(root)?;
+        if let Some(id) = root.as_inst() {
+            return Ok(self.current(id));
+        }
+        match self.module.constants.get(root) {
+            Some(&Constant::Global(global)) => Ok(self.global_address(global)),
+            Some(&Constant::Function(function)) => self.function_address(function, space),
+            _ => {
+                let ty = self.pointer_type(space, Want::Any);
+                self.constant_as(root, ty)
+            }
+        }
+    }
+
+    fn view_of_root(&mut self, root: Value, space: Space, want: Want) -> Result<Value> {
+        let own_space = self.space_of(root)?;
+        if own_space != space {
+            let source = self.view(root, own_space, want)?;
+            return Ok(self.cast_space(root, source, space));
+        }
+        if let Some(Constant::Null | Constant::Undef) = self.module.constants.get(root) {
+            let ty = self.pointer_type(space, want);
+            return self.constant_as(root, ty);
+        }
+        let start = self.root(root)?;
+        let distance = Distance::of(0);
+        Ok(
+            match paths::find(&self.module.types, self.pointee_of(start), &distance, want) {
+                Some(path) => self.chain(root, space, start, &path, &distance),
+                None => self.bitcast(root, start, want),
+            },
+        )
+    }
+
+    pub(super) fn bitcast(&mut self, after: Value, source: Value, want: Want) -> Value {
+        let from = self.type_of(source);
+        let space = self
+            .module
+            .types
+            .space(from)
+            .expect("the source is a pointer");
+        let to = self.pointer_type(space, want);
+        self.casts.push(PointerCast {
+            site: self.site,
+            from,
+            to,
+        });
+        self.insert(
+            after,
+            Op::Cast(CastOp::Bitcast),
+            to,
+            &[source],
+            Flags::empty(),
+        )
+    }
+
+    fn cast_space(&mut self, after: Value, source: Value, space: Space) -> Value {
+        let pointee = self.pointee_of(source);
+        let ty = self.module.types.pointer_to(space, pointee);
+        self.insert(
+            after,
+            Op::Cast(CastOp::Space),
+            ty,
+            &[source],
+            Flags::empty(),
+        )
+    }
+
+    fn chain(
+        &mut self,
+        after: Value,
+        space: Space,
+        start: Value,
+        path: &Path,
+        distance: &Distance,
+    ) -> Value {
+        let ty = self.module.types.pointer_to(space, path.pointee);
+        let flags = if path.in_bounds {
+            Flags::IN_BOUNDS
+        } else {
+            Flags::empty()
+        };
+        let mut pointer = start;
+        for steps in [&path.steps[..], std::slice::from_ref(&path.rest)] {
+            if let [only] = steps
+                && only.is_zero()
+            {
+                continue;
+            }
+            let mut operands = Operands::from_slice(&[pointer]);
+            for &step in steps {
+                operands.push(self.index(after, step, distance));
+            }
+            pointer = self.insert(after, Op::Chain, ty, &operands, flags);
+        }
+        pointer
+    }
+
+    /// The value of a step. A chain takes any integer as signed, but a sum must be as wide as a pointer.
+    #[inline]
+    fn index(&mut self, after: Value, step: Step, distance: &Distance) -> Value {
+        if step.is_constant() {
+            return self.index_constant(step.constant);
+        }
+        let terms = step.terms(distance);
+        if let ([(index, 1)], 0) = (&terms[..], step.constant) {
+            return *index;
+        }
+        let size = self.module.types.size_type();
+        let mut sum = None;
+        if step.constant != 0 {
+            sum = Some(
+                self.module
+                    .constants
+                    .number(&self.module.types, size, step.constant),
+            );
+        }
+        for (mut term, factor) in terms {
+            if self.type_of(term) != size {
+                let is_wider =
+                    self.module.types.bits(self.type_of(term)) > self.module.types.bits(size);
+                let resize = if is_wider {
+                    CastOp::Trunc
+                } else {
+                    CastOp::SExt
+                };
+                term = self.insert(after, Op::Cast(resize), size, &[term], Flags::empty());
+            }
+            if factor != 1 {
+                let factor = self
+                    .module
+                    .constants
+                    .number(&self.module.types, size, factor as i64);
+                term = self.insert(
+                    after,
+                    Op::Binary(BinaryOp::Mul),
+                    size,
+                    &[term, factor],
+                    Flags::empty(),
+                );
+            }
+            if let Some(earlier) = sum {
+                term = self.insert(
+                    after,
+                    Op::Binary(BinaryOp::Add),
+                    size,
+                    &[term, earlier],
+                    Flags::empty(),
+                );
+            }
+            sum = Some(term);
+        }
+        sum.expect("the step has a term")
+    }
+}

@@ -1,0 +1,213 @@
+//! How SPIR-V spells each kind of type, and the capabilities that it takes.
+
+use rspirv::spirv::{Capability, Decoration, Op, StorageClass, Word};
+
+use super::output::Output;
+use crate::error::{Error, Result};
+use crate::ir::{Handle, Image, Packing, Space, Struct, Type, TypeId, Types};
+use crate::limits;
+use crate::spirv::words::push_string;
+
+/// The types that the declaration of `ty` names, by position.
+pub fn part(types: &Types, ty: TypeId, index: usize) -> Option<TypeId> {
+    match (types[ty], index) {
+        (Type::Pointer { pointee, .. }, 0) => Some(pointee.unwrap_or(TypeId::I8)),
+        (Type::Vector { element, .. } | Type::Array { element, .. }, 0) => Some(element),
+        (Type::Array { len, .. }, 1) => Some(length_type(len)),
+        (Type::Struct(id), _) => types[id].members.get(index).map(|member| member.ty),
+        (Type::Function(id), 0) => Some(types[id].result),
+        (Type::Function(id), _) => types[id].parameters.get(index - 1).copied(),
+        (Type::Handle(Handle::Image(image)), 0) => Some(image.sampled_type),
+        (Type::Handle(Handle::SampledImage(image)), 0) => {
+            types.find(Type::Handle(Handle::Image(image)))
+        }
+        _ => None,
+    }
+}
+
+/// Promises a pointer type, and returns its id.
+pub fn forward_pointer(out: &mut Output, space: Space) -> Word {
+    let id = out.fresh_id();
+    out.sections
+        .declarations
+        .push(Op::TypeForwardPointer, &[id, storage_class(space) as u32]);
+    id
+}
+
+/// Writes the declaration of `ty`. `operands` starts as the ids of its parts.
+pub fn write(
+    out: &mut Output,
+    types: &Types,
+    ty: TypeId,
+    id: Word,
+    mut operands: Vec<Word>,
+) -> Result<()> {
+    for &capability in capabilities(types[ty])? {
+        out.requirements.capability(capability)?;
+    }
+    let op = match types[ty] {
+        Type::Void => Op::TypeVoid,
+        Type::Int(1) => Op::TypeBool,
+        Type::Int(bits) => {
+            operands.extend([bits, 0]);
+            Op::TypeInt
+        }
+        Type::Float(bits) => {
+            operands.push(bits);
+            Op::TypeFloat
+        }
+        Type::Vector { len, .. } => {
+            operands.push(len);
+            Op::TypeVector
+        }
+        Type::Array { len, .. } => {
+            operands[1] = out.scalar(operands[1], types.bits(length_type(len)), len);
+            Op::TypeArray
+        }
+        Type::Pointer { space, .. } => {
+            operands.insert(0, storage_class(space) as u32);
+            Op::TypePointer
+        }
+        Type::Struct(definition) => struct_opcode(out, &types[definition], id, &mut operands)?,
+        Type::Function(_) => {
+            check_count(
+                operands.len() - 1,
+                limits::PARAMETERS,
+                "a function",
+                "parameters",
+            )?;
+            Op::TypeFunction
+        }
+        Type::Handle(handle) => handle_opcode(handle, &mut operands),
+        Type::HandleBody(_) => {
+            return Err(Error::unsupported(
+                "a handle is used as if it pointed to memory",
+            ));
+        }
+    };
+    out.sections.declarations.push_list(op, &[id], &operands)
+}
+
+/// Also names and decorates the struct.
+fn struct_opcode(
+    out: &mut Output,
+    definition: &Struct,
+    id: Word,
+    operands: &mut Vec<Word>,
+) -> Result<Op> {
+    check_count(
+        operands.len(),
+        limits::STRUCT_MEMBERS,
+        "a struct",
+        "members",
+    )?;
+    let name = definition.name.as_deref().unwrap_or_default();
+    out.name(id, name)?;
+    if definition.packing == Packing::Packed {
+        out.sections
+            .annotations
+            .push(Op::Decorate, &[id, Decoration::CPacked as u32]);
+    }
+    if !definition.incomplete {
+        return Ok(Op::TypeStruct);
+    }
+    let before_nul = name.split(|&byte| byte == 0).next().unwrap_or_default();
+    push_string(operands, before_nul);
+    Ok(Op::TypeOpaque)
+}
+
+fn handle_opcode(handle: Handle, operands: &mut Vec<Word>) -> Op {
+    match handle {
+        Handle::Image(image) => {
+            let Image {
+                dim,
+                depth,
+                arrayed,
+                multisampled,
+                sampled,
+                format,
+                access,
+                ..
+            } = image;
+            operands.extend(
+                [dim, depth, arrayed, multisampled, sampled, format, access].map(u32::from),
+            );
+            Op::TypeImage
+        }
+        Handle::SampledImage(_) => Op::TypeSampledImage,
+        Handle::Sampler => Op::TypeSampler,
+        Handle::Event => Op::TypeEvent,
+        Handle::DeviceEvent => Op::TypeDeviceEvent,
+        Handle::ReserveId => Op::TypeReserveId,
+        Handle::Queue => Op::TypeQueue,
+        Handle::Pipe(access) => {
+            operands.push(access.into());
+            Op::TypePipe
+        }
+        Handle::PipeStorage => Op::TypePipeStorage,
+    }
+}
+
+fn check_count(count: usize, limit: usize, what: &str, unit: &str) -> Result<()> {
+    if count > limit {
+        return Err(Error::limit(format!(
+            "{what} has {count} {unit}, and SPIR-V allows {limit}"
+        )));
+    }
+    Ok(())
+}
+
+fn length_type(len: u64) -> TypeId {
+    if i32::try_from(len).is_ok() {
+        TypeId::I32
+    } else {
+        TypeId::I64
+    }
+}
+
+pub fn storage_class(space: Space) -> StorageClass {
+    match space {
+        Space::Private => StorageClass::Function,
+        Space::Global => StorageClass::CrossWorkgroup,
+        Space::Constant => StorageClass::UniformConstant,
+        Space::Local => StorageClass::Workgroup,
+        Space::Generic => StorageClass::Generic,
+        Space::Input => StorageClass::Input,
+        Space::Code => StorageClass::CodeSectionINTEL,
+    }
+}
+
+fn capabilities(ty: Type) -> Result<&'static [Capability]> {
+    use Capability::*;
+    Ok(match ty {
+        Type::Int(8) => &[Int8],
+        Type::Int(16) => &[Int16],
+        Type::Int(64) => &[Int64],
+        Type::Int(1 | 32) | Type::Vector { len: 2..=4, .. } => &[],
+        Type::Float(16) => &[Float16Buffer],
+        Type::Float(64) => &[Float64],
+        Type::Vector { len: 8 | 16, .. } => &[Vector16],
+        Type::Int(_) | Type::Vector { .. } | Type::Array { len: 0, .. } => {
+            return Err(Error::unsupported("SPIR-V has no type of this size"));
+        }
+        Type::Pointer {
+            space: Space::Generic,
+            ..
+        } => &[GenericPointer],
+        Type::Pointer {
+            space: Space::Code, ..
+        } => &[FunctionPointersINTEL],
+        Type::Handle(Handle::Image(image)) => match (image.dim, image.access == 2) {
+            (0, false) => &[ImageBasic, Sampled1D],
+            (0, true) => &[ImageBasic, Sampled1D, ImageReadWrite],
+            (5, false) => &[ImageBasic, SampledBuffer],
+            (5, true) => &[ImageBasic, SampledBuffer, ImageReadWrite],
+            (_, false) => &[ImageBasic],
+            (_, true) => &[ImageBasic, ImageReadWrite],
+        },
+        Type::Handle(Handle::DeviceEvent | Handle::Queue) => &[DeviceEnqueue],
+        Type::Handle(Handle::ReserveId | Handle::Pipe(_)) => &[Pipes],
+        Type::Handle(Handle::PipeStorage) => &[Pipes, PipeStorage],
+        _ => &[],
+    })
+}
