@@ -1,40 +1,25 @@
 //! One call of a builtin while it is lowered, and the steps that many lowerings share.
 
 use hashbrown::HashMap;
-use rspirv::spirv::{self, BuiltIn, Capability, OpenclStd100Op, Scope};
+use rspirv::spirv::{Op as Spv, Scope};
 
-use super::demangle::{Base, SourceType};
+use super::demangle::SourceType;
 use crate::error::{Error, Result};
+use crate::ir::intrinsics::Sign;
 use crate::ir::{
-    Builder, CastOp, Constant, Decoration, Flags, FunctionId, GlobalId, Module, Op, Operands, Type,
-    TypeId, Types, Value,
+    Builder, CastOp, Flags, FunctionId, GlobalId, Op, Operands, Type, TypeId, Types, Value,
 };
+use crate::limits;
+use crate::operations::{self, Request};
 use crate::spirv::requirements::Requirements;
 
-/// What outlives a call.
-pub struct Shared<'r> {
-    pub requirements: &'r mut Requirements,
-    pub variables: Vec<(BuiltIn, GlobalId)>,
-    /// For a format string outside constant memory, its copy there.
-    pub constant_copies: HashMap<GlobalId, GlobalId>,
-    /// The functions that lowerings have added, by purpose and types.
-    helpers: HashMap<(&'static str, [TypeId; 2]), FunctionId>,
-}
+/// For a format string outside constant memory, its copy there.
+pub type FormatCopies = HashMap<GlobalId, GlobalId>;
 
-impl<'r> Shared<'r> {
-    pub fn new(requirements: &'r mut Requirements) -> Self {
-        Self {
-            requirements,
-            variables: Vec::new(),
-            constant_copies: HashMap::new(),
-            helpers: HashMap::new(),
-        }
-    }
-}
-
-pub struct Call<'a, 'm, 'r> {
-    pub b: &'a mut Builder<'m>,
-    pub shared: &'a mut Shared<'r>,
+pub struct Call<'a, 'm> {
+    pub builder: &'a mut Builder<'m>,
+    pub requirements: &'a mut Requirements,
+    pub format_copies: &'a mut FormatCopies,
     pub callee: FunctionId,
     pub arguments: Operands,
     pub sources: &'a [SourceType],
@@ -45,152 +30,101 @@ pub struct Call<'a, 'm, 'r> {
     pub flags: Flags,
 }
 
-impl Call<'_, '_, '_> {
-    pub fn types(&mut self) -> &mut Types {
-        &mut self.b.module.types
+impl Call<'_, '_> {
+    pub fn types(&self) -> &Types {
+        &self.builder.module.types
     }
 
-    pub fn require(&mut self, capability: Capability) -> Result<()> {
-        self.shared.requirements.capability(capability)
-    }
-
-    /// Takes a capability for which the lowering has a fallback, if the options allow it.
-    pub fn can_use(&mut self, capability: Capability) -> bool {
-        self.shared.requirements.try_capability(capability)
+    pub fn types_mut(&mut self) -> &mut Types {
+        &mut self.builder.module.types
     }
 
     pub fn argument_type(&self, index: usize) -> TypeId {
-        self.b.type_of(self.arguments[index])
+        self.builder.type_of(self.arguments[index])
     }
 
-    /// Whether an argument, or what it points to, has a signed type in the source.
-    pub fn is_signed(&self, index: usize) -> bool {
-        self.sources
-            .get(index)
-            .is_some_and(|source| matches!(source.base, Base::Signed(_)))
+    /// The sign that an argument has in the source.
+    pub fn sign(&self, index: usize) -> Sign {
+        match self.sources.get(index) {
+            Some(source) if source.is_signed() => Sign::Signed,
+            _ => Sign::Unsigned,
+        }
     }
 
     pub fn is_float(&self, ty: TypeId) -> bool {
-        let types = &self.b.module.types;
-        matches!(types[types.scalar(ty)], Type::Float(_))
+        matches!(self.types()[self.types().scalar(ty)], Type::Float(_))
+    }
+
+    pub fn is_pointer(&self, ty: TypeId) -> bool {
+        self.types().space(ty).is_some()
     }
 
     pub fn constant(&self, value: Value) -> Option<u64> {
-        self.b.module.constants.bits(value)
-    }
-
-    /// The numbers that a value chooses among.
-
-    pub fn possible_constants(&self, value: Value) -> Option<Vec<u64>> {
-        const MAX_VALUES: usize = 64;
-        let mut constants = self.b.body.possible_constants(value, MAX_VALUES)?;
-        constants
-            .retain(|&mut choice| self.b.module.constants.get(choice) != Some(&Constant::Undef));
-        if constants.is_empty() {
-            return None;
-        }
-        constants
-            .iter()
-            .map(|&choice| self.constant(choice))
-            .collect()
+        self.builder.module.constants.bits(value)
     }
 
     pub fn int(&mut self, number: u32) -> Value {
-        self.b.number(TypeId::I32, number.into())
+        self.builder.number(TypeId::I32, number.into())
     }
 
-    /// A SPIR-V instruction with the call's result type.
-    pub fn emit(&mut self, op: spirv::Op, operands: &[Value]) -> Value {
-        self.b.push(Op::Core(op), self.result, operands)
+    /// Writes an operation that takes the arguments as they are now, and gives the call's result.
+    pub fn write(&mut self, op: Op) -> Result<Value> {
+        let mut request = Request::new(op, self.result, &self.arguments);
+        // The call's fast-math flags are for the functions of OpenCL.std.
+        if matches!(op, Op::OpenCl(_)) {
+            request.flags = self.flags;
+        }
+        operations::write(self.builder, self.requirements, request)
     }
 
-    /// A SPIR-V instruction that takes the arguments as they are.
-    pub fn core(&mut self, op: spirv::Op) -> Result<Value> {
-        Ok(self.b.push(Op::Core(op), self.result, &self.arguments))
-    }
-
-    /// A SPIR-V instruction that takes a scope and then the arguments.
-    pub fn scoped(&mut self, op: spirv::Op, scope: Scope) -> Result<Value> {
+    /// The same, with a scope before the arguments.
+    pub fn write_in_scope(&mut self, op: Op, scope: Scope) -> Result<Value> {
         let scope = self.int(scope as u32);
         self.arguments.insert(0, scope);
-        self.core(op)
+        self.write(op)
     }
 
-    /// An OpenCL.std instruction that takes the arguments as they are.
-    pub fn extended(&mut self, op: OpenclStd100Op) -> Result<Value> {
-        Ok(self
-            .b
-            .push_flagged(Op::OpenCl(op), self.result, &self.arguments, self.flags))
+    /// Writes an operation with a result type and operands of its own.
+    pub fn write_step(&mut self, op: Spv, result: TypeId, operands: &[Value]) -> Result<Value> {
+        let request = Request::new(Op::Core(op), result, operands);
+        operations::write(self.builder, self.requirements, request)
     }
 
-    /// One of two OpenCL.std instructions, by the sign of the first argument.
-    pub fn by_sign(&mut self, signed: OpenclStd100Op, unsigned: OpenclStd100Op) -> Result<Value> {
-        self.extended(if self.is_signed(0) { signed } else { unsigned })
-    }
-
-    pub fn decorate(&mut self, value: Value, kind: spirv::Decoration, literals: &[u32]) {
-        self.b.body.decorations.extend(
-            value
-                .as_inst()
-                .map(|id| (id, Decoration::new(kind, literals))),
-        );
+    /// Stores a value with the alignment of its type.
+    pub fn store(&mut self, pointer: Value, value: Value) {
+        let align = self.types().align(self.builder.type_of(value)) as u32;
+        self.builder.store(pointer, value, align, Flags::empty());
     }
 
     /// A view that an instruction demands, but that says nothing of what the pointer points to.
     pub fn reinterpret(&mut self, pointer: Value, pointee: TypeId) -> Value {
-        self.b.push_flagged(
-            Op::View { pointee },
-            self.b.type_of(pointer),
-            &[pointer],
-            Flags::INVENTED,
-        )
+        let ty = self.builder.type_of(pointer);
+        self.builder
+            .push_flagged(Op::View { pointee }, ty, &[pointer], Flags::INVENTED)
     }
 
     /// A pointer before any casts and views.
     pub fn uncast(&self, mut pointer: Value) -> Value {
+        let body = &self.builder.body;
         // Unreachable code may hold a cast of itself.
-        for _ in 0..crate::limits::NESTING {
-            match pointer.as_inst().map(|id| (id, self.b.body[id].op)) {
-                Some((id, Op::Cast(CastOp::Space | CastOp::Bitcast) | Op::View { .. })) => {
-                    pointer = self.b.body.operands(id)[0];
-                }
-                _ => break,
+        for _ in 0..limits::NESTING {
+            let Some(id) = pointer.as_inst() else {
+                break;
+            };
+            if !matches!(
+                body[id].op,
+                Op::Cast(CastOp::Space | CastOp::Bitcast) | Op::View { .. }
+            ) {
+                break;
             }
+            pointer = body.operands(id)[0];
         }
         pointer
     }
 
-    /// The function that `add` puts into the module the first time that it is needed for these types.
-    pub fn helper(
-        &mut self,
-        purpose: &'static str,
-        types: [TypeId; 2],
-        add: impl FnOnce(&mut Module) -> Result<FunctionId>,
-    ) -> Result<FunctionId> {
-        if let Some(&function) = self.shared.helpers.get(&(purpose, types)) {
-            return Ok(function);
-        }
-        let function = add(self.b.module)?;
-        self.shared.helpers.insert((purpose, types), function);
-        Ok(function)
-    }
-
     /// The error for arguments that the builtin cannot take.
     pub fn misuse(&self, cause: &str) -> Error {
-        let name = String::from_utf8_lossy(&self.b.module.functions[self.callee].name);
+        let name = String::from_utf8_lossy(&self.builder.module.functions[self.callee].name);
         Error::invalid(format!("the builtin `{name}` {cause}"))
-    }
-
-    /// A lowering's result in the type that the input gives the call. True is 1, but -1 in a vector.
-    pub fn as_declared(&mut self, value: Value, declared: TypeId) -> Value {
-        let ty = self.b.type_of(value);
-        if ty == declared {
-            value
-        } else if matches!(self.types()[ty], Type::Handle(_)) {
-            self.b.handle_as(value, declared)
-        } else {
-            let is_mask = ty != TypeId::BOOL && self.types().scalar(ty) == TypeId::BOOL;
-            self.b.resize(value, declared, is_mask)
-        }
     }
 }

@@ -37,6 +37,10 @@ impl SourceType {
         }
     }
 
+    pub fn is_signed(&self) -> bool {
+        matches!(self.base, Base::Signed(_))
+    }
+
     /// The type itself, or for a pointer its pointee.
     pub fn value_type(self, types: &mut Types) -> Option<TypeId> {
         match self.base {
@@ -84,10 +88,11 @@ impl<'a> Parser<'a> {
     }
 
     fn eat(&mut self, prefix: &[u8]) -> bool {
-        self.rest
-            .strip_prefix(prefix)
-            .map(|rest| self.rest = rest)
-            .is_some()
+        let Some(rest) = self.rest.strip_prefix(prefix) else {
+            return false;
+        };
+        self.rest = rest;
+        true
     }
 
     fn number(&mut self, radix: u32) -> Option<usize> {
@@ -96,7 +101,8 @@ impl<'a> Parser<'a> {
             .iter()
             .take_while(|&&byte| char::from(byte).is_digit(radix))
             .count();
-        usize::from_str_radix(str::from_utf8(self.rest.split_off(..digits)?).ok()?, radix).ok()
+        let text = str::from_utf8(self.rest.split_off(..digits)?).ok()?;
+        usize::from_str_radix(text, radix).ok()
     }
 
     fn identifier(&mut self) -> Option<&'a [u8]> {
@@ -130,9 +136,10 @@ impl<'a> Parser<'a> {
         } else if self.eat(b"P") || self.eat(b"R") {
             pointer_to(self.ty(depth + 1)?)
         } else if self.eat(b"Dv") {
-            let lanes = self
-                .number(10)
-                .filter(|&lanes| (1..=16).contains(&lanes) && self.eat(b"_"))?;
+            let lanes = self.number(10)?;
+            if !(1..=16).contains(&lanes) || !self.eat(b"_") {
+                return None;
+            }
             SourceType {
                 lanes: Some(lanes as u32),
                 ..self.ty(depth + 1)?
@@ -142,9 +149,8 @@ impl<'a> Parser<'a> {
         } else if self.eat(b"N") {
             return self.nested_name(depth);
         } else {
-            SourceType::of(
-                handles::from_mangled(self.identifier()?).map_or(Base::Other, Base::Handle),
-            )
+            let handle = handles::from_mangled(self.identifier()?);
+            SourceType::of(handle.map_or(Base::Other, Base::Handle))
         };
         self.seen.push(ty);
         Some(ty)
@@ -175,12 +181,16 @@ impl<'a> Parser<'a> {
     /// Skips an address space, `restrict`, `volatile` and `const`, which make one substitution together.
     fn qualifiers(&mut self) -> bool {
         let before = self.rest.len();
-        while !self.rest.starts_with(b"U7_Atomic")
-            && (self.eat(b"r")
-                || self.eat(b"V")
-                || self.eat(b"K")
-                || (self.eat(b"U") && self.identifier().is_some()))
-        {}
+        while !self.rest.starts_with(b"U7_Atomic") {
+            let skipped_one = if self.eat(b"U") {
+                self.identifier().is_some()
+            } else {
+                self.eat(b"r") || self.eat(b"V") || self.eat(b"K")
+            };
+            if !skipped_one {
+                break;
+            }
+        }
         self.rest.len() < before
     }
 
@@ -211,14 +221,13 @@ impl<'a> Parser<'a> {
     }
 }
 
-fn pointer_to(pointee: SourceType) -> SourceType {
+fn pointer_to(mut pointee: SourceType) -> SourceType {
+    if pointee.is_pointer {
+        pointee = SourceType::OTHER;
+    }
     SourceType {
         is_pointer: true,
-        ..if pointee.is_pointer {
-            SourceType::OTHER
-        } else {
-            pointee
-        }
+        ..pointee
     }
 }
 

@@ -20,26 +20,20 @@ pub fn adopt_listed(module: &mut Module) {
         let Some((kernel, nodes)) = entry.operands().split_first() else {
             continue;
         };
-        let Some(kernel) = kernel
-            .as_constant()
-            .and_then(|kernel| module.constants.function(kernel))
-        else {
+        let address = kernel.as_constant();
+        let Some(kernel) = address.and_then(|address| module.constants.function(address)) else {
             continue;
         };
         let kernel = &mut module.functions[kernel];
         kernel.is_kernel |= !kernel.is_declaration();
-        for (name, operands) in nodes
-            .iter()
-            .filter_map(|node| node.operands().split_first())
-        {
-            if let Some(name) = LISTED
-                .into_iter()
-                .find(|listed| name.as_text() == Some(listed.as_bytes()))
-            {
-                kernel
-                    .metadata
-                    .0
-                    .push((name, Metadata::Node(operands.to_vec())));
+        for node in nodes {
+            let Some((name, operands)) = node.operands().split_first() else {
+                continue;
+            };
+            let is_named = |listed: &&str| name.as_text() == Some(listed.as_bytes());
+            if let Some(name) = LISTED.into_iter().find(is_named) {
+                let attachment = Metadata::Node(operands.to_vec());
+                kernel.metadata.0.push((name, attachment));
             }
         }
     }
@@ -53,23 +47,19 @@ pub fn claim_handles(module: &mut Module) {
         hints,
         ..
     } = module;
-    for (id, function) in functions
-        .iter()
-        .filter(|(_, function)| !function.metadata.0.is_empty())
-    {
+    for (id, function) in functions.iter() {
+        if function.metadata.0.is_empty() {
+            continue;
+        }
         for index in 0..function.parameters.len() {
             if let Some(space) = types.space(types[function.signature].parameters[index])
                 && function.parameters[index].storage.is_none()
                 && let Some(handle) = declared_handle(function, index)
             {
                 let body = types.intern(Type::HandleBody(handle));
-                let (subject, ty) = (
-                    Subject::Parameter(id, index as u32),
-                    types.pointer_to(space, body),
-                );
                 hints.claims.push(Claim {
-                    subject,
-                    ty,
+                    subject: Subject::Parameter(id, index as u32),
+                    ty: types.pointer_to(space, body),
                     source: ClaimSource::Declared,
                 });
             }
@@ -89,11 +79,7 @@ fn declared_handle(function: &Function, index: usize) -> Option<Handle> {
     ["kernel_arg_base_type", "kernel_arg_type"]
         .into_iter()
         .find_map(|attachment| {
-            handles::from_stem(
-                function
-                    .argument_text(attachment, index)?
-                    .strip_suffix("_t")?,
-                access,
-            )
+            let name = function.argument_text(attachment, index)?;
+            handles::from_stem(name.strip_suffix("_t")?, access)
         })
 }

@@ -5,7 +5,7 @@
 use rspirv::spirv::{MemorySemantics, Scope};
 
 use super::call::Call;
-use crate::ir::{Atomic, BinaryOp, Ordering, Space, SyncScope, TypeId, Value};
+use crate::ir::{BinaryOp, Space, TypeId, Value};
 
 pub const RELAXED: u32 = 0;
 pub const ACQUIRE: u32 = MemorySemantics::ACQUIRE.bits();
@@ -39,7 +39,7 @@ const SCOPES: [Scope; 5] = [
     Scope::Subgroup,
 ];
 
-impl Call<'_, '_, '_> {
+impl Call<'_, '_> {
     /// The `memory_scope` at this position, if the call has one, in SPIR-V's numbers.
     pub fn scope(&mut self, position: usize, default: Scope) -> Value {
         self.look_up(position, &SCOPES.map(|scope| scope as u32), default as u32)
@@ -50,6 +50,7 @@ impl Call<'_, '_, '_> {
         self.look_up(position, orders, SEQUENTIAL)
     }
 
+    /// The entry of `table` that the argument at this position selects, or `default` without one.
     fn look_up(&mut self, position: usize, table: &[u32], default: u32) -> Value {
         const FIELD_BITS: i64 = 5;
         let Some(&index) = self.arguments.get(position) else {
@@ -59,35 +60,31 @@ impl Call<'_, '_, '_> {
             return self.int(table.get(index as usize).copied().unwrap_or(default));
         }
         // The whole table fits in one word.
-        let packed = self.int(
-            table
-                .iter()
-                .rev()
-                .fold(0, |packed, entry| packed << FIELD_BITS | entry),
-        );
-        let shift = self.b.binary_with(BinaryOp::Mul, index, FIELD_BITS);
-        let shifted = self.b.binary(BinaryOp::LShr, packed, shift);
-        self.b
+        let mut packed = 0;
+        for entry in table.iter().rev() {
+            packed = packed << FIELD_BITS | entry;
+        }
+        let packed = self.int(packed);
+        let shift = self.builder.binary_with(BinaryOp::Mul, index, FIELD_BITS);
+        let shifted = self.builder.binary(BinaryOp::LShr, packed, shift);
+        self.builder
             .binary_with(BinaryOp::And, shifted, (1 << FIELD_BITS) - 1)
     }
 
     /// The semantics of a fence: an order, and the memory that `cl_mem_fence_flags` name.
     pub fn fence_semantics(&mut self, flags: Value, order: Value) -> Value {
+        // Bits 0, 1 and 2 of the flags are for local, global and image memory. SPIR-V has the first two
+        // side by side as well.
         let memory = if let Some(flags) = self.constant(flags) {
-            let named = [LOCAL, GLOBAL, IMAGE]
-                .into_iter()
-                .enumerate()
-                .filter(|(bit, _)| flags >> bit & 1 != 0);
-            self.int(named.map(|(_, memory)| memory).sum())
+            let flags = flags as u32;
+            self.int(((flags & 3) * LOCAL) | ((flags & 4) * (IMAGE / 4)))
         } else {
-            // The three flags are adjacent, but SPIR-V has a bit between global and image memory.
-            let buffers = self.b.binary_with(BinaryOp::And, flags, 3);
-            let images = self.b.binary_with(BinaryOp::And, flags, 4);
-            let buffers = self.b.binary_with(BinaryOp::Mul, buffers, LOCAL.into());
-            let images = self
-                .b
-                .binary_with(BinaryOp::Mul, images, (IMAGE / 4).into());
-            self.b.binary(BinaryOp::Or, buffers, images)
+            let builder = &mut *self.builder;
+            let buffers = builder.binary_with(BinaryOp::And, flags, 3);
+            let images = builder.binary_with(BinaryOp::And, flags, 4);
+            let buffers = builder.binary_with(BinaryOp::Mul, buffers, LOCAL.into());
+            let images = builder.binary_with(BinaryOp::Mul, images, (IMAGE / 4).into());
+            builder.binary(BinaryOp::Or, buffers, images)
         };
         self.union(memory, order)
     }
@@ -95,8 +92,10 @@ impl Call<'_, '_, '_> {
     /// The semantics of an atomic operation, which orders the memory that its first argument is in.
     pub fn atomic_semantics(&mut self, position: usize, orders: &Orders) -> Value {
         let order = self.order(position, orders);
-        let memory = match self.b.module.types.space(self.argument_type(0)) {
-            _ if self.constant(order) == Some(RELAXED.into()) => return order,
+        if self.constant(order) == Some(RELAXED.into()) {
+            return order;
+        }
+        let memory = match self.builder.space_of(self.arguments[0]) {
             Some(Space::Global) => GLOBAL,
             Some(Space::Local) => LOCAL,
             _ => GLOBAL | LOCAL,
@@ -107,34 +106,8 @@ impl Call<'_, '_, '_> {
 
     fn union(&mut self, left: Value, right: Value) -> Value {
         match (self.constant(left), self.constant(right)) {
-            (Some(left), Some(right)) => self.b.number(TypeId::I32, (left | right) as i64),
-            _ => self.b.binary(BinaryOp::Or, left, right),
+            (Some(left), Some(right)) => self.builder.number(TypeId::I32, (left | right) as i64),
+            _ => self.builder.binary(BinaryOp::Or, left, right),
         }
-    }
-
-    /// SPIR-V's scope and semantics in LLVM's terms. What is not constant becomes the strongest.
-    pub fn as_llvm_atomic(&self, scope: Value, semantics: Value) -> Atomic {
-        let scope = match self
-            .constant(scope)
-            .and_then(|scope| Scope::from_u32(scope as u32))
-        {
-            Some(Scope::Invocation) => SyncScope::WorkItem,
-            Some(Scope::Subgroup) => SyncScope::SubGroup,
-            Some(Scope::Workgroup) => SyncScope::WorkGroup,
-            Some(Scope::Device) => SyncScope::Device,
-            _ => SyncScope::System,
-        };
-        let any_order = ACQUIRE | RELEASE | ACQUIRE_RELEASE | SEQUENTIAL;
-        let ordering = match self
-            .constant(semantics)
-            .map(|semantics| semantics as u32 & any_order)
-        {
-            Some(RELAXED) => Ordering::Relaxed,
-            Some(ACQUIRE) => Ordering::Acquire,
-            Some(RELEASE) => Ordering::Release,
-            Some(ACQUIRE_RELEASE) => Ordering::AcquireRelease,
-            _ => Ordering::SequentiallyConsistent,
-        };
-        Atomic { ordering, scope }
     }
 }

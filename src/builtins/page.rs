@@ -4,8 +4,12 @@ use std::path::Path;
 use std::{env, fs};
 
 use super::families::FAMILIES;
-use super::table::Row;
-use super::variables::VARIABLES;
+use super::row::{Choice, Lowering, Row};
+use crate::ir::Op;
+use crate::operations::{
+    self,
+    variables::{VARIABLES, Variable},
+};
 use crate::spirv::requirements::{Provider, Version};
 
 const MARKER: &str = "<!-- The rest is generated: UPDATE_DOCS=1 cargo test page -->\n";
@@ -95,43 +99,67 @@ const EXTENSIONS: &[[&str; 3]] = &[
     ],
 ];
 
-fn needs(row: &Row) -> String {
-    match row.capability.map(Provider::of) {
-        Some(Provider {
-            extension: Some(name),
-            ..
-        }) => {
-            assert!(
-                EXTENSIONS.iter().any(|[listed, ..]| *listed == name),
-                "{name} is missing from the list"
-            );
-            format!("With `{name}`: ")
+/// One of the operations that a row chooses among. They come with the same version or extension.
+fn some_operation(choice: Choice, pattern: &str) -> Op {
+    match choice {
+        Choice::Always(op)
+        | Choice::BySign { signed: op, .. }
+        | Choice::ByKind { floats: op, .. } => op,
+        Choice::ByWord(table) => {
+            let words: Vec<&str> = pattern.split(['{', ',', '}']).collect();
+            let entry = table.iter().find(|(word, _)| words.contains(word));
+            some_operation(entry.unwrap().1, pattern)
         }
-        Some(Provider {
-            version: Some(version),
-            ..
-        }) if version > Version::V1_0 => format!("From SPIR-V {version}: "),
+    }
+}
+
+/// What a row's builtins cannot do without.
+fn provider(row: &Row) -> Option<Provider> {
+    if let Some(capability) = row.capability {
+        return Some(Provider::of(capability));
+    }
+    let operation = match row.lowering {
+        Lowering::Operation(choice, _) => operations::find(some_operation(choice, row.name))?,
+        Lowering::Variable(name) => return Variable::known(name).capability().map(Provider::of),
+        Lowering::Custom(_) => return None,
+    };
+    match operation.capability {
+        Some(_) if operation.fallback.is_some() => None,
+        Some(capability) => Some(Provider::of(capability)),
+        None => Some(Provider {
+            version: operation.version,
+            extension: None,
+        }),
+    }
+}
+
+/// The start of the paragraph that lists a row.
+fn needs(row: &Row) -> String {
+    let Some(provider) = provider(row) else {
+        return String::new();
+    };
+    if let Some(name) = provider.extension {
+        let is_listed = EXTENSIONS.iter().any(|[listed, ..]| *listed == name);
+        assert!(is_listed, "{name} is missing from the list");
+        return format!("With `{name}`: ");
+    }
+    match provider.version {
+        Some(version) if version > Version::V1_0 => format!("From SPIR-V {version}: "),
         _ => String::new(),
     }
 }
 
 /// A pattern without the braces that hold only one word.
 fn spelling(pattern: &str) -> String {
-    let part = |(index, part): (usize, &str)| {
-        if index % 2 == 1 && part.contains(',') {
-            format!("{{{part}}}")
+    let mut text = String::new();
+    for part in pattern.split(['{', '}']) {
+        if part.contains(',') {
+            text += &format!("{{{part}}}");
         } else {
-            part.to_owned()
+            text += part;
         }
-    };
-    format!(
-        "`{}`",
-        pattern
-            .split(['{', '}'])
-            .enumerate()
-            .map(part)
-            .collect::<String>()
-    )
+    }
+    format!("`{text}`")
 }
 
 /// A sentence that lists names, in lines of at most 120 columns.
@@ -139,12 +167,10 @@ fn paragraph(lead: &str, names: &[String]) -> String {
     let mut lines = vec![lead.trim_end().to_owned()];
     for (index, name) in names.iter().enumerate() {
         let word = format!("{name}{}", if index + 1 < names.len() { ',' } else { '.' });
-        match lines
-            .last_mut()
-            .filter(|line| line.len() + word.len() < 120)
-        {
-            Some(line) => *line = format!("{line} {word}").trim_start().to_owned(),
-            None => lines.push(word),
+        match lines.last_mut() {
+            Some(line) if line.is_empty() => *line = word,
+            Some(line) if line.len() + word.len() < 120 => *line += &format!(" {word}"),
+            _ => lines.push(word),
         }
     }
     format!("\n{}\n", lines.join("\n"))
@@ -160,13 +186,11 @@ fn family(title: &str, rows: &[Row]) -> String {
             None => groups.push((needs, vec![name])),
         }
     }
-    format!(
-        "\n### {title}\n{}",
-        groups
-            .iter()
-            .map(|(needs, names)| paragraph(needs, names))
-            .collect::<String>()
-    )
+    let mut text = format!("\n### {title}\n");
+    for (needs, names) in &groups {
+        text += &paragraph(needs, names);
+    }
+    text
 }
 
 fn lists() -> String {
@@ -178,13 +202,11 @@ fn lists() -> String {
             .map(|[name, purpose, fallback]| format!("| `{name}` | {purpose} | {fallback} |\n")),
     );
     text += "\n## Built-in variables\n";
-    text += &paragraph(
-        "",
-        &VARIABLES
-            .iter()
-            .map(|variable| format!("`{:?}`", variable.0))
-            .collect::<Vec<_>>(),
-    );
+    let variables: Vec<String> = VARIABLES
+        .iter()
+        .map(|(name, _)| format!("`{name:?}`"))
+        .collect();
+    text += &paragraph("", &variables);
     text += "\n## OpenCL C functions\n\nBraces hold alternatives. Names that start with `__` are those that clang calls.\n";
     text.extend(FAMILIES.iter().map(|(title, rows)| family(title, rows)));
     text

@@ -1,10 +1,13 @@
-//! Functions that hold the loops and conditionals of an expansion, so that no pass splits a block.
+//! What expansions add to a module, each thing once: functions, constant tables and built-in variables.
+//!
+//! The functions hold the loops and conditionals of an expansion, so that no pass splits a block.
 
 use hashbrown::{HashMap, HashSet};
+use rspirv::spirv::{self, BuiltIn};
 
 use super::{
-    Access, Atomic, BinaryOp, Builder, CastOp, Flags, FunctionId, Global, GlobalId, Linkage,
-    Module, Name, Ordering, RmwOp, Space, TypeId, Value,
+    Access, Atomic, BinaryOp, Builder, CastOp, Decoration, Flags, FunctionId, Global, GlobalId,
+    Linkage, Module, Name, Ordering, RmwOp, Space, TypeId, Value,
 };
 use crate::error::Result;
 
@@ -17,6 +20,7 @@ pub enum Purpose {
     Move(Flags),
     LoadIf(Access),
     StoreIf(Access),
+    StoreUnless,
     Choose,
     Update(RmwOp, Atomic),
     CompareExchange(Atomic, Ordering),
@@ -31,6 +35,7 @@ impl Purpose {
             Self::Move(_) => "move",
             Self::LoadIf(_) => "load_if",
             Self::StoreIf(_) => "store_if",
+            Self::StoreUnless => "store_unless",
             Self::Choose => "choose",
             Self::Update(..) => "atomic_update",
             Self::CompareExchange(..) => "compare_exchange",
@@ -45,6 +50,7 @@ impl Purpose {
 pub struct Helpers {
     functions: HashMap<(Purpose, TypeId, Vec<TypeId>), FunctionId>,
     tables: HashMap<Value, GlobalId>,
+    variables: Vec<(BuiltIn, GlobalId)>,
     /// The input's names that have our prefix, gathered on first use.
     taken: Option<HashSet<Name>>,
     count: usize,
@@ -67,6 +73,27 @@ impl Module {
         let function = self.define(name, result, parameters, build)?;
         self.helpers.functions.insert(key, function);
         Ok(function)
+    }
+
+    /// The address of a built-in variable, whose type is `storage`.
+    pub fn built_in_variable(&mut self, name: BuiltIn, storage: TypeId) -> Value {
+        let mut added = self.helpers.variables.iter();
+        if let Some(&(_, global)) = added.find(|(found, _)| *found == name) {
+            return self.address_of_global(global);
+        }
+        let global = self.globals.push(Global {
+            name: format!("__spirv_BuiltIn{name:?}").into_bytes().into(),
+            storage,
+            space: Space::Input,
+            initializer: None,
+            linkage: Linkage::Internal,
+            read_only: true,
+            align: 0,
+            metadata: Default::default(),
+            decorations: vec![Decoration::new(spirv::Decoration::BuiltIn, &[name as u32])],
+        });
+        self.helpers.variables.push((name, global));
+        self.address_of_global(global)
     }
 
     fn fresh_name(&mut self, stem: &str) -> Name {
@@ -131,5 +158,4 @@ impl Builder<'_> {
 }
 
 /// The alignment of [`Builder::constant_table`].
-
 pub const TABLE_ALIGN: u32 = 16;

@@ -7,8 +7,8 @@ use crate::ir::{
     Operands, Rewrite, Space, Type, TypeId, Types, Value,
 };
 
-/// Larger aggregates are chosen by a branch, and not part by part.
-const SELECTED_PARTS: u64 = 64;
+/// An aggregate with more parts is chosen by a branch, and not part by part.
+const MAX_SELECTED_PARTS: u64 = 64;
 
 #[inline]
 pub fn is_illegal(module: &Module, body: &Body, id: InstId) -> bool {
@@ -20,8 +20,8 @@ pub fn is_illegal(module: &Module, body: &Body, id: InstId) -> bool {
             !matches!(op, BinaryOp::And | BinaryOp::Or | BinaryOp::Xor) && is_bool(ty)
         }
         Op::ICmp(predicate) => {
-            types.holds_pointers(type_of(0))
-                || is_bool(type_of(0)) && !matches!(predicate, IntPredicate::Eq | IntPredicate::Ne)
+            let is_equality = matches!(predicate, IntPredicate::Eq | IntPredicate::Ne);
+            types.holds_pointers(type_of(0)) || (is_bool(type_of(0)) && !is_equality)
         }
         Op::FCmp(predicate) => matches!(predicate, FloatPredicate::False | FloatPredicate::True),
         Op::Cast(CastOp::Space) => !is_direct_cast(types.space(type_of(0)), types.space(ty)),
@@ -33,11 +33,11 @@ pub fn is_illegal(module: &Module, body: &Body, id: InstId) -> bool {
         },
         Op::ExtractElement | Op::InsertElement => {
             let index = operands.len() - 1;
-            is_bool(type_of(index))
-                || module
-                    .constants
-                    .bits(operands[index])
-                    .is_some_and(|lane| lane >= types.part_count(type_of(0)))
+            match module.constants.bits(operands[index]) {
+                _ if is_bool(type_of(index)) => true,
+                Some(lane) => lane >= types.part_count(type_of(0)),
+                None => false,
+            }
         }
         Op::Offset { .. } => type_of(1) == TypeId::BOOL,
         Op::Switch => type_of(0) == TypeId::BOOL,
@@ -49,46 +49,60 @@ pub fn is_illegal(module: &Module, body: &Body, id: InstId) -> bool {
 /// Whether one instruction casts between these spaces.
 fn is_direct_cast(from: Option<Space>, to: Option<Space>) -> bool {
     let is_named = |space| matches!(space, Some(Space::Private | Space::Global | Space::Local));
-    from == Some(Space::Generic) && is_named(to) || to == Some(Space::Generic) && is_named(from)
+    (from == Some(Space::Generic) && is_named(to)) || (to == Some(Space::Generic) && is_named(from))
 }
 
 pub fn legalize(module: &mut Module, function: FunctionId) -> Result<()> {
-    module.rewrite(function, |b, id| {
-        if !is_illegal(b.module, &b.body, id) {
+    module.rewrite(function, |builder, id| {
+        if !is_illegal(builder.module, &builder.body, id) {
             return Ok(Rewrite::Keep);
         }
-        let mark = b.body.insts.len();
-        replace(b, id).map(|rewrite| b.in_place(id, mark, rewrite))
+        let mark = builder.body.insts.len();
+        let rewrite = replace(builder, id)?;
+        Ok(builder.in_place(id, mark, rewrite))
     })
 }
 
-fn replace(b: &mut Builder, id: InstId) -> Result<Rewrite> {
-    let (ty, operands) = (b.body[id].ty, b.operands(id));
+fn replace(builder: &mut Builder, id: InstId) -> Result<Rewrite> {
+    let (ty, operands) = (builder.body[id].ty, builder.operands(id));
     let (first, last) = (operands[0], operands.len() - 1);
-    Ok(Rewrite::Replace(match b.body[id].op {
-        Op::Binary(op) => booleans::arithmetic(b, op, first, operands[1]),
-        Op::ICmp(predicate) if b.space_of(first).is_some() => {
-            let (left, right) = (b.bits_of(first), b.bits_of(operands[1]));
-            b.icmp(predicate, left, right)
+    Ok(Rewrite::Replace(match builder.body[id].op {
+        Op::Binary(op) => booleans::arithmetic(builder, op, first, operands[1]),
+        Op::ICmp(predicate) if builder.space_of(first).is_some() => {
+            let (left, right) = (builder.bits_of(first), builder.bits_of(operands[1]));
+            builder.icmp(predicate, left, right)
         }
-        Op::ICmp(predicate) => booleans::order(b, predicate, first, operands[1]),
-        Op::FCmp(predicate) => b.number(ty, (predicate == FloatPredicate::True).into()),
-        Op::Cast(_) if b.type_of(first) == ty => first,
+        Op::ICmp(predicate) => booleans::order(builder, predicate, first, operands[1]),
+        Op::FCmp(predicate) => builder.number(ty, (predicate == FloatPredicate::True).into()),
+        Op::Cast(_) if builder.type_of(first) == ty => first,
         Op::Cast(CastOp::Space) => {
-            let from = b.type_of(first);
-            space_route(&mut b.module.types, from, ty)
-                .into_iter()
-                .fold(first, |value, (op, ty)| b.cast(op, value, ty))
+            let from = builder.type_of(first);
+            let mut pointer = first;
+            for (op, ty) in space_route(&mut builder.module.types, from, ty) {
+                pointer = builder.cast(op, pointer, ty);
+            }
+            pointer
         }
-        Op::Cast(op) if b.width(first) == 1 => booleans::cast_from(b, op, first, ty),
-        Op::Cast(op) => booleans::cast_to(b, op, first),
-        Op::Select => select(b, first, operands[1], operands[2])?,
-        Op::ExtractElement | Op::InsertElement if b.width(operands[last]) > 1 => b.zero(ty),
+        Op::Cast(op) if builder.width(first) == 1 => booleans::cast_from(builder, op, first, ty),
+        Op::Cast(op) => booleans::cast_to(builder, op, first),
+        Op::Select => select(builder, first, operands[1], operands[2])?,
+        // The index is a constant that is out of range, which gives poison.
+        Op::ExtractElement | Op::InsertElement if builder.width(operands[last]) > 1 => {
+            builder.zero(ty)
+        }
         Op::ExtractElement | Op::InsertElement => {
-            return Ok(widen_operands(b, id, [last], CastOp::ZExt));
+            return Ok(widen_operands(builder, id, [last], CastOp::ZExt));
         }
-        Op::Offset { .. } => return Ok(widen_operands(b, id, [1], CastOp::SExt)),
-        Op::Switch => return Ok(widen_operands(b, id, (0..=last).step_by(2), CastOp::ZExt)),
+        Op::Offset { .. } => return Ok(widen_operands(builder, id, [1], CastOp::SExt)),
+        Op::Switch => {
+            let selector_and_cases = (0..=last).step_by(2);
+            return Ok(widen_operands(
+                builder,
+                id,
+                selector_and_cases,
+                CastOp::ZExt,
+            ));
+        }
         // `freeze::pin_operands` has made the operand of a freeze as good as its result.
         _ => first,
     }))
@@ -96,23 +110,17 @@ fn replace(b: &mut Builder, id: InstId) -> Result<Rewrite> {
 
 /// Turns boolean operands into integers.
 fn widen_operands(
-    b: &mut Builder,
+    builder: &mut Builder,
     id: InstId,
     indices: impl IntoIterator<Item = usize>,
     op: CastOp,
 ) -> Rewrite {
     for index in indices {
-        let operand = b.body.operands(id)[index];
-        b.body.operands_mut(id)[index] = match b.module.constants.bits(operand) {
-            Some(bit) => b.number(
-                TypeId::I32,
-                if op == CastOp::SExt {
-                    -(bit as i64)
-                } else {
-                    bit as i64
-                },
-            ),
-            None => booleans::cast_from(b, op, operand, TypeId::I32),
+        let operand = builder.body.operands(id)[index];
+        builder.body.operands_mut(id)[index] = match builder.module.constants.bits(operand) {
+            Some(bit) if op == CastOp::SExt => builder.number(TypeId::I32, -(bit as i64)),
+            Some(bit) => builder.number(TypeId::I32, bit as i64),
+            None => booleans::cast_from(builder, op, operand, TypeId::I32),
         };
     }
     Rewrite::Keep
@@ -121,10 +129,8 @@ fn widen_operands(
 /// The casts that take a pointer to another space and keep its address. The generic space does not
 /// cover constant memory, which counts as global there.
 pub fn space_route(types: &mut Types, from: TypeId, to: TypeId) -> Vec<(CastOp, TypeId)> {
-    let (global, address) = (
-        types.pointer(Space::Global),
-        (CastOp::PtrToInt, types.size_type()),
-    );
+    let global = types.pointer(Space::Global);
+    let address = (CastOp::PtrToInt, types.size_type());
     match (types.space(from), types.space(to)) {
         (from, to_space) if is_direct_cast(from, to_space) => vec![(CastOp::Space, to)],
         (Some(Space::Generic), _) => vec![(CastOp::Space, global), address, (CastOp::IntToPtr, to)],
@@ -133,25 +139,30 @@ pub fn space_route(types: &mut Types, from: TypeId, to: TypeId) -> Vec<(CastOp, 
     }
 }
 
-fn select(b: &mut Builder, condition: Value, if_true: Value, if_false: Value) -> Result<Value> {
-    let ty = b.type_of(if_true);
-    let count = b.module.types.part_count(ty);
-    if matches!(b.module.types[ty], Type::Handle(_)) || count > SELECTED_PARTS {
-        return b.choose(ty, [condition, if_true, if_false]);
+fn select(
+    builder: &mut Builder,
+    condition: Value,
+    if_true: Value,
+    if_false: Value,
+) -> Result<Value> {
+    let ty = builder.type_of(if_true);
+    let count = builder.module.types.part_count(ty);
+    if matches!(builder.module.types[ty], Type::Handle(_)) || count > MAX_SELECTED_PARTS {
+        return builder.choose(ty, [condition, if_true, if_false]);
     }
-    if !b.module.types.is_aggregate(ty) {
-        let condition = b.splat(condition, ty);
-        return Ok(b.select(condition, if_true, if_false));
+    if !builder.module.types.is_aggregate(ty) {
+        let condition = builder.splat(condition, ty);
+        return Ok(builder.select(condition, if_true, if_false));
     }
-    b.check_growth()?;
-    let parts = (0..count as u32).map(|index| {
-        let (if_true, if_false) = (b.extract(if_true, index), b.extract(if_false, index));
-        select(b, condition, if_true, if_false)
-    });
-    let parts = parts.collect::<Result<Operands>>()?;
-    Ok(if parts.is_empty() {
-        b.zero(ty)
-    } else {
-        b.construct(ty, &parts)
-    })
+    builder.check_growth()?;
+    if count == 0 {
+        return Ok(builder.zero(ty));
+    }
+    let mut parts = Operands::new();
+    for index in 0..count as u32 {
+        let if_true = builder.extract(if_true, index);
+        let if_false = builder.extract(if_false, index);
+        parts.push(select(builder, condition, if_true, if_false)?);
+    }
+    Ok(builder.construct(ty, &parts))
 }

@@ -1,34 +1,27 @@
 //! Finding out where a generic pointer points.
 
 use super::prelude::*;
+use crate::builtins::arguments::as_generic;
 use crate::ir::{BinaryOp, CastOp, Space};
 
 pub static ROWS: &[Row] = &[
-    row("__to_{global,local,private}", &[Pointer, Pointer], narrow),
-    row("get_fence", &[INT, Pointer], fence_flags),
+    custom("__to_{global,local,private}", &[Pointer, Pointer], narrow),
+    core("get_fence", Spv::GenericPtrMemSemantics).adapted_by(fence_flags),
 ];
 
-/// The first argument as a generic pointer.
-fn generic(c: &mut Call) -> Value {
-    let ty = c.types().pointer(Space::Generic);
-    c.b.cast(CastOp::Space, c.arguments[0], ty)
-}
-
-pub fn narrow(c: &mut Call) -> Result<Value> {
-    if !matches!(
-        c.b.module.types.space(c.result),
-        Some(Space::Global | Space::Local | Space::Private)
-    ) {
-        return Err(c.misuse("gives a global, local or private pointer"));
+pub fn narrow(call: &mut Call) -> Result<Value> {
+    let space = call.types().space(call.result);
+    if !matches!(space, Some(Space::Global | Space::Local | Space::Private)) {
+        return Err(call.misuse("gives a global, local or private pointer"));
     }
-    let pointer = generic(c);
-    Ok(c.b.cast(CastOp::CheckedSpace, pointer, c.result))
+    let pointer = as_generic(call.builder, call.arguments[0]);
+    Ok(call
+        .builder
+        .cast(CastOp::CheckedSpace, pointer, call.result))
 }
 
 /// SPIR-V has the bits for local and global memory eight places higher.
-fn fence_flags(c: &mut Call) -> Result<Value> {
-    let pointer = generic(c);
-    let pointer = c.reinterpret(pointer, TypeId::I8);
-    let semantics = c.emit(Spv::GenericPtrMemSemantics, &[pointer]);
-    Ok(c.b.binary_with(BinaryOp::LShr, semantics, 8))
+fn fence_flags(call: &mut Call, op: Op) -> Result<Value> {
+    let semantics = call.write(op)?;
+    Ok(call.builder.binary_with(BinaryOp::LShr, semantics, 8))
 }

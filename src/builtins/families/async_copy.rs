@@ -1,35 +1,22 @@
 //! Copies between global and local memory by a whole work-group.
 
 use super::prelude::*;
-use crate::ir::Handle;
-
-const EVENT: Slot = Object(Handle::Event);
 
 pub static ROWS: &[Row] = &[
-    row(
-        "async_work_group_copy",
-        &[EVENT, To(&T), To(&T), Size, EVENT],
-        contiguous,
-    ),
-    row(
-        "async_work_group_strided_copy",
-        &[EVENT, To(&T), To(&T), Size, Size, EVENT],
-        strided,
-    ),
-    row("wait_group_events", &[Void, INT, To(&EVENT)], |c| {
-        c.scoped(Spv::GroupWaitEvents, Scope::Workgroup)
-    }),
-    row("prefetch", &[Void, To(&T), Size], |c| {
-        c.extended(Std::prefetch)
-    }),
+    core("async_work_group_copy", Spv::GroupAsyncCopy)
+        .takes(&[EVENT, To(&T), To(&T), Size, EVENT])
+        .adapted_by(with_stride_one),
+    core("async_work_group_strided_copy", Spv::GroupAsyncCopy).adapted_by(in_work_group),
+    core("wait_group_events", Spv::GroupWaitEvents).adapted_by(in_work_group),
+    opencl("prefetch", Std::prefetch),
 ];
 
-fn contiguous(c: &mut Call) -> Result<Value> {
-    let stride = c.b.number(c.argument_type(2), 1);
-    c.arguments.insert(3, stride);
-    strided(c)
+fn with_stride_one(call: &mut Call, op: Op) -> Result<Value> {
+    let stride = call.builder.number(call.argument_type(2), 1);
+    call.arguments.insert(3, stride);
+    in_work_group(call, op)
 }
 
-fn strided(c: &mut Call) -> Result<Value> {
-    c.scoped(Spv::GroupAsyncCopy, Scope::Workgroup)
+fn in_work_group(call: &mut Call, op: Op) -> Result<Value> {
+    call.write_in_scope(op, Scope::Workgroup)
 }

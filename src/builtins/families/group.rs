@@ -4,108 +4,109 @@ use rspirv::spirv::GroupOperation;
 
 use super::prelude::*;
 
+const COMBINATIONS: Choice = ByWord(&[
+    (
+        "add",
+        ByKind {
+            floats: Core(Spv::GroupFAdd),
+            integers: &Always(Core(Spv::GroupIAdd)),
+        },
+    ),
+    (
+        "mul",
+        ByKind {
+            floats: Core(Spv::GroupFMulKHR),
+            integers: &Always(Core(Spv::GroupIMulKHR)),
+        },
+    ),
+    (
+        "min",
+        ByKind {
+            floats: Core(Spv::GroupFMin),
+            integers: &BySign {
+                signed: Core(Spv::GroupSMin),
+                unsigned: Core(Spv::GroupUMin),
+            },
+        },
+    ),
+    (
+        "max",
+        ByKind {
+            floats: Core(Spv::GroupFMax),
+            integers: &BySign {
+                signed: Core(Spv::GroupSMax),
+                unsigned: Core(Spv::GroupUMax),
+            },
+        },
+    ),
+    ("and", Always(Core(Spv::GroupBitwiseAndKHR))),
+    ("or", Always(Core(Spv::GroupBitwiseOrKHR))),
+    ("xor", Always(Core(Spv::GroupBitwiseXorKHR))),
+    ("logical_and", Always(Core(Spv::GroupLogicalAndKHR))),
+    ("logical_or", Always(Core(Spv::GroupLogicalOrKHR))),
+    ("logical_xor", Always(Core(Spv::GroupLogicalXorKHR))),
+]);
+
 pub static ROWS: &[Row] = &[
-    row("{work,sub}_group_all", &[Predicate, Predicate], |c| {
-        in_group(c, Spv::GroupAll)
-    })
-    .needs(Capability::Groups),
-    row("{work,sub}_group_any", &[Predicate, Predicate], |c| {
-        in_group(c, Spv::GroupAny)
-    })
-    .needs(Capability::Groups),
-    row("work_group_broadcast", &[T, T, Size, Size, Size], broadcast)
+    core("{work,sub}_group_all", Spv::GroupAll).adapted_by(in_group),
+    core("{work,sub}_group_any", Spv::GroupAny).adapted_by(in_group),
+    core("work_group_broadcast", Spv::GroupBroadcast)
+        .takes(&[T, T, Size, Size, Size])
         .optional(2)
-        .needs(Capability::Groups),
-    row("{sub,intel_sub}_group_broadcast", &[T, T, INT], |c| {
-        in_group(c, Spv::GroupBroadcast)
-    })
-    .needs(Capability::Groups),
-    row(
+        .adapted_by(broadcast),
+    core("{sub,intel_sub}_group_broadcast", Spv::GroupBroadcast)
+        .takes(&[T, T, INT])
+        .adapted_by(in_group),
+    chosen(
         "{work,sub,intel_sub}_group_{reduce,scan_inclusive,scan_exclusive}_{add,min,max}",
-        &[T, T],
-        combine,
+        COMBINATIONS,
     )
-    .needs(Capability::Groups),
-    row(
-        "{work}_group_{reduce,scan_inclusive,scan_exclusive}_{mul}",
-        &[T, T],
-        combine,
+    .adapted_by(combine),
+    chosen(
+        "{work}_group_{reduce,scan_inclusive,scan_exclusive}_{mul,and,or,xor}",
+        COMBINATIONS,
     )
-    .needs(Capability::GroupUniformArithmeticKHR),
-    row(
-        "{work}_group_{reduce,scan_inclusive,scan_exclusive}_{and,or,xor}",
-        &[T, T],
-        combine,
-    )
-    .over(INTEGERS)
-    .needs(Capability::GroupUniformArithmeticKHR),
-    row(
+    .adapted_by(combine),
+    chosen(
         "{work}_group_{reduce,scan_inclusive,scan_exclusive}_{logical_and,logical_or,logical_xor}",
-        &[Predicate, Predicate],
-        combine,
+        COMBINATIONS,
     )
-    .needs(Capability::GroupUniformArithmeticKHR),
+    .adapted_by(combine),
 ];
 
-/// An instruction in the scope that the name starts with.
-pub fn in_group(c: &mut Call, op: Spv) -> Result<Value> {
-    c.scoped(
-        op,
-        if c.choices[0].starts_with("work") {
-            Scope::Workgroup
-        } else {
-            Scope::Subgroup
-        },
-    )
+/// Writes an operation in the scope that the name starts with.
+pub fn in_group(call: &mut Call, op: Op) -> Result<Value> {
+    let scope = match call.choices[0] {
+        "work" => Scope::Workgroup,
+        _ => Scope::Subgroup,
+    };
+    call.write_in_scope(op, scope)
 }
 
 /// SPIR-V takes the coordinates of the work-item as one vector.
-fn broadcast(c: &mut Call) -> Result<Value> {
-    if c.arguments.len() > 2 {
-        let ty =
-            c.b.module
-                .types
-                .vector(c.argument_type(1), c.arguments.len() as u32 - 1);
-        c.arguments[1] = c.b.construct(ty, &c.arguments[1..]);
-        c.arguments.truncate(2);
+fn broadcast(call: &mut Call, op: Op) -> Result<Value> {
+    let dimensions = call.arguments.len() as u32 - 1;
+    if dimensions > 1 {
+        let size = call.argument_type(1);
+        let ty = call.types_mut().vector(size, dimensions);
+        call.arguments[1] = call.builder.construct(ty, &call.arguments[1..]);
+        call.arguments.truncate(2);
     }
-    c.scoped(Spv::GroupBroadcast, Scope::Workgroup)
+    call.write_in_scope(op, Scope::Workgroup)
 }
 
 /// The literal for a reduction or scan, by its word in a name.
 pub fn group_operation(word: &str) -> Value {
-    Value::literal(match word {
+    let operation = match word {
         "scan_inclusive" | "inclusive_scan" => GroupOperation::InclusiveScan,
         "scan_exclusive" | "exclusive_scan" => GroupOperation::ExclusiveScan,
         "clustered_reduce" => GroupOperation::ClusteredReduce,
         _ => GroupOperation::Reduce,
-    } as u32)
+    };
+    Value::literal(operation as u32)
 }
 
-/// The uniform and the non-uniform instruction that combine the first argument as `word` says.
-pub fn arithmetic(c: &Call, word: &str) -> (Spv, Spv) {
-    match (word, c.is_float(c.result), c.is_signed(0)) {
-        ("add", true, _) => (Spv::GroupFAdd, Spv::GroupNonUniformFAdd),
-        ("add", ..) => (Spv::GroupIAdd, Spv::GroupNonUniformIAdd),
-        ("mul", true, _) => (Spv::GroupFMulKHR, Spv::GroupNonUniformFMul),
-        ("mul", ..) => (Spv::GroupIMulKHR, Spv::GroupNonUniformIMul),
-        ("min", true, _) => (Spv::GroupFMin, Spv::GroupNonUniformFMin),
-        ("min", _, true) => (Spv::GroupSMin, Spv::GroupNonUniformSMin),
-        ("min", ..) => (Spv::GroupUMin, Spv::GroupNonUniformUMin),
-        ("max", true, _) => (Spv::GroupFMax, Spv::GroupNonUniformFMax),
-        ("max", _, true) => (Spv::GroupSMax, Spv::GroupNonUniformSMax),
-        ("max", ..) => (Spv::GroupUMax, Spv::GroupNonUniformUMax),
-        ("and", ..) => (Spv::GroupBitwiseAndKHR, Spv::GroupNonUniformBitwiseAnd),
-        ("or", ..) => (Spv::GroupBitwiseOrKHR, Spv::GroupNonUniformBitwiseOr),
-        ("xor", ..) => (Spv::GroupBitwiseXorKHR, Spv::GroupNonUniformBitwiseXor),
-        ("logical_and", ..) => (Spv::GroupLogicalAndKHR, Spv::GroupNonUniformLogicalAnd),
-        ("logical_or", ..) => (Spv::GroupLogicalOrKHR, Spv::GroupNonUniformLogicalOr),
-        _ => (Spv::GroupLogicalXorKHR, Spv::GroupNonUniformLogicalXor),
-    }
-}
-
-fn combine(c: &mut Call) -> Result<Value> {
-    let (op, _) = arithmetic(c, c.choices[2]);
-    c.arguments.insert(0, group_operation(c.choices[1]));
-    in_group(c, op)
+fn combine(call: &mut Call, op: Op) -> Result<Value> {
+    call.arguments.insert(0, group_operation(call.choices[1]));
+    in_group(call, op)
 }

@@ -1,66 +1,25 @@
-//! Integer functions. LLVM's types have no sign, so the mangled name picks the instruction.
+//! Integer functions.
 
 use super::prelude::*;
 
-const HALVES: Class = Class::of(&[TypeId::I8, TypeId::I16, TypeId::I32]);
-
 pub static ROWS: &[Row] = &[
-    row("abs", &[T, T], |c| c.by_sign(Std::s_abs, Std::u_abs)).over(INTEGERS),
-    row("abs_diff", &[T, T, T], |c| {
-        c.by_sign(Std::s_abs_diff, Std::u_abs_diff)
-    })
-    .over(INTEGERS),
-    row("add_sat", &[T, T, T], |c| {
-        c.by_sign(Std::s_add_sat, Std::u_add_sat)
-    })
-    .over(INTEGERS),
-    row("sub_sat", &[T, T, T], |c| {
-        c.by_sign(Std::s_sub_sat, Std::u_sub_sat)
-    })
-    .over(INTEGERS),
-    row("hadd", &[T, T, T], |c| c.by_sign(Std::s_hadd, Std::u_hadd)).over(INTEGERS),
-    row("rhadd", &[T, T, T], |c| {
-        c.by_sign(Std::s_rhadd, Std::u_rhadd)
-    })
-    .over(INTEGERS),
-    row("clamp", &[T, T, OrLane(&T), OrLane(&T)], |c| {
-        c.by_sign(Std::s_clamp, Std::u_clamp)
-    })
-    .over(INTEGERS),
-    row("max", &[T, T, OrLane(&T)], |c| {
-        c.by_sign(Std::s_max, Std::u_max)
-    })
-    .over(INTEGERS),
-    row("min", &[T, T, OrLane(&T)], |c| {
-        c.by_sign(Std::s_min, Std::u_min)
-    })
-    .over(INTEGERS),
-    row("mul_hi", &[T, T, T], |c| {
-        c.by_sign(Std::s_mul_hi, Std::u_mul_hi)
-    })
-    .over(INTEGERS),
-    row("mad_hi", &[T, T, T, T], |c| {
-        c.by_sign(Std::s_mad_hi, Std::u_mad_hi)
-    })
-    .over(INTEGERS),
-    row("mad_sat", &[T, T, T, T], |c| {
-        c.by_sign(Std::s_mad_sat, Std::u_mad_sat)
-    })
-    .over(INTEGERS),
-    row("mul24", &[T, T, T], |c| {
-        c.by_sign(Std::s_mul24, Std::u_mul24)
-    })
-    .over(INTS),
-    row("mad24", &[T, T, T, T], |c| {
-        c.by_sign(Std::s_mad24, Std::u_mad24)
-    })
-    .over(INTS),
-    row("upsample", &[Doubled, T, T], |c| {
-        c.by_sign(Std::s_upsample, Std::u_upsample)
-    })
-    .over(HALVES),
-    row("rotate", &[T, T, T], |c| c.extended(Std::rotate)).over(INTEGERS),
-    row("clz", &[T, T], |c| c.extended(Std::clz)).over(INTEGERS),
-    row("ctz", &[T, T], |c| c.extended(Std::ctz)).over(INTEGERS),
-    row("popcount", &[T, T], |c| c.extended(Std::popcount)).over(INTEGERS),
+    by_sign("abs", Std::s_abs, Std::u_abs),
+    by_sign("abs_diff", Std::s_abs_diff, Std::u_abs_diff),
+    by_sign("add_sat", Std::s_add_sat, Std::u_add_sat),
+    by_sign("sub_sat", Std::s_sub_sat, Std::u_sub_sat),
+    by_sign("hadd", Std::s_hadd, Std::u_hadd),
+    by_sign("rhadd", Std::s_rhadd, Std::u_rhadd),
+    by_sign("clamp", Std::s_clamp, Std::u_clamp).splats(&[1, 2]),
+    by_sign("max", Std::s_max, Std::u_max).splats(&[1]),
+    by_sign("min", Std::s_min, Std::u_min).splats(&[1]),
+    by_sign("mul_hi", Std::s_mul_hi, Std::u_mul_hi),
+    by_sign("mad_hi", Std::s_mad_hi, Std::u_mad_hi),
+    by_sign("mad_sat", Std::s_mad_sat, Std::u_mad_sat),
+    by_sign("mul24", Std::s_mul24, Std::u_mul24),
+    by_sign("mad24", Std::s_mad24, Std::u_mad24),
+    by_sign("upsample", Std::s_upsample, Std::u_upsample),
+    opencl("rotate", Std::rotate),
+    opencl("clz", Std::clz),
+    opencl("ctz", Std::ctz),
+    opencl("popcount", Std::popcount),
 ];

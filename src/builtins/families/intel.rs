@@ -1,86 +1,49 @@
 //! `cl_intel_subgroups` and the extensions that build on it, and `cl_intel_bfloat16_conversions`.
 
-use rspirv::spirv::Capability::{
-    BFloat16ConversionINTEL as BFloat16, SubgroupBufferBlockIOINTEL as BufferBlocks,
-    SubgroupBufferPrefetchINTEL as Prefetch, SubgroupImageBlockIOINTEL as ImageBlocks,
-    SubgroupShuffleINTEL as Shuffle,
-};
-
 use super::prelude::*;
 
 const BLOCK_READ: &str = "intel_sub_group_block_read{,_uc,_us,_ui,_ul}{,2,4,8,16}";
 const BLOCK_WRITE: &str = "intel_sub_group_block_write{,_uc,_us,_ui,_ul}{,2,4,8,16}";
-const POSITION: Slot = Any(INTS.lanes(&[2]));
-const SHORTS: Slot = Lanes(TypeId::I16);
 
 pub static ROWS: &[Row] = &[
-    row("intel_sub_group_shuffle", &[T, T, INT], |c| {
-        c.core(Spv::SubgroupShuffleINTEL)
-    })
-    .needs(Shuffle),
-    row("intel_sub_group_shuffle_xor", &[T, T, INT], |c| {
-        c.core(Spv::SubgroupShuffleXorINTEL)
-    })
-    .needs(Shuffle),
-    row("intel_sub_group_shuffle_down", &[T, T, T, INT], |c| {
-        c.core(Spv::SubgroupShuffleDownINTEL)
-    })
-    .needs(Shuffle),
-    row("intel_sub_group_shuffle_up", &[T, T, T, INT], |c| {
-        c.core(Spv::SubgroupShuffleUpINTEL)
-    })
-    .needs(Shuffle),
-    row(BLOCK_READ, &[T, To(&Lane)], |c| {
-        c.core(Spv::SubgroupBlockReadINTEL)
-    })
-    .over(INTEGERS)
-    .needs(BufferBlocks),
-    row(BLOCK_WRITE, &[Void, To(&Lane), T], |c| {
-        c.core(Spv::SubgroupBlockWriteINTEL)
-    })
-    .over(INTEGERS)
-    .needs(BufferBlocks),
-    row(BLOCK_READ, &[T, Picture, POSITION], |c| {
-        c.core(Spv::SubgroupImageBlockReadINTEL)
-    })
-    .over(INTEGERS)
-    .needs(ImageBlocks),
-    row(BLOCK_WRITE, &[Void, Picture, POSITION, T], |c| {
-        c.core(Spv::SubgroupImageBlockWriteINTEL)
-    })
-    .over(INTEGERS)
-    .needs(ImageBlocks),
-    row(
+    core("intel_sub_group_shuffle", Spv::SubgroupShuffleINTEL),
+    core("intel_sub_group_shuffle_xor", Spv::SubgroupShuffleXorINTEL),
+    core(
+        "intel_sub_group_shuffle_down",
+        Spv::SubgroupShuffleDownINTEL,
+    ),
+    core("intel_sub_group_shuffle_up", Spv::SubgroupShuffleUpINTEL),
+    core(BLOCK_READ, Spv::SubgroupBlockReadINTEL).over(INTEGERS),
+    core(BLOCK_WRITE, Spv::SubgroupBlockWriteINTEL).over(INTEGERS),
+    core(BLOCK_READ, Spv::SubgroupImageBlockReadINTEL).over(INTEGERS),
+    core(BLOCK_WRITE, Spv::SubgroupImageBlockWriteINTEL).over(INTEGERS),
+    core(
         "intel_sub_group_block_prefetch_{uc,us,ui,ul}{,2,4,8,16}",
-        &[Void, To(&T)],
-        prefetch,
+        Spv::SubgroupBlockPrefetchINTEL,
     )
+    .takes(&[Void, To(&T)])
     .over(INTEGERS.scalars())
-    .needs(Prefetch),
-    row(
+    .adapted_by(prefetch),
+    core(
         "intel_convert_bfloat16{,2,3,4,8,16}_as_ushort{,2,3,4,8,16}",
-        &[SHORTS, T],
-        |c| c.core(Spv::ConvertFToBF16INTEL),
-    )
-    .over(SINGLES)
-    .needs(BFloat16),
-    row(
+        Spv::ConvertFToBF16INTEL,
+    ),
+    core(
         "intel_convert_as_bfloat16{,2,3,4,8,16}_float{,2,3,4,8,16}",
-        &[T, SHORTS],
-        |c| c.core(Spv::ConvertBF16ToFINTEL),
-    )
-    .over(SINGLES)
-    .needs(BFloat16),
+        Spv::ConvertBF16ToFINTEL,
+    ),
 ];
 
 /// The instruction takes the number of bytes for each work-item.
-fn prefetch(c: &mut Call) -> Result<Value> {
-    let element_bytes = match c.choices[0] {
+fn prefetch(call: &mut Call, op: Op) -> Result<Value> {
+    let element_bytes = match call.choices[0] {
         "uc" => 1,
         "us" => 2,
         "ui" => 4,
         _ => 8,
     };
-    let bytes = c.int(element_bytes * c.choices[1].parse().unwrap_or(1));
-    Ok(c.emit(Spv::SubgroupBlockPrefetchINTEL, &[c.arguments[0], bytes]))
+    let lanes = call.choices[1].parse().unwrap_or(1);
+    let bytes = call.int(element_bytes * lanes);
+    call.arguments.push(bytes);
+    call.write(op)
 }

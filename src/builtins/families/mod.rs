@@ -1,10 +1,10 @@
 //! The builtins of OpenCL C, one file for each family.
 //!
-//! To add a builtin, add a row: its name, its result and parameters, and how it is lowered.
+//! To add a builtin, add a row with its name and its operation. `docs/builtins.md` has the recipe.
 
 pub mod address_space;
 mod async_copy;
-pub mod atomic;
+mod atomic;
 mod bits;
 pub mod conversion;
 mod dot_product;
@@ -17,12 +17,13 @@ mod math;
 mod pipe;
 pub mod printf;
 mod relational;
+mod sampler;
 mod sub_group;
 mod synchronization;
 mod vector_data;
 mod work_item;
 
-use super::table::Row;
+use super::row::Row;
 
 /// Each with its title in `docs/builtins.md`. The search goes in this order, so common ones come first.
 pub static FAMILIES: &[(&str, &[Row])] = &[
@@ -53,9 +54,11 @@ mod prelude {
     pub use rspirv::spirv::{Capability, Op as Spv, OpenclStd100Op as Std, Scope};
 
     pub use crate::builtins::call::Call;
-    pub use crate::builtins::signature::Slot::*;
-    pub use crate::builtins::signature::*;
-    pub use crate::builtins::table::{Row, row};
+    pub use crate::builtins::row::Choice::{self, *};
+    pub use crate::builtins::row::{Row, by_sign, chosen, core, custom, opencl, variable};
     pub(crate) use crate::error::Result;
-    pub use crate::ir::{Op, TypeId, Value};
+    pub use crate::ir::Op::{self, Core, OpenCl};
+    pub use crate::ir::{TypeId, Value};
+    pub use crate::operations::signature::OperandType::*;
+    pub use crate::operations::signature::*;
 }

@@ -1,56 +1,50 @@
 //! Comparisons, tests and selections.
 
 use super::prelude::*;
-use crate::ir::{FloatPredicate, IntPredicate};
-
-const COMPARISON: &[Slot] = &[Truth, T, T];
-const TEST: &[Slot] = &[Truth, T];
+use crate::ir::FloatPredicate::{self, Oeq, Oge, Ogt, Ole, Olt, One, Ord, Une, Uno};
 
 pub static ROWS: &[Row] = &[
-    row("isequal", COMPARISON, |c| compare(c, FloatPredicate::Oeq)).over(FLOATS),
-    row("isnotequal", COMPARISON, |c| {
-        compare(c, FloatPredicate::Une)
-    })
-    .over(FLOATS),
-    row("isgreater", COMPARISON, |c| compare(c, FloatPredicate::Ogt)).over(FLOATS),
-    row("isgreaterequal", COMPARISON, |c| {
-        compare(c, FloatPredicate::Oge)
-    })
-    .over(FLOATS),
-    row("isless", COMPARISON, |c| compare(c, FloatPredicate::Olt)).over(FLOATS),
-    row("islessequal", COMPARISON, |c| {
-        compare(c, FloatPredicate::Ole)
-    })
-    .over(FLOATS),
-    row("islessgreater", COMPARISON, |c| {
-        compare(c, FloatPredicate::One)
-    })
-    .over(FLOATS),
-    row("isordered", COMPARISON, |c| compare(c, FloatPredicate::Ord)).over(FLOATS),
-    row("isunordered", COMPARISON, |c| {
-        compare(c, FloatPredicate::Uno)
-    })
-    .over(FLOATS),
-    row("isfinite", TEST, |c| c.core(Spv::IsFinite)).over(FLOATS),
-    row("isinf", TEST, |c| c.core(Spv::IsInf)).over(FLOATS),
-    row("isnan", TEST, |c| c.core(Spv::IsNan)).over(FLOATS),
-    row("isnormal", TEST, |c| c.core(Spv::IsNormal)).over(FLOATS),
-    row("signbit", TEST, |c| c.core(Spv::SignBitSet)).over(FLOATS),
-    row("any", &[Predicate, T], |c| test_signs(c, Spv::Any)).over(INTEGERS),
-    row("all", &[Predicate, T], |c| test_signs(c, Spv::All)).over(INTEGERS),
-    row("bitselect", &[T, T, T, T], |c| c.extended(Std::bitselect)),
-    row("select", &[T, T, T, Mask], |c| c.extended(Std::select)),
+    comparison("isequal", Oeq),
+    comparison("isnotequal", Une),
+    comparison("isgreater", Ogt),
+    comparison("isgreaterequal", Oge),
+    comparison("isless", Olt),
+    comparison("islessequal", Ole),
+    comparison("islessgreater", One),
+    comparison("isordered", Ord),
+    comparison("isunordered", Uno),
+    core("isfinite", Spv::IsFinite),
+    core("isinf", Spv::IsInf),
+    core("isnan", Spv::IsNan),
+    core("isnormal", Spv::IsNormal),
+    core("signbit", Spv::SignBitSet),
+    test_of_signs("any", Spv::Any),
+    test_of_signs("all", Spv::All),
+    opencl("bitselect", Std::bitselect),
+    opencl("select", Std::select),
 ];
 
-fn compare(c: &mut Call, predicate: FloatPredicate) -> Result<Value> {
-    Ok(c.b.fcmp(predicate, c.arguments[0], c.arguments[1]))
+/// A builtin that is LLVM's `fcmp`.
+const fn comparison(name: &'static str, predicate: FloatPredicate) -> Row {
+    chosen(name, Always(Op::FCmp(predicate)))
+        .takes(&[Truth, T, T])
+        .over(FLOATS)
+        .adapted_by(|call, op| Ok(call.builder.push(op, call.result, &call.arguments)))
 }
 
-fn test_signs(c: &mut Call, op: Spv) -> Result<Value> {
-    let signs = c.b.icmp_with(IntPredicate::Slt, c.arguments[0], 0);
-    Ok(if c.b.type_of(signs) == TypeId::BOOL {
-        signs
-    } else {
-        c.emit(op, &[signs])
-    })
+const fn test_of_signs(name: &'static str, op: Spv) -> Row {
+    core(name, op)
+        .takes(&[Predicate, T])
+        .over(INTEGERS)
+        .adapted_by(test_signs)
+}
+
+/// The instructions take only vectors.
+fn test_signs(call: &mut Call, op: Op) -> Result<Value> {
+    let signs = call.builder.is_negative(call.arguments[0]);
+    if call.builder.type_of(signs) == TypeId::BOOL {
+        return Ok(signs);
+    }
+    call.arguments[0] = signs;
+    call.write(op)
 }

@@ -1,142 +1,121 @@
 //! Sub-group functions that only some of the work-items need call: votes, ballots, shuffles and sums.
 
-use rspirv::spirv::BuiltIn;
-use rspirv::spirv::Capability::{
-    GroupNonUniform, GroupNonUniformArithmetic as Arithmetic, GroupNonUniformBallot as Ballot,
-    GroupNonUniformClustered as Clustered, GroupNonUniformShuffle as Shuffle,
-    GroupNonUniformShuffleRelative as ShuffleRelative, GroupNonUniformVote as Vote,
-};
-
-use super::group::{arithmetic, group_operation};
+use super::group::group_operation;
 use super::prelude::*;
-use super::work_item;
-use crate::error::Error;
-use crate::ir::{BinaryOp, IntPredicate, Operands};
-use crate::spirv::requirements::Version;
 
-const BALLOT: Slot = Any(INTS.lanes(&[4]));
-const TEST: &[Slot] = &[Predicate, Predicate];
+const COMBINATIONS: Choice = ByWord(&[
+    (
+        "add",
+        ByKind {
+            floats: Core(Spv::GroupNonUniformFAdd),
+            integers: &Always(Core(Spv::GroupNonUniformIAdd)),
+        },
+    ),
+    (
+        "mul",
+        ByKind {
+            floats: Core(Spv::GroupNonUniformFMul),
+            integers: &Always(Core(Spv::GroupNonUniformIMul)),
+        },
+    ),
+    (
+        "min",
+        ByKind {
+            floats: Core(Spv::GroupNonUniformFMin),
+            integers: &BySign {
+                signed: Core(Spv::GroupNonUniformSMin),
+                unsigned: Core(Spv::GroupNonUniformUMin),
+            },
+        },
+    ),
+    (
+        "max",
+        ByKind {
+            floats: Core(Spv::GroupNonUniformFMax),
+            integers: &BySign {
+                signed: Core(Spv::GroupNonUniformSMax),
+                unsigned: Core(Spv::GroupNonUniformUMax),
+            },
+        },
+    ),
+    ("and", Always(Core(Spv::GroupNonUniformBitwiseAnd))),
+    ("or", Always(Core(Spv::GroupNonUniformBitwiseOr))),
+    ("xor", Always(Core(Spv::GroupNonUniformBitwiseXor))),
+    ("logical_and", Always(Core(Spv::GroupNonUniformLogicalAnd))),
+    ("logical_or", Always(Core(Spv::GroupNonUniformLogicalOr))),
+    ("logical_xor", Always(Core(Spv::GroupNonUniformLogicalXor))),
+]);
 
 pub static ROWS: &[Row] = &[
-    row("sub_group_elect", &[Predicate], |c| plain(c, Spv::GroupNonUniformElect)).needs(GroupNonUniform),
-    row("sub_group_non_uniform_all", TEST, |c| plain(c, Spv::GroupNonUniformAll)).needs(Vote),
-    row("sub_group_non_uniform_any", TEST, |c| plain(c, Spv::GroupNonUniformAny)).needs(Vote),
-    row("sub_group_non_uniform_all_equal", &[Predicate, T], |c| plain(c, Spv::GroupNonUniformAllEqual)).needs(Vote),
-    row("sub_group_non_uniform_broadcast", &[T, T, INT], broadcast).needs(Ballot),
-    row("sub_group_broadcast_first", &[T, T], |c| plain(c, Spv::GroupNonUniformBroadcastFirst)).needs(Ballot),
-    row("sub_group_ballot", &[BALLOT, Predicate], |c| plain(c, Spv::GroupNonUniformBallot)).needs(Ballot),
-    row("sub_group_inverse_ballot", &[Predicate, BALLOT], |c| plain(c, Spv::GroupNonUniformInverseBallot))
-        .needs(Ballot),
-    row("sub_group_ballot_bit_extract", &[Predicate, BALLOT, INT], |c| plain(c, Spv::GroupNonUniformBallotBitExtract))
-        .needs(Ballot),
-    row("sub_group_ballot_{bit_count,inclusive_scan,exclusive_scan}", &[INT, BALLOT], count_bits).needs(Ballot),
-    row("sub_group_ballot_find_lsb", &[INT, BALLOT], |c| plain(c, Spv::GroupNonUniformBallotFindLSB)).needs(Ballot),
-    row("sub_group_ballot_find_msb", &[INT, BALLOT], |c| plain(c, Spv::GroupNonUniformBallotFindMSB)).needs(Ballot),
-    row("sub_group_shuffle", &[T, T, INT], |c| plain(c, Spv::GroupNonUniformShuffle)).needs(Shuffle),
-    row("sub_group_shuffle_xor", &[T, T, INT], |c| plain(c, Spv::GroupNonUniformShuffleXor)).needs(Shuffle),
-    row("sub_group_shuffle_up", &[T, T, INT], |c| plain(c, Spv::GroupNonUniformShuffleUp)).needs(ShuffleRelative),
-    row("sub_group_shuffle_down", &[T, T, INT], |c| plain(c, Spv::GroupNonUniformShuffleDown)).needs(ShuffleRelative),
-    row("sub_group_rotate", &[T, T, INT], rotate).needs(GroupNonUniform),
-    row("sub_group_clustered_rotate", &[T, T, INT, INT], rotate).needs(GroupNonUniform),
-    row("sub_group_non_uniform_{reduce,scan_inclusive,scan_exclusive}_{add,mul,min,max}", &[T, T], combine)
-        .needs(Arithmetic),
-    row("sub_group_non_uniform_{reduce,scan_inclusive,scan_exclusive}_{and,or,xor}", &[T, T], combine)
-        .over(INTEGERS)
-        .needs(Arithmetic),
-    row(
-        "sub_group_non_uniform_{reduce,scan_inclusive,scan_exclusive}_{logical_and,logical_or,logical_xor}",
-        TEST,
-        combine,
+    scoped("sub_group_elect", Spv::GroupNonUniformElect),
+    scoped("sub_group_non_uniform_all", Spv::GroupNonUniformAll),
+    scoped("sub_group_non_uniform_any", Spv::GroupNonUniformAny),
+    scoped(
+        "sub_group_non_uniform_all_equal",
+        Spv::GroupNonUniformAllEqual,
+    ),
+    scoped(
+        "sub_group_non_uniform_broadcast",
+        Spv::GroupNonUniformBroadcast,
+    ),
+    scoped(
+        "sub_group_broadcast_first",
+        Spv::GroupNonUniformBroadcastFirst,
+    ),
+    scoped("sub_group_ballot", Spv::GroupNonUniformBallot),
+    scoped(
+        "sub_group_inverse_ballot",
+        Spv::GroupNonUniformInverseBallot,
+    ),
+    scoped(
+        "sub_group_ballot_bit_extract",
+        Spv::GroupNonUniformBallotBitExtract,
+    ),
+    core(
+        "sub_group_ballot_{bit_count,inclusive_scan,exclusive_scan}",
+        Spv::GroupNonUniformBallotBitCount,
     )
-    .needs(Arithmetic),
-    row("sub_group_{clustered_reduce}_{add,mul,min,max}", &[T, T, INT], combine).needs(Clustered),
-    row("sub_group_{clustered_reduce}_{and,or,xor}", &[T, T, INT], combine).over(INTEGERS).needs(Clustered),
-    row("sub_group_{clustered_reduce}_{logical_and,logical_or,logical_xor}", &[Predicate, Predicate, INT], combine)
-        .needs(Clustered),
+    .adapted_by(combine),
+    scoped(
+        "sub_group_ballot_find_lsb",
+        Spv::GroupNonUniformBallotFindLSB,
+    ),
+    scoped(
+        "sub_group_ballot_find_msb",
+        Spv::GroupNonUniformBallotFindMSB,
+    ),
+    scoped("sub_group_shuffle", Spv::GroupNonUniformShuffle),
+    scoped("sub_group_shuffle_xor", Spv::GroupNonUniformShuffleXor),
+    scoped("sub_group_shuffle_up", Spv::GroupNonUniformShuffleUp),
+    scoped("sub_group_shuffle_down", Spv::GroupNonUniformShuffleDown),
+    scoped("sub_group_rotate", Spv::GroupNonUniformRotateKHR).needs(Capability::GroupNonUniform),
+    scoped("sub_group_clustered_rotate", Spv::GroupNonUniformRotateKHR)
+        .also_takes(CLUSTER_SIZE)
+        .needs(Capability::GroupNonUniform),
+    combination(
+        "sub_group_non_uniform_{reduce,scan_inclusive,scan_exclusive}_{add,mul,min,max,and,or,xor}",
+    ),
+    combination(
+        "sub_group_non_uniform_{reduce,scan_inclusive,scan_exclusive}_{logical_and,logical_or,logical_xor}",
+    ),
+    combination("sub_group_{clustered_reduce}_{add,mul,min,max,and,or,xor}")
+        .also_takes(CLUSTER_SIZE),
+    combination("sub_group_{clustered_reduce}_{logical_and,logical_or,logical_xor}")
+        .also_takes(CLUSTER_SIZE),
 ];
 
-fn plain(c: &mut Call, op: Spv) -> Result<Value> {
-    c.scoped(op, Scope::Subgroup)
+const CLUSTER_SIZE: &[OperandType] = &[INT];
+
+const fn scoped(name: &'static str, op: Spv) -> Row {
+    core(name, op).adapted_by(|call, op| call.write_in_scope(op, Scope::Subgroup))
 }
 
-/// Before SPIR-V 1.5 the instruction takes only a constant index. A shuffle takes any.
-fn broadcast(c: &mut Call) -> Result<Value> {
-    if c.constant(c.arguments[1]).is_some() || c.shared.requirements.try_version(Version::V1_5) {
-        return plain(c, Spv::GroupNonUniformBroadcast);
-    }
-    c.require(Shuffle)?;
-    let Some(lanes) = c.b.module.types.lanes(c.result) else {
-        return plain(c, Spv::GroupNonUniformShuffle);
-    };
-    // OpenCL shuffles only scalars.
-    let (scope, element) = (
-        c.int(Scope::Subgroup as u32),
-        c.b.module.types.scalar(c.result),
-    );
-    let shuffled: Operands = (0..lanes)
-        .map(|lane| {
-            let lane = c.b.extract(c.arguments[0], lane);
-            c.b.push(
-                Op::Core(Spv::GroupNonUniformShuffle),
-                element,
-                &[scope, lane, c.arguments[1]],
-            )
-        })
-        .collect();
-    Ok(c.b.construct(c.result, &shuffled))
+const fn combination(name: &'static str) -> Row {
+    chosen(name, COMBINATIONS).adapted_by(combine)
 }
 
-fn count_bits(c: &mut Call) -> Result<Value> {
-    c.arguments.insert(0, group_operation(c.choices[0]));
-    plain(c, Spv::GroupNonUniformBallotBitCount)
-}
-
-/// An instruction whose third argument, if it has one, is the size of a cluster. SPIR-V takes only
-/// a constant there, so a choice among several sizes becomes a choice among their results.
-fn clustered(c: &mut Call, op: Spv) -> Result<Value> {
-    let [first, second, size] = c.arguments[..] else {
-        return plain(c, op);
-    };
-    let sizes = c
-        .possible_constants(size)
-        .filter(|sizes| sizes.iter().all(|size| size.is_power_of_two()));
-    let scope = c.int(Scope::Subgroup as u32);
-    let result = sizes.into_iter().flatten().fold(None, |others, candidate| {
-        let candidate = c.int(candidate as u32);
-        let result = c.emit(op, &[scope, first, second, candidate]);
-        Some(others.map_or(result, |others| {
-            let is_chosen = c.b.icmp(IntPredicate::Eq, size, candidate);
-            c.b.select(is_chosen, result, others)
-        }))
-    });
-    result
-        .ok_or_else(|| Error::unsupported("the size of a cluster must be a constant power of two"))
-}
-
-fn combine(c: &mut Call) -> Result<Value> {
-    let (_, op) = arithmetic(c, c.choices[1]);
-    c.arguments.insert(0, group_operation(c.choices[0]));
-    clustered(c, op)
-}
-
-/// Without `SPV_KHR_subgroup_rotate`, a shuffle from the work-item that is `delta` further round the cluster.
-fn rotate(c: &mut Call) -> Result<Value> {
-    if c.can_use(Capability::GroupNonUniformRotateKHR) {
-        return clustered(c, Spv::GroupNonUniformRotateKHR);
-    }
-    c.require(Shuffle)?;
-    let size = if c.arguments.len() == 3 {
-        c.arguments.remove(2)
-    } else {
-        work_item::load(c, BuiltIn::SubgroupMaxSize)?
-    };
-    let own = work_item::load(c, BuiltIn::SubgroupLocalInvocationId)?;
-    let within = c.b.binary_with(BinaryOp::Sub, size, 1);
-    let moved = c.b.binary(BinaryOp::Add, own, c.arguments[1]);
-    c.arguments[1] = c.b.push(
-        Op::OpenCl(Std::bitselect),
-        TypeId::I32,
-        &[own, moved, within],
-    );
-    plain(c, Spv::GroupNonUniformShuffle)
+/// The name's first choice is the kind of reduction or scan.
+fn combine(call: &mut Call, op: Op) -> Result<Value> {
+    call.arguments.insert(0, group_operation(call.choices[0]));
+    call.write_in_scope(op, Scope::Subgroup)
 }

@@ -5,82 +5,75 @@ use crate::builtins::memory_model::{
     ACQUIRE, ACQUIRE_RELEASE, READ_WRITE, RELAXED, RELEASE, SEQUENTIAL,
 };
 
+const FLAGS: &[OperandType] = &[Void, INT];
+const FLAGS_AND_SCOPE: &[OperandType] = &[Void, INT, INT];
+
 pub static ROWS: &[Row] = &[
-    row("barrier", &[Void, INT], |c| barrier(c, Scope::Workgroup)),
-    row("work_group_barrier", &[Void, INT, INT], |c| {
-        barrier(c, Scope::Workgroup)
-    })
-    .optional(1),
-    row("sub_group_barrier", &[Void, INT, INT], |c| {
-        barrier(c, Scope::Subgroup)
-    })
-    .optional(1),
-    row("mem_fence", &[Void, INT], |c| {
-        work_group_fence(c, ACQUIRE_RELEASE)
-    }),
-    row("read_mem_fence", &[Void, INT], |c| {
-        work_group_fence(c, ACQUIRE)
-    }),
-    row("write_mem_fence", &[Void, INT], |c| {
-        work_group_fence(c, RELEASE)
-    }),
-    row(
-        "atomic_work_item_fence",
-        &[Void, INT, INT, INT],
-        atomic_fence,
-    ),
-    row(
+    custom("barrier", FLAGS, work_group_barrier),
+    custom("work_group_barrier", FLAGS_AND_SCOPE, work_group_barrier).optional(1),
+    custom("sub_group_barrier", FLAGS_AND_SCOPE, sub_group_barrier).optional(1),
+    custom("mem_fence", FLAGS, |call| fence(call, ACQUIRE_RELEASE)),
+    custom("read_mem_fence", FLAGS, |call| fence(call, ACQUIRE)),
+    custom("write_mem_fence", FLAGS, |call| fence(call, RELEASE)),
+    custom("atomic_work_item_fence", &[Void, INT, INT, INT], c11_fence),
+    core(
         "clock_read_{device,work_group,sub_group}",
-        &[Scalar(TypeId::I64)],
-        clock,
+        Spv::ReadClockKHR,
     )
-    .needs(Capability::ShaderClockKHR),
-    row(
+    .takes(&[Scalar(TypeId::I64)])
+    .adapted_by(clock),
+    core(
         "clock_read_hilo_{device,work_group,sub_group}",
-        &[Any(INTS.lanes(&[2]))],
-        clock,
+        Spv::ReadClockKHR,
     )
-    .needs(Capability::ShaderClockKHR),
+    .takes(&[AnyOf(INTS.lanes(&[2]))])
+    .adapted_by(clock),
 ];
 
-fn barrier(c: &mut Call, group: Scope) -> Result<Value> {
-    let flags = c.arguments[0];
-    let order = c.int(if c.constant(flags) == Some(0) {
-        RELAXED
-    } else {
-        SEQUENTIAL
-    });
-    let operands = [
-        c.int(group as u32),
-        c.scope(1, group),
-        c.fence_semantics(flags, order),
-    ];
-    Ok(c.emit(Spv::ControlBarrier, &operands))
+fn work_group_barrier(call: &mut Call) -> Result<Value> {
+    barrier(call, Scope::Workgroup)
 }
 
-fn work_group_fence(c: &mut Call, order: u32) -> Result<Value> {
-    let order = c.int(order);
-    let operands = [
-        c.int(Scope::Workgroup as u32),
-        c.fence_semantics(c.arguments[0], order),
-    ];
-    Ok(c.emit(Spv::MemoryBarrier, &operands))
+fn sub_group_barrier(call: &mut Call) -> Result<Value> {
+    barrier(call, Scope::Subgroup)
 }
 
-fn atomic_fence(c: &mut Call) -> Result<Value> {
-    let order = c.order(1, &READ_WRITE);
-    let operands = [
-        c.scope(2, Scope::Device),
-        c.fence_semantics(c.arguments[0], order),
-    ];
-    Ok(c.emit(Spv::MemoryBarrier, &operands))
+fn barrier(call: &mut Call, group: Scope) -> Result<Value> {
+    let flags = call.arguments[0];
+    let order = match call.constant(flags) {
+        Some(0) => call.int(RELAXED),
+        _ => call.int(SEQUENTIAL),
+    };
+    let execution = call.int(group as u32);
+    let memory = call.scope(1, group);
+    let semantics = call.fence_semantics(flags, order);
+    call.write_step(
+        Spv::ControlBarrier,
+        TypeId::VOID,
+        &[execution, memory, semantics],
+    )
 }
 
-fn clock(c: &mut Call) -> Result<Value> {
-    let scope = match c.choices[0] {
+/// A fence of OpenCL C 1.x, whose scope is the work-group.
+fn fence(call: &mut Call, order: u32) -> Result<Value> {
+    let order = call.int(order);
+    let scope = call.int(Scope::Workgroup as u32);
+    let semantics = call.fence_semantics(call.arguments[0], order);
+    call.write_step(Spv::MemoryBarrier, TypeId::VOID, &[scope, semantics])
+}
+
+fn c11_fence(call: &mut Call) -> Result<Value> {
+    let order = call.order(1, &READ_WRITE);
+    let scope = call.scope(2, Scope::Device);
+    let semantics = call.fence_semantics(call.arguments[0], order);
+    call.write_step(Spv::MemoryBarrier, TypeId::VOID, &[scope, semantics])
+}
+
+fn clock(call: &mut Call, op: Op) -> Result<Value> {
+    let scope = match call.choices[0] {
         "device" => Scope::Device,
         "work_group" => Scope::Workgroup,
         _ => Scope::Subgroup,
     };
-    c.scoped(Spv::ReadClockKHR, scope)
+    call.write_in_scope(op, scope)
 }

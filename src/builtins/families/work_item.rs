@@ -3,86 +3,28 @@
 use rspirv::spirv::BuiltIn;
 
 use super::prelude::*;
-use crate::builtins::variables::Variable;
-
-const PER_DIMENSION: &[Slot] = &[Size, INT];
-const MASK: &[Slot] = &[Any(INTS.lanes(&[4]))];
 
 pub static ROWS: &[Row] = &[
-    row("get_global_id", PER_DIMENSION, |c| {
-        query(c, BuiltIn::GlobalInvocationId)
-    }),
-    row("get_local_id", PER_DIMENSION, |c| {
-        query(c, BuiltIn::LocalInvocationId)
-    }),
-    row("get_group_id", PER_DIMENSION, |c| {
-        query(c, BuiltIn::WorkgroupId)
-    }),
-    row("get_global_offset", PER_DIMENSION, |c| {
-        query(c, BuiltIn::GlobalOffset)
-    }),
-    row("get_global_size", PER_DIMENSION, |c| {
-        query(c, BuiltIn::GlobalSize)
-    }),
-    row("get_local_size", PER_DIMENSION, |c| {
-        query(c, BuiltIn::WorkgroupSize)
-    }),
-    row("get_enqueued_local_size", PER_DIMENSION, |c| {
-        query(c, BuiltIn::EnqueuedWorkgroupSize)
-    }),
-    row("get_num_groups", PER_DIMENSION, |c| {
-        query(c, BuiltIn::NumWorkgroups)
-    }),
-    row("get_global_linear_id", &[Size], |c| {
-        query(c, BuiltIn::GlobalLinearId)
-    }),
-    row("get_local_linear_id", &[Size], |c| {
-        query(c, BuiltIn::LocalInvocationIndex)
-    }),
-    row("get_work_dim", &[Size], |c| query(c, BuiltIn::WorkDim)),
-    row("get_sub_group_size", &[Size], |c| {
-        query(c, BuiltIn::SubgroupSize)
-    }),
-    row("get_max_sub_group_size", &[Size], |c| {
-        query(c, BuiltIn::SubgroupMaxSize)
-    }),
-    row("get_num_sub_groups", &[Size], |c| {
-        query(c, BuiltIn::NumSubgroups)
-    }),
-    row("get_enqueued_num_sub_groups", &[Size], |c| {
-        query(c, BuiltIn::NumEnqueuedSubgroups)
-    }),
-    row("get_sub_group_id", &[Size], |c| {
-        query(c, BuiltIn::SubgroupId)
-    }),
-    row("get_sub_group_local_id", &[Size], |c| {
-        query(c, BuiltIn::SubgroupLocalInvocationId)
-    }),
-    row("get_sub_group_{eq,ge,gt,le,lt}_mask", MASK, mask).needs(Capability::GroupNonUniformBallot),
+    variable("get_global_id", BuiltIn::GlobalInvocationId),
+    variable("get_local_id", BuiltIn::LocalInvocationId),
+    variable("get_group_id", BuiltIn::WorkgroupId),
+    variable("get_global_offset", BuiltIn::GlobalOffset),
+    variable("get_global_size", BuiltIn::GlobalSize),
+    variable("get_local_size", BuiltIn::WorkgroupSize),
+    variable("get_enqueued_local_size", BuiltIn::EnqueuedWorkgroupSize),
+    variable("get_num_groups", BuiltIn::NumWorkgroups),
+    variable("get_global_linear_id", BuiltIn::GlobalLinearId),
+    variable("get_local_linear_id", BuiltIn::LocalInvocationIndex),
+    variable("get_work_dim", BuiltIn::WorkDim),
+    variable("get_sub_group_size", BuiltIn::SubgroupSize),
+    variable("get_max_sub_group_size", BuiltIn::SubgroupMaxSize),
+    variable("get_num_sub_groups", BuiltIn::NumSubgroups),
+    variable("get_enqueued_num_sub_groups", BuiltIn::NumEnqueuedSubgroups),
+    variable("get_sub_group_id", BuiltIn::SubgroupId),
+    variable("get_sub_group_local_id", BuiltIn::SubgroupLocalInvocationId),
+    variable("get_sub_group_eq_mask", BuiltIn::SubgroupEqMask),
+    variable("get_sub_group_ge_mask", BuiltIn::SubgroupGeMask),
+    variable("get_sub_group_gt_mask", BuiltIn::SubgroupGtMask),
+    variable("get_sub_group_le_mask", BuiltIn::SubgroupLeMask),
+    variable("get_sub_group_lt_mask", BuiltIn::SubgroupLtMask),
 ];
-
-pub fn load(c: &mut Call, builtin: BuiltIn) -> Result<Value> {
-    variable(builtin).load(c.b, c.shared)
-}
-
-fn variable(builtin: BuiltIn) -> Variable {
-    Variable::of(builtin).expect("rows name only variables that OpenCL has")
-}
-
-fn query(c: &mut Call, builtin: BuiltIn) -> Result<Value> {
-    match c.arguments.first() {
-        Some(&dimension) => variable(builtin).load_lane(c.b, c.shared, dimension),
-        None => load(c, builtin),
-    }
-}
-
-fn mask(c: &mut Call) -> Result<Value> {
-    let builtin = match c.choices[0] {
-        "eq" => BuiltIn::SubgroupEqMask,
-        "ge" => BuiltIn::SubgroupGeMask,
-        "gt" => BuiltIn::SubgroupGtMask,
-        "le" => BuiltIn::SubgroupLeMask,
-        _ => BuiltIn::SubgroupLtMask,
-    };
-    load(c, builtin)
-}

@@ -8,26 +8,27 @@ use crate::ir::{TypeId, Value};
 use crate::spirv::{grammar, is_defined};
 
 /// Checks the number of arguments, and turns those that SPIR-V writes as numbers into literals.
-pub fn encode(c: &mut Call, operands: &[LogicalOperand]) -> Result<()> {
-    if encode_from(c, operands, 0)? < c.arguments.len() {
-        return Err(c.misuse("has more arguments than its instruction has operands"));
+pub fn encode(call: &mut Call, operands: &[LogicalOperand]) -> Result<()> {
+    if encode_from(call, operands, 0)? < call.arguments.len() {
+        return Err(call.misuse("has more arguments than its instruction has operands"));
     }
     Ok(())
 }
 
 /// Returns the position of the first argument that is left over.
-fn encode_from(c: &mut Call, operands: &[LogicalOperand], mut position: usize) -> Result<usize> {
-    for operand in operands.iter().filter(|operand| {
-        !matches!(
+fn encode_from(call: &mut Call, operands: &[LogicalOperand], mut position: usize) -> Result<usize> {
+    for operand in operands {
+        if matches!(
             operand.kind,
             OperandKind::IdResult | OperandKind::IdResultType
-        )
-    }) {
-        if operand.quantifier == OperandQuantifier::One && position == c.arguments.len() {
-            return Err(c.misuse("has fewer arguments than its instruction has operands"));
+        ) {
+            continue;
         }
-        while position < c.arguments.len() {
-            position = encode_one(c, operand.kind, position)?;
+        if operand.quantifier == OperandQuantifier::One && position == call.arguments.len() {
+            return Err(call.misuse("has fewer arguments than its instruction has operands"));
+        }
+        while position < call.arguments.len() {
+            position = encode_one(call, operand.kind, position)?;
             if operand.quantifier != OperandQuantifier::ZeroOrMore {
                 break;
             }
@@ -36,42 +37,42 @@ fn encode_from(c: &mut Call, operands: &[LogicalOperand], mut position: usize) -
     Ok(position)
 }
 
-fn encode_one(c: &mut Call, kind: OperandKind, position: usize) -> Result<usize> {
-    let place = position + 1;
-    match kind {
-        OperandKind::IdRef => return Ok(position + 1),
-        OperandKind::IdScope | OperandKind::IdMemorySemantics
-            if c.argument_type(position) == TypeId::I32 =>
-        {
-            return Ok(position + 1);
-        }
-        OperandKind::IdScope | OperandKind::IdMemorySemantics => {
-            return Err(c.misuse(&format!("takes an i32 as argument {place}")));
-        }
-        _ => {}
+/// Returns the position after the operand, and after those that the bits of a mask bring.
+fn encode_one(call: &mut Call, kind: OperandKind, position: usize) -> Result<usize> {
+    let mut next = position + 1;
+    // Messages count the arguments from 1.
+    let ordinal = position + 1;
+    if kind == OperandKind::IdRef {
+        return Ok(next);
     }
-    let number = c
-        .constant(c.arguments[position])
-        .and_then(|number| u32::try_from(number).ok());
-    let Some(number) = number.filter(|&number| Value::literal(number).as_literal() == Some(number))
-    else {
-        return Err(c.misuse(&format!("takes a small constant as argument {place}")));
+    if matches!(kind, OperandKind::IdScope | OperandKind::IdMemorySemantics) {
+        if call.argument_type(position) != TypeId::I32 {
+            return Err(call.misuse(&format!("takes an i32 as argument {ordinal}")));
+        }
+        return Ok(next);
+    }
+    let Some(number) = small_constant(call, call.arguments[position]) else {
+        return Err(call.misuse(&format!("takes a small constant as argument {ordinal}")));
     };
     if !is_defined(kind, number) {
-        return Err(c.misuse(&format!(
-            "has no such choice as {number} for argument {place}"
+        return Err(call.misuse(&format!(
+            "has no such choice as {number} for argument {ordinal}"
         )));
     }
-    c.arguments[position] = Value::literal(number);
-    let bits = grammar::bits(if grammar::is_mask_with_parameters(kind) {
-        number
-    } else {
-        0
-    });
-    bits.into_iter().try_fold(position + 1, |next, bit| {
-        match grammar::parameters(kind, bit) {
-            Some(parameters) => encode_from(c, &parameters, next),
-            None => Err(c.misuse(&format!("has an unknown bit in argument {place}"))),
+    call.arguments[position] = Value::literal(number);
+    if grammar::is_mask_with_parameters(kind) {
+        for bit in grammar::bits(number) {
+            let Some(parameters) = grammar::parameters(kind, bit) else {
+                return Err(call.misuse(&format!("has an unknown bit in argument {ordinal}")));
+            };
+            next = encode_from(call, &parameters, next)?;
         }
-    })
+    }
+    Ok(next)
+}
+
+/// A constant that a literal can hold.
+fn small_constant(call: &Call, value: Value) -> Option<u32> {
+    let number = u32::try_from(call.constant(value)?).ok()?;
+    (Value::literal(number).as_literal() == Some(number)).then_some(number)
 }

@@ -1,0 +1,60 @@
+//! Tells from a declaration's name and signature whether it is a builtin.
+
+use super::demangle::{SourceType, SourceTypes, demangle};
+use super::friendly::{self, Friendly};
+use super::overload::{self, Overload};
+use crate::ir::{Attributes, FunctionId, Module};
+
+pub struct Builtin {
+    pub meaning: Meaning,
+    /// One for each parameter that the name spells.
+    pub sources: SourceTypes,
+}
+
+pub enum Meaning {
+    OpenCl(Box<Overload>),
+    Friendly(Friendly),
+    /// An image function in a form that no row has, such as SPIR 1.2's with an `i32` sampler.
+    UnknownImageFunction,
+}
+
+pub fn identify(module: &mut Module, function: FunctionId) -> Option<Builtin> {
+    let function = &module.functions[function];
+    if !function.is_declaration() {
+        return None;
+    }
+    let demangled = demangle(&function.name);
+    let is_mangled = demangled.is_some();
+    let (name, mut sources) = demangled.unwrap_or((&function.name, SourceTypes::new()));
+    // The name does not spell the parameter through which a struct is returned.
+    if let Some(first) = function.parameters.first()
+        && first.attributes.contains(Attributes::STRUCT_RETURN)
+    {
+        sources.insert(0, SourceType::OTHER);
+    }
+    if let Some(name) = name.strip_prefix(friendly::PREFIX) {
+        let meaning = Meaning::Friendly(Friendly::named(name));
+        return Some(Builtin { meaning, sources });
+    }
+    // Overloaded builtins are always mangled, so a plain `sin` is the user's own.
+    if !is_mangled && !name.starts_with(b"__") && name != b"printf" {
+        return None;
+    }
+    let meaning = match overload::find(name, &mut module.types, function.signature, &sources) {
+        Some(overload) => Meaning::OpenCl(Box::new(overload)),
+        None if is_image_function(name, &function.name) => Meaning::UnknownImageFunction,
+        None => return None,
+    };
+    Some(Builtin { meaning, sources })
+}
+
+/// Whether the name is that of an image builtin, and a parameter an image.
+fn is_image_function(name: &[u8], symbol: &[u8]) -> bool {
+    const IMAGE_TYPE: &[u8] = b"ocl_image";
+    let families: [&[u8]; 3] = [b"read_image", b"write_image", b"get_image_"];
+    families.iter().any(|family| name.starts_with(family))
+        && overload::has_name(name)
+        && symbol
+            .windows(IMAGE_TYPE.len())
+            .any(|part| part == IMAGE_TYPE)
+}

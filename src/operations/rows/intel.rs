@@ -1,0 +1,35 @@
+//! Intel's extensions.
+
+use rspirv::spirv::Capability::{
+    BFloat16ConversionINTEL as BFloat16, SubgroupBufferBlockIOINTEL as BufferBlocks,
+    SubgroupBufferPrefetchINTEL as Prefetch, SubgroupImageBlockIOINTEL as ImageBlocks,
+    SubgroupShuffleINTEL as Shuffles,
+};
+
+use super::prelude::*;
+
+const POSITION: OperandType = AnyOf(INTS.lanes(&[2]));
+const SHORTS: OperandType = Lanes(TypeId::I16);
+
+pub(super) fn row(op: Spv) -> Option<Operation> {
+    Some(match op {
+        Spv::SubgroupShuffleINTEL | Spv::SubgroupShuffleXorINTEL => {
+            takes(&[T, T, Index]).needs(Shuffles)
+        }
+        Spv::SubgroupShuffleDownINTEL | Spv::SubgroupShuffleUpINTEL => {
+            takes(&[T, T, T, Index]).needs(Shuffles)
+        }
+        Spv::SubgroupBlockReadINTEL => takes(&[T, To(&Lane)]).needs(BufferBlocks),
+        Spv::SubgroupBlockWriteINTEL => takes(&[Void, To(&Lane), T])
+            .accesses(Spaces::WRITE)
+            .needs(BufferBlocks),
+        Spv::SubgroupImageBlockReadINTEL => takes(&[T, AnyImage, POSITION]).needs(ImageBlocks),
+        Spv::SubgroupImageBlockWriteINTEL => {
+            takes(&[Void, AnyImage, POSITION, T]).needs(ImageBlocks)
+        }
+        Spv::SubgroupBlockPrefetchINTEL => takes(&[Void, Pointer, Index]).needs(Prefetch),
+        Spv::ConvertFToBF16INTEL => takes(&[SHORTS, T]).over(SINGLES).needs(BFloat16),
+        Spv::ConvertBF16ToFINTEL => takes(&[T, SHORTS]).over(SINGLES).needs(BFloat16),
+        _ => return None,
+    })
+}

@@ -1,0 +1,180 @@
+//! Operations that only some work-items of a sub-group need reach: votes, ballots, shuffles and sums.
+
+use rspirv::spirv::Capability::{
+    GroupNonUniformBallot as Ballots, GroupNonUniformShuffle as Shuffles,
+    GroupNonUniformVote as Votes,
+};
+use rspirv::spirv::{BuiltIn, GroupOperation, Scope};
+
+use super::prelude::*;
+use crate::error::Error;
+use crate::ir::intrinsics::Sign;
+use crate::ir::{BinaryOp, Constant, IntPredicate, Operands};
+use crate::operations::variables::Variable;
+use crate::operations::{possible_numbers, write};
+
+/// Gives the value of the work-item that the index leads to.
+const EXCHANGE: Operation = takes(&[T, ScopeId, T, Index]).over(NUMBERS_AND_BOOLEANS);
+/// The literal chooses among the reductions and the scans.
+const COMBINATION: Operation = takes(&[T, ScopeId, Literal, T, ClusterSize])
+    .since(Version::V1_3)
+    .needs_by(combination_capability)
+    .written_by(for_each_cluster_size);
+
+pub(super) fn row(op: Spv) -> Option<Operation> {
+    Some(match op {
+        Spv::GroupNonUniformElect => {
+            takes(&[Predicate, ScopeId]).needs(Capability::GroupNonUniform)
+        }
+        Spv::GroupNonUniformAll | Spv::GroupNonUniformAny => {
+            takes(&[Predicate, ScopeId, Predicate]).needs(Votes)
+        }
+        Spv::GroupNonUniformAllEqual => takes(&[Predicate, ScopeId, T])
+            .over(NUMBERS_AND_BOOLEANS)
+            .needs(Votes),
+
+        Spv::GroupNonUniformBroadcast => EXCHANGE.needs(Ballots).written_by(broadcast),
+        Spv::GroupNonUniformBroadcastFirst => takes(&[T, ScopeId, T])
+            .over(NUMBERS_AND_BOOLEANS)
+            .needs(Ballots),
+        Spv::GroupNonUniformBallot => takes(&[BALLOT, ScopeId, Predicate]).needs(Ballots),
+        Spv::GroupNonUniformInverseBallot => takes(&[Predicate, ScopeId, BALLOT]).needs(Ballots),
+        Spv::GroupNonUniformBallotBitExtract => {
+            takes(&[Predicate, ScopeId, BALLOT, Index]).needs(Ballots)
+        }
+        Spv::GroupNonUniformBallotBitCount => {
+            takes(&[Index, ScopeId, Literal, BALLOT]).needs(Ballots)
+        }
+        Spv::GroupNonUniformBallotFindLSB | Spv::GroupNonUniformBallotFindMSB => {
+            takes(&[Index, ScopeId, BALLOT]).needs(Ballots)
+        }
+
+        Spv::GroupNonUniformShuffle | Spv::GroupNonUniformShuffleXor => EXCHANGE.needs(Shuffles),
+        Spv::GroupNonUniformShuffleUp | Spv::GroupNonUniformShuffleDown => {
+            EXCHANGE.needs(Capability::GroupNonUniformShuffleRelative)
+        }
+        Spv::GroupNonUniformQuadBroadcast | Spv::GroupNonUniformQuadSwap => {
+            EXCHANGE.needs(Capability::GroupNonUniformQuad)
+        }
+        Spv::GroupNonUniformRotateKHR => takes(&[T, ScopeId, T, Index, ClusterSize])
+            .over(NUMBERS_AND_BOOLEANS)
+            .needs(Capability::GroupNonUniformRotateKHR)
+            .otherwise(rotate_by_shuffle)
+            .written_by(for_each_cluster_size),
+
+        Spv::GroupNonUniformIAdd
+        | Spv::GroupNonUniformIMul
+        | Spv::GroupNonUniformSMin
+        | Spv::GroupNonUniformUMin
+        | Spv::GroupNonUniformSMax
+        | Spv::GroupNonUniformUMax
+        | Spv::GroupNonUniformBitwiseAnd
+        | Spv::GroupNonUniformBitwiseOr
+        | Spv::GroupNonUniformBitwiseXor => COMBINATION.over(INTEGERS),
+        Spv::GroupNonUniformFAdd
+        | Spv::GroupNonUniformFMul
+        | Spv::GroupNonUniformFMin
+        | Spv::GroupNonUniformFMax => COMBINATION.over(FLOATS),
+        Spv::GroupNonUniformLogicalAnd
+        | Spv::GroupNonUniformLogicalOr
+        | Spv::GroupNonUniformLogicalXor => COMBINATION.over(BOOLEANS),
+        _ => return None,
+    })
+}
+
+fn combination_capability(_: &Builder, request: &Request) -> Option<Capability> {
+    if request.operands[1] == Value::literal(GroupOperation::ClusteredReduce as u32) {
+        Some(Capability::GroupNonUniformClustered)
+    } else {
+        Some(Capability::GroupNonUniformArithmetic)
+    }
+}
+
+/// The size of a cluster must be a constant, so a choice among sizes becomes a choice among results.
+fn for_each_cluster_size(
+    builder: &mut Builder,
+    _: &mut Requirements,
+    mut request: Request,
+) -> Result<Value> {
+    let Some(&size) = request.operands.get(3) else {
+        return Ok(request.push(builder));
+    };
+    if let Some(Constant::Specialization { .. }) = builder.module.constants.get(size) {
+        return Ok(request.push(builder));
+    }
+    let bad_size = || Error::unsupported("the size of a cluster must be a constant power of two");
+    let mut chosen = None;
+    for candidate in possible_numbers(builder, size).ok_or_else(bad_size)? {
+        if !candidate.is_power_of_two() {
+            return Err(bad_size());
+        }
+        let candidate = builder.number(builder.type_of(size), candidate as i64);
+        request.operands[3] = candidate;
+        let mut result = request.push(builder);
+        if let Some(others) = chosen {
+            let is_chosen = builder.icmp(IntPredicate::Eq, size, candidate);
+            result = builder.select(is_chosen, result, others);
+        }
+        chosen = Some(result);
+    }
+    chosen.ok_or_else(bad_size)
+}
+
+/// Before SPIR-V 1.5 a broadcast takes only a constant index. A shuffle takes any.
+fn broadcast(
+    builder: &mut Builder,
+    requirements: &mut Requirements,
+    request: Request,
+) -> Result<Value> {
+    let is_constant = builder.module.constants.bits(request.operands[2]).is_some();
+    if is_constant || requirements.try_version(Version::V1_5) {
+        return Ok(request.push(builder));
+    }
+    shuffle(builder, requirements, &request, request.operands[2])
+}
+
+/// A shuffle from the work-item that is further round the cluster by the third operand.
+fn rotate_by_shuffle(
+    builder: &mut Builder,
+    requirements: &mut Requirements,
+    request: Request,
+) -> Result<Value> {
+    if builder.module.constants.bits(request.operands[0]) != Some(Scope::Subgroup as u64) {
+        // A shuffle stays within its sub-group, so only the instruction itself will do.
+        requirements.capability(Capability::GroupNonUniformRotateKHR)?;
+    }
+    let size = match request.operands.get(3) {
+        Some(&size) => builder.resize_as(size, TypeId::I32, Sign::Unsigned),
+        None => Variable::known(BuiltIn::SubgroupMaxSize).load(builder, requirements)?,
+    };
+    let own = Variable::known(BuiltIn::SubgroupLocalInvocationId).load(builder, requirements)?;
+    let within_cluster = builder.binary_with(BinaryOp::Sub, size, 1);
+    let distance = builder.resize_as(request.operands[2], TypeId::I32, Sign::Unsigned);
+    let moved = builder.binary(BinaryOp::Add, own, distance);
+    let source = builder.opencl(Std::bitselect, &[own, moved, within_cluster]);
+    shuffle(builder, requirements, &request, source)
+}
+
+/// Fetches the request's value from the work-item `source`. OpenCL shuffles only scalars.
+fn shuffle(
+    builder: &mut Builder,
+    requirements: &mut Requirements,
+    request: &Request,
+    source: Value,
+) -> Result<Value> {
+    let (scope, value) = (request.operands[0], request.operands[1]);
+    let mut shuffle_scalar = |builder: &mut Builder, scalar| {
+        let op = Op::Core(Spv::GroupNonUniformShuffle);
+        let request = Request::new(op, builder.type_of(scalar), &[scope, scalar, source]);
+        write(builder, requirements, request)
+    };
+    let Some(lanes) = builder.module.types.lanes(request.result) else {
+        return shuffle_scalar(builder, value);
+    };
+    let mut shuffled = Operands::new();
+    for index in 0..lanes {
+        let lane = builder.extract(value, index);
+        shuffled.push(shuffle_scalar(builder, lane)?);
+    }
+    Ok(builder.construct(request.result, &shuffled))
+}
