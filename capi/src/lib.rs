@@ -58,18 +58,26 @@ pub unsafe extern "C" fn llvm2spv_options_set(
     value: *const c_char,
 ) -> Status {
     // SAFETY: the caller passes C strings or NULL.
-    let text = |string: *const c_char| unsafe {
-        (!string.is_null())
-            .then(|| CStr::from_ptr(string))?
-            .to_str()
-            .ok()
+    let texts = unsafe { (text(name), text(value)) };
+    let (Some(options), (Some(name), Some(value))) = (options, texts) else {
+        return Status::BadArgument;
     };
-    let set = || {
-        let options = options?;
-        *options = options.clone().set(text(name)?, text(value)?).ok()?;
-        Some(Status::Ok)
-    };
-    set().unwrap_or(Status::BadArgument)
+    match options.clone().set(name, value) {
+        Ok(changed) => {
+            *options = changed;
+            Status::Ok
+        }
+        Err(_) => Status::BadArgument,
+    }
+}
+
+/// None for NULL, and for bytes that are not UTF-8. Anything but NULL must be a C string that outlives the result.
+unsafe fn text<'a>(string: *const c_char) -> Option<&'a str> {
+    if string.is_null() {
+        return None;
+    }
+    // SAFETY: the caller passes a C string.
+    unsafe { CStr::from_ptr(string) }.to_str().ok()
 }
 
 #[unsafe(no_mangle)]

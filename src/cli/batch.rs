@@ -17,9 +17,9 @@ use clap::{Arg, ArgMatches, value_parser};
 use indicatif::ProgressBar;
 
 use super::child::Child;
-use super::failure::{BAD_INPUT, Failure};
+use super::failure::{BAD_INPUT, Failure, exit_code};
 use super::input::is_standard_stream;
-use super::output::{Output, unfinished_prefix};
+use super::output::{Format, Output, unfinished_prefix};
 use super::settings::long;
 use super::translate::Translator;
 use super::{guard, heap};
@@ -67,7 +67,7 @@ pub fn run(
     inputs: &[&Path],
     folder: &Path,
 ) -> Result<(), Failure> {
-    let jobs = plan(inputs, folder, matches.get_flag("assembly"))?;
+    let jobs = plan(inputs, folder, Format::of(matches))?;
     let cannot_create = |error| {
         Failure::in_file(
             &folder.to_string_lossy(),
@@ -80,10 +80,8 @@ pub fn run(
         Some(jobs) => jobs.get(),
         None => thread::available_parallelism().map_or(1, NonZeroUsize::get),
     };
-    let (states, progress) = (
-        vec![State::Waiting; jobs.len()],
-        ProgressBar::new(jobs.len() as u64),
-    );
+    let states = vec![State::Waiting; jobs.len()];
+    let progress = ProgressBar::new(jobs.len() as u64);
     let mut batch = Batch {
         translator,
         folder,
@@ -99,37 +97,30 @@ pub fn run(
     batch.verdict()
 }
 
-fn plan<'a>(
-    inputs: &[&'a Path],
-    folder: &Path,
-    as_assembly: bool,
-) -> Result<Vec<Job<'a>>, Failure> {
+fn plan<'a>(inputs: &[&'a Path], folder: &Path, format: Format) -> Result<Vec<Job<'a>>, Failure> {
     let mut sources = HashMap::new();
-    let job = |&input: &&'a Path| {
-        let name = input
-            .file_name()
-            .filter(|_| !is_standard_stream(input))
-            .ok_or_else(|| {
-                Failure::usage(format_args!(
+    let mut jobs = Vec::with_capacity(inputs.len());
+    for &input in inputs {
+        let name = match input.file_name() {
+            Some(name) if !is_standard_stream(input) => name,
+            _ => {
+                return Err(Failure::usage(format_args!(
                     "--out-dir needs a file name for each output, and `{}` has none",
                     input.display()
-                ))
-            })?;
-        let path = folder
-            .join(name)
-            .with_extension(if as_assembly { "spvasm" } else { "spv" });
+                )));
+            }
+        };
+        let path = folder.join(name).with_extension(format.extension());
         if let Some(other) = sources.insert(path.clone(), input) {
             let [other, input, path] = [other, input, &path].map(Path::display);
             return Err(Failure::usage(format_args!(
                 "{other} and {input} would both be written to {path}"
             )));
         }
-        Ok(Job {
-            input,
-            output: Output { path, as_assembly },
-        })
-    };
-    inputs.iter().map(job).collect()
+        let output = Output { path, format };
+        jobs.push(Job { input, output });
+    }
+    Ok(jobs)
 }
 
 impl Batch<'_> {
@@ -171,42 +162,44 @@ impl Batch<'_> {
             events = None;
             self.work(indices, sender)
         })?;
-        for line in events
-            .into_iter()
-            .flat_map(|events| BufReader::new(events).lines())
-        {
-            let line = line?;
-            let (index, message) = line
-                .split_once(' ')
-                .map_or((&line[..], None), |(index, text)| (index, Some(text)));
-            let index: usize = index.parse().map_err(io::Error::other)?;
-            match message {
-                None => self.states[index] = State::InFlight,
-                Some("") => self.finish(index, 0),
-                Some(message) => self.finish(
-                    index,
-                    self.progress.suspend(|| Failure::new(message).report()),
-                ),
+        let events = events.expect("only the worker closes its copy");
+        for line in BufReader::new(events).lines() {
+            self.take_event(&line?)?;
+        }
+        self.reap(worker)?;
+        Ok(())
+    }
+
+    fn take_event(&mut self, line: &str) -> io::Result<()> {
+        let parse = |index: &str| index.parse::<usize>().map_err(io::Error::other);
+        match line.split_once(' ') {
+            None => self.states[parse(line)?] = State::InFlight,
+            Some((index, "")) => self.finish(parse(index)?, 0),
+            Some((index, message)) => {
+                let index = parse(index)?;
+                let code = self.progress.suspend(|| Failure::new(message).report());
+                self.finish(index, code);
             }
         }
-        self.reap(worker).map(drop)
+        Ok(())
     }
 
     fn work(&self, indices: &[usize], sender: PipeWriter) -> u8 {
         guard::silence();
         heap::keep_freed_memory();
-        let (queue, sender) = (Mutex::new(indices.iter()), Mutex::new(sender));
+        let queue = Mutex::new(indices.iter());
+        let sender = Mutex::new(sender);
         let next = || queue.lock().ok()?.next();
         let send = |line: String| sender.lock().ok()?.write_all(line.as_bytes()).ok();
         let drain = || -> Option<()> {
             loop {
                 let index = *next()?;
                 send(format!("{index}\n"))?;
-                let failure = self.translate(&self.jobs[index], self.threads - 1).err();
-                send(format!(
-                    "{index} {}\n",
-                    failure.map(|failure| failure.line()).unwrap_or_default()
-                ))?;
+                let message = match self.translate(&self.jobs[index], self.threads - 1) {
+                    Ok(()) => String::new(),
+                    Err(failure) => failure.line(),
+                };
+                send(format!("{index} {message}\n"))?;
             }
         };
         thread::scope(|scope| {
@@ -222,25 +215,19 @@ impl Batch<'_> {
     }
 
     fn run_alone(&self, job: &Job) -> io::Result<u8> {
-        let worker = Child::fork(|| {
-            self.translate(job, 0)
-                .map_or_else(|failure| failure.report(), |()| 0)
-        })?;
+        let worker = Child::fork(|| exit_code(self.translate(job, 0)))?;
         let status = self.reap(worker)?;
-        let killed = || {
-            Failure::in_file(
-                &job.input.to_string_lossy(),
-                format_args!("killed ({status})"),
-            )
-            .report()
-        };
-        Ok(status.code().map_or_else(killed, |code| code as u8))
+        if let Some(code) = status.code() {
+            return Ok(code as u8);
+        }
+        let name = job.input.to_string_lossy();
+        Ok(Failure::in_file(&name, format_args!("killed ({status})")).report())
     }
 
     fn translate(&self, job: &Job, other_jobs: usize) -> Result<(), Failure> {
         let input = self.translator.loader.load(job.input)?;
-        job.output
-            .write(&self.translator.translate(&input, other_jobs, &mut |_| {})?)
+        let words = self.translator.translate(&input, other_jobs, &mut |_| {})?;
+        job.output.write(&words)
     }
 
     /// Waits for a worker, and removes the files that it was writing if it died.

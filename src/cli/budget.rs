@@ -36,8 +36,9 @@ impl Budget {
         };
         // SAFETY: the call only fills in the struct.
         let is_known = unsafe { libc::getrlimit(libc::RLIMIT_DATA, &mut limit) } == 0;
+        let applies = is_known && !matches.get_flag("no-budget");
         Self {
-            inherited_memory: (is_known && !matches.get_flag("no-budget")).then_some(limit),
+            inherited_memory: if applies { Some(limit) } else { None },
         }
     }
 
@@ -69,6 +70,10 @@ impl Alarm {
             tv_sec: seconds as _,
             tv_nsec: 0,
         };
+        let schedule = libc::itimerspec {
+            it_value: period,
+            it_interval: period,
+        };
         let mut timer = null_mut();
         // SAFETY: zeros make a valid `sigevent`, and the timer is set only once it exists.
         unsafe {
@@ -76,21 +81,12 @@ impl Alarm {
             event.sigev_notify = libc::SIGEV_THREAD_ID;
             event.sigev_notify_thread_id = libc::gettid();
             event.sigev_signo = OVERTIME;
-            (libc::timer_create(libc::CLOCK_THREAD_CPUTIME_ID, &mut event, &mut timer) == 0).then(
-                || {
-                    libc::timer_settime(
-                        timer,
-                        0,
-                        &libc::itimerspec {
-                            it_value: period,
-                            it_interval: period,
-                        },
-                        null_mut(),
-                    );
-                    Self(timer)
-                },
-            )
+            if libc::timer_create(libc::CLOCK_THREAD_CPUTIME_ID, &mut event, &mut timer) != 0 {
+                return None;
+            }
+            libc::timer_settime(timer, 0, &schedule, null_mut());
         }
+        Some(Self(timer))
     }
 }
 

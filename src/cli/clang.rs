@@ -68,12 +68,13 @@ impl<'a> Loader<'a> {
 
     /// clang's diagnostics go straight to our standard error.
     fn compile(&self, path: &Path) -> Result<Vec<u8>, String> {
-        let clang = self.chosen.or_else(|| self.found.get_or_init(newest_clang).as_ref()).ok_or_else(|| {
-            format!(
-                "found no clang from {OLDEST} to {} on PATH; install one, or name it with --clang",
-                newest_readable()
-            )
-        })?;
+        let found = || self.found.get_or_init(newest_clang).as_ref();
+        let Some(clang) = self.chosen.or_else(found) else {
+            let newest = newest_readable();
+            return Err(format!(
+                "found no clang from {OLDEST} to {newest} on PATH; install one, or name it with --clang"
+            ));
+        };
         let output = Command::new(clang)
             .args(["--target=spir64", "-c", "-emit-llvm"])
             .arg(path)
@@ -101,11 +102,15 @@ fn newest_readable() -> u32 {
 
 fn newest_clang() -> Option<PathBuf> {
     let unversioned = OnceLock::new();
-    (OLDEST..=newest_readable()).rev().find_map(|major| {
-        which::which(format!("clang-{major}")).ok().or_else(|| {
-            (*unversioned.get_or_init(unversioned_major) == Some(major)).then(|| "clang".into())
-        })
-    })
+    for major in (OLDEST..=newest_readable()).rev() {
+        if let Ok(path) = which::which(format!("clang-{major}")) {
+            return Some(path);
+        }
+        if *unversioned.get_or_init(unversioned_major) == Some(major) {
+            return Some("clang".into());
+        }
+    }
+    None
 }
 
 /// The version of the program that is just called `clang`.

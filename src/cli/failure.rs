@@ -58,6 +58,14 @@ impl From<llvm2spv::Error> for Failure {
     }
 }
 
+/// Prints the failure, if there is one.
+pub fn exit_code(outcome: Result<(), Failure>) -> u8 {
+    match outcome {
+        Ok(()) => 0,
+        Err(failure) => failure.report(),
+    }
+}
+
 /// Names from the input end up in messages, so control characters must not reach the terminal.
 pub fn printable(text: &str) -> String {
     let mut line = String::with_capacity(text.len() + 1);

@@ -5,22 +5,22 @@ use std::hint::black_box;
 const PAGE: usize = 4 << 10;
 const HUGE_PAGE: usize = 2 << 20;
 /// A larger block gets its own mapping, and with it small pages. glibc allows no more.
-const LARGEST_HEAP_BLOCK: usize = 32 << 20;
+const MAX_HEAP_BLOCK: usize = 32 << 20;
 /// How far the heap grows at a time once the expected part is used up.
 const GROWTH: usize = 1 << 20;
 /// About how much memory LLVM takes for each byte of bitcode.
 const BYTES_PER_INPUT_BYTE: usize = 32;
-const MOST_EXPECTED_BYTES: usize = 128 << 20;
+const MAX_EXPECTED_BYTES: usize = 128 << 20;
 
 /// Stops the heap from giving freed pages back, only to fault them in again.
 pub fn keep_freed_memory() {
     set(libc::M_TRIM_THRESHOLD, i32::MAX as usize);
-    set(libc::M_MMAP_THRESHOLD, LARGEST_HEAP_BLOCK);
+    set(libc::M_MMAP_THRESHOLD, MAX_HEAP_BLOCK);
 }
 
 /// Grows the heap for an input in one step: its start is faulted in by one call, and the rest gets huge pages.
 pub fn reserve_for(input_bytes: usize) {
-    let expected = (BYTES_PER_INPUT_BYTE * input_bytes).min(MOST_EXPECTED_BYTES);
+    let expected = (BYTES_PER_INPUT_BYTE * input_bytes).min(MAX_EXPECTED_BYTES);
     keep_freed_memory();
     // Freed blocks of the fast bins are merged all at once later, when they have left the cache.
     set(libc::M_MXFAST, 0);
@@ -29,10 +29,8 @@ pub fn reserve_for(input_bytes: usize) {
     let start = heap_end().next_multiple_of(PAGE);
     // A block that is larger than what is free makes the heap grow, by the padding too.
     // Room that is never touched is free, but a small input should not pay for clearing a huge page.
-    set(
-        libc::M_TOP_PAD,
-        expected * if expected < HUGE_PAGE { 2 } else { 4 },
-    );
+    let headroom = if expected < HUGE_PAGE { 2 } else { 4 };
+    set(libc::M_TOP_PAD, expected * headroom);
     let mut block = Vec::<u8>::new();
     let _ = block.try_reserve(GROWTH / 2);
     drop(black_box(block));

@@ -72,7 +72,7 @@ pub fn main() -> ! {
         .try_get_matches_from_mut(words)
         .unwrap_or_else(|error| error.exit());
     guard::install();
-    guard::exit_after(|| run(&matches).map_or_else(|failure| failure.report(), |()| 0))
+    guard::exit_after(|| failure::exit_code(run(&matches)))
 }
 
 fn command(role: Role) -> Command {

@@ -33,59 +33,75 @@ pub fn path_argument() -> Arg {
         .help("Write to FILE, or to standard output for -")
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    Binary,
+    Assembly,
+}
+
+impl Format {
+    pub fn of(matches: &ArgMatches) -> Self {
+        if matches.get_flag("assembly") {
+            Self::Assembly
+        } else {
+            Self::Binary
+        }
+    }
+
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Binary => "spv",
+            Self::Assembly => "spvasm",
+        }
+    }
+}
+
 /// Where a module goes, and in which form.
 pub struct Output {
     pub path: PathBuf,
-    pub as_assembly: bool,
+    pub format: Format,
 }
 
 impl Output {
     /// `default` is where binary output goes without `-o`.
     pub fn new(matches: &ArgMatches, default: &Path) -> Result<Self, Failure> {
-        let as_assembly = matches.get_flag("assembly");
-        let default = if as_assembly { Path::new("-") } else { default };
-        let path = matches
-            .get_one::<PathBuf>("output")
-            .map_or(default, PathBuf::as_path)
-            .to_owned();
-        if !as_assembly && is_standard_output(&path) && io::stdout().is_terminal() {
+        let format = Format::of(matches);
+        let path = match (matches.get_one::<PathBuf>("output"), format) {
+            (Some(path), _) => path.clone(),
+            (None, Format::Assembly) => PathBuf::from("-"),
+            (None, Format::Binary) => default.to_owned(),
+        };
+        if format == Format::Binary && is_standard_output(&path) && io::stdout().is_terminal() {
             return Err(Failure::usage(
                 "will not write binary SPIR-V to a terminal; use -o FILE, or -S for assembly",
             ));
         }
-        Ok(Self { path, as_assembly })
+        Ok(Self { path, format })
     }
 
     pub fn write(&self, words: &[u32]) -> Result<(), Failure> {
-        if self.as_assembly {
-            write(&self.path, llvm2spv::disassemble(words)?.as_bytes())
-        } else {
-            write(&self.path, bytemuck::cast_slice(words))
+        match self.format {
+            Format::Assembly => write(&self.path, llvm2spv::disassemble(words)?.as_bytes()),
+            Format::Binary => write(&self.path, bytemuck::cast_slice(words)),
         }
     }
 }
 
 /// Writes to a file, a device or a pipe, or to standard output for `-`.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
-    let to_stdout = is_standard_output(path);
-    match if to_stdout {
-        write_stdout(bytes)
+    let (name, outcome) = if is_standard_output(path) {
+        ("<stdout>".into(), write_stdout(bytes))
     } else {
-        write_path(path, bytes)
-    } {
+        (path.to_string_lossy(), write_path(path, bytes))
+    };
+    match outcome {
+        Ok(()) => Ok(()),
         // A reader that stops early, such as `head`, has what it wanted.
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            let name = if to_stdout {
-                "<stdout>".into()
-            } else {
-                path.to_string_lossy()
-            };
-            Err(Failure::in_file(
-                &name,
-                format_args!("cannot write: {error}"),
-            ))
-        }
-        _ => Ok(()),
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        Err(error) => Err(Failure::in_file(
+            &name,
+            format_args!("cannot write: {error}"),
+        )),
     }
 }
 
@@ -120,9 +136,9 @@ fn names_descriptor(path: &Path) -> bool {
 
 /// Unlike `fs::canonicalize`, this follows a link to a file that does not exist yet.
 fn follow_links(path: &Path) -> PathBuf {
-    const MOST_LINKS: usize = 40;
+    const MAX_LINKS: usize = 40;
     let mut path = path.to_owned();
-    for _ in 0..MOST_LINKS {
+    for _ in 0..MAX_LINKS {
         match fs::read_link(&path) {
             Ok(target) if !names_descriptor(&path) => path.set_file_name(target),
             _ => break,

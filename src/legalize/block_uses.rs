@@ -49,10 +49,12 @@ pub fn find(module: &Module) -> BuiltIns {
         return found;
     }
     let code = &module.code;
-    let (decorations, users) = (Decorations::of(module), module.users());
+    let decorations = Decorations::of(module);
+    let users = module.users();
     let mut structs = HashMap::new();
     for &variable in module.globals.iter().filter(|inst| inst.op == Op::Variable) {
-        let (id, initialized) = (code[variable][2], code[variable].len() > 4);
+        let id = code[variable][2];
+        let initialized = code[variable].len() > 4;
         if let Some(&[built_in]) = decorations.find(code, id, Decoration::BuiltIn)
             && (initialized || is_accessed(code, &users, id))
         {
@@ -116,10 +118,16 @@ fn built_in_members(code: &Code, decorations: &Decorations, structure: Id) -> Op
             _ => {}
         }
     }
-    members
-        .iter()
-        .any(|member| member.built_in.is_some())
-        .then(|| members.into())
+    if members.iter().all(|member| member.built_in.is_none()) {
+        return None;
+    }
+    Some(members.into())
+}
+
+/// Debug info neither reads nor writes.
+fn real_users(code: &Code, users: &MultiMap<Inst>, id: Id) -> impl Iterator<Item = Inst> {
+    let users = users.get(id).iter().copied();
+    users.filter(|&user| !code.is_debug_info(user))
 }
 
 fn is_chain_from(code: &Code, user: Inst, pointer: Id) -> bool {
@@ -132,11 +140,7 @@ fn is_chain_from(code: &Code, user: Inst, pointer: Id) -> bool {
 fn is_accessed(code: &Code, users: &MultiMap<Inst>, pointer: Id) -> bool {
     let mut pointers = vec![pointer];
     while let Some(pointer) = pointers.pop() {
-        for &user in users
-            .get(pointer)
-            .iter()
-            .filter(|&&user| !code.is_debug_info(user))
-        {
+        for user in real_users(code, users, pointer) {
             if !is_chain_from(code, user, pointer) {
                 return true;
             }
@@ -165,11 +169,7 @@ impl Block {
     fn trace(&mut self, code: &Code, users: &MultiMap<Inst>) {
         let mut pointers = vec![(code[self.variable][2], 0)];
         while let Some((pointer, depth)) = pointers.pop() {
-            for &user in users
-                .get(pointer)
-                .iter()
-                .filter(|&&user| !code.is_debug_info(user))
-            {
+            for user in real_users(code, users, pointer) {
                 if !is_chain_from(code, user, pointer) {
                     self.escapes = true;
                     continue;
@@ -182,16 +182,15 @@ impl Block {
                     pointers.push((words[2], depth));
                     continue;
                 };
-                match code
-                    .constant(selector)
-                    .filter(|&member| member < self.members.len() as u64)
-                {
-                    Some(member) => self.selections.push(Selection {
-                        chain: user,
-                        index,
-                        member: member as usize,
-                    }),
-                    None => self.escapes = true,
+                match code.constant(selector) {
+                    Some(member) if member < self.members.len() as u64 => {
+                        self.selections.push(Selection {
+                            chain: user,
+                            index,
+                            member: member as usize,
+                        });
+                    }
+                    _ => self.escapes = true,
                 }
             }
         }

@@ -15,47 +15,52 @@ pub struct Pick {
 
 /// The pointer that an access chain starts from.
 pub fn chain_base(code: &Code, inst: Inst) -> Option<Id> {
-    chain_form(inst.op).map(|(base, _)| code[inst][base])
+    Some(code[inst][ChainLayout::of(inst.op)?.base])
 }
 
-/// Where the base is, and whether the first index steps over whole pointees.
-fn chain_form(op: Op) -> Option<(usize, bool)> {
-    match op {
-        Op::AccessChain | Op::InBoundsAccessChain => Some((3, false)),
-        Op::PtrAccessChain | Op::InBoundsPtrAccessChain => Some((3, true)),
-        Op::UntypedAccessChainKHR | Op::UntypedInBoundsAccessChainKHR => Some((4, false)),
-        Op::UntypedPtrAccessChainKHR | Op::UntypedInBoundsPtrAccessChainKHR => Some((4, true)),
-        _ => None,
+/// Where an access chain has its operands.
+struct ChainLayout {
+    /// The word with the pointer. An untyped chain names the pointee just before it.
+    base: usize,
+    /// How many indices step over whole pointees before any goes inside one.
+    steps: usize,
+}
+
+impl ChainLayout {
+    fn of(op: Op) -> Option<Self> {
+        let (base, steps) = match op {
+            Op::AccessChain | Op::InBoundsAccessChain => (3, 0),
+            Op::PtrAccessChain | Op::InBoundsPtrAccessChain => (3, 1),
+            Op::UntypedAccessChainKHR | Op::UntypedInBoundsAccessChainKHR => (4, 0),
+            Op::UntypedPtrAccessChainKHR | Op::UntypedInBoundsPtrAccessChainKHR => (4, 1),
+            _ => return None,
+        };
+        Some(Self { base, steps })
     }
 }
 
 /// A block never holds another block, so the types alone tell a descriptor from an element inside one.
 pub fn pick(code: &Code, decorations: &Decorations, chain: Inst) -> Option<Pick> {
-    let (base, steps_first) = chain_form(chain.op)?;
+    let ChainLayout { base, steps } = ChainLayout::of(chain.op)?;
     let words = &code[chain];
     let base_type = code.type_of(words[base])?;
-    let types = nested_types(
-        code,
-        if base == 4 {
-            words[3]
-        } else {
-            code.pointee(base_type)?
-        },
-    );
-    let capability = capability(
-        code,
-        decorations,
-        code.storage_class(base_type)?,
-        *types.last()?,
-    )?;
-    let indices = words[base + 1..]
-        .iter()
-        .take(types.len() - 1 + usize::from(steps_first));
-    let indices: Vec<Id> = indices
-        .copied()
-        .filter(|&index| !code.definition(index).op.is_constant())
-        .collect();
-    (!indices.is_empty()).then_some(Pick {
+    let is_untyped = base == 4;
+    let pointee = if is_untyped {
+        words[3]
+    } else {
+        code.pointee(base_type)?
+    };
+    let types = nested_types(code, pointee);
+    let storage_class = code.storage_class(base_type)?;
+    let capability = capability(code, decorations, storage_class, *types.last()?)?;
+
+    let mut indices = words[base + 1..].to_vec();
+    indices.truncate(steps + types.len() - 1);
+    indices.retain(|&index| !code.definition(index).op.is_constant());
+    if indices.is_empty() {
+        return None;
+    }
+    Some(Pick {
         pointer: words[2],
         indices,
         capability,

@@ -10,14 +10,14 @@ pub fn declare_used(module: &mut Module, built_ins: &BuiltIns, changes: &mut Vec
         (BuiltIn::ClipDistance, Capability::ClipDistance),
         (BuiltIn::CullDistance, Capability::CullDistance),
     ] {
-        let is_used = built_ins.accessed.contains(&(built_in as u32));
-        if module.set_capability(capability, is_used) {
-            changes.push(format!(
-                "{} the capability {capability:?}",
-                if is_used { "add" } else { "remove" }
-            ));
+        if built_ins.accessed.contains(&(built_in as u32)) {
+            if module.add_capability(capability) {
+                changes.push(format!("add the capability {capability:?}"));
+            }
+        } else if module.remove_capability(capability) {
+            changes.push(format!("remove the capability {capability:?}"));
             // The capability implies Shader, and may have been all that did.
-            if !is_used && module.set_capability(Capability::Shader, true) {
+            if module.add_capability(Capability::Shader) {
                 changes.push("add the capability Shader".to_owned());
             }
         }

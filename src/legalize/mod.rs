@@ -6,11 +6,12 @@ mod descriptors;
 mod distances;
 mod nonuniform;
 mod pointers;
+mod trimmer;
 mod varying;
 
 use crate::error::{Error, Result};
+use crate::spirv::binary;
 use crate::spirv::module::Module;
-use crate::spirv::reader;
 
 /// What [`legalize`] must leave alone.
 #[derive(Clone, Debug, Default)]
@@ -35,7 +36,7 @@ pub struct Legalized {
 /// # Errors
 /// If the input is malformed, or holds an instruction that the grammar does not have.
 pub fn legalize(input: &[u8], options: &LegalizeOptions) -> Result<Legalized, Error> {
-    let words = reader::native_words(input)?;
+    let words = binary::native_words(input)?;
     let mut module = Module::load(&words)?;
     let mut changes = Vec::new();
     pointers::merge(&mut module, &mut changes);

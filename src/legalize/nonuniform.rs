@@ -26,17 +26,14 @@ pub fn decorate_accesses(module: &mut Module, changes: &mut Vec<String>) {
     let (operands, capabilities) = requirements(module, &decorated);
     let before = changes.len();
     for id in operands.into_iter().filter(|id| !decorated.contains(id)) {
-        module.annotations.push(module.code.add(
-            Op::Decorate,
-            [used(id), literal(Decoration::NonUniform as u32)],
-        ));
-        changes.push(format!(
-            "decorate the Op{:?} %{id} with NonUniform",
-            module.code.definition(id).op
-        ));
+        let operands = [used(id), literal(Decoration::NonUniform as u32)];
+        let decoration = module.code.add(Op::Decorate, operands);
+        module.annotations.push(decoration);
+        let op = module.code.definition(id).op;
+        changes.push(format!("decorate the Op{op:?} %{id} with NonUniform"));
     }
     for capability in capabilities {
-        if module.set_capability(capability, true) {
+        if module.add_capability(capability) {
             changes.push(format!("add the capability {capability:?}"));
         }
     }
@@ -45,11 +42,8 @@ pub fn decorate_accesses(module: &mut Module, changes: &mut Vec<String>) {
         .iter()
         .any(|&inst| module.code.string(inst, 1) == EXTENSION.as_bytes());
     if changes.len() > before && module.version < Version::V1_5.word() && !has_extension {
-        module.extensions.push(
-            module
-                .code
-                .add(Op::Extension, string_operand(EXTENSION.as_bytes())),
-        );
+        let name = string_operand(EXTENSION.as_bytes());
+        module.extensions.push(module.code.add(Op::Extension, name));
         changes.push(format!("add the extension {EXTENSION}"));
     }
 }
@@ -65,7 +59,7 @@ fn requirements(module: &Module, decorated: &HashSet<Id>) -> (BTreeSet<Id>, Vec<
     let handles = derived_handles(&flow, picks.iter().map(|pick| pick.pointer));
 
     // Handles are what gets decorated here. Were they sources too, a second run could find more to do.
-    let varying = Varying::from(
+    let varying = Varying::of(
         module,
         &flow,
         decorated.iter().copied().filter(|id| !handles.contains(id)),
@@ -90,6 +84,12 @@ fn requirements(module: &Module, decorated: &HashSet<Id>) -> (BTreeSet<Id>, Vec<
     };
     let operands: BTreeSet<Id> = nonuniform.into_iter().filter(is_accessed).collect();
 
+    let capabilities = capabilities(&flow, &picks, &operands);
+    (operands, capabilities)
+}
+
+/// The capability of each pick from which one of these operands derives.
+fn capabilities(flow: &Flow, picks: &[Pick], operands: &BTreeSet<Id>) -> Vec<Capability> {
     let mut capabilities: Vec<Capability> = picks.iter().map(|pick| pick.capability).collect();
     capabilities.sort_unstable();
     capabilities.dedup();
@@ -98,11 +98,10 @@ fn requirements(module: &Module, decorated: &HashSet<Id>) -> (BTreeSet<Id>, Vec<
             .iter()
             .filter(|pick| pick.capability == capability)
             .map(|pick| pick.pointer);
-        derived_handles(&flow, of_kind)
-            .iter()
-            .any(|handle| operands.contains(handle))
+        let handles = derived_handles(flow, of_kind);
+        handles.iter().any(|handle| operands.contains(handle))
     });
-    (operands, capabilities)
+    capabilities
 }
 
 /// The given handles and all that derive from them. A function stands for its result, a variable for its content.
@@ -118,11 +117,11 @@ fn derived_handles(flow: &Flow, starts: impl Iterator<Item = Id>) -> HashSet<Id>
             match user.op {
                 Op::FunctionCall if words[3] == handle => pending.push(words[2]),
                 Op::FunctionCall => {
-                    pending.extend(
-                        flow.arguments(user)
-                            .filter(|&(given, _)| given == handle)
-                            .map(|(_, taken)| taken),
-                    );
+                    for (argument, parameter) in flow.arguments(user) {
+                        if argument == handle {
+                            pending.push(parameter);
+                        }
+                    }
                 }
                 Op::ReturnValue => pending.extend(flow.function_of(user)),
                 Op::Store if words[2] == handle => pending.extend(flow.local_root(words[1])),

@@ -12,10 +12,8 @@ pub fn merge(module: &mut Module, changes: &mut Vec<String>) {
         _ => Compare::Identity,
     });
     for &inst in &module.globals {
-        if let Some(id) = module
-            .code
-            .result(inst)
-            .filter(|&id| !replacements.keeps(id))
+        if let Some(id) = module.code.result(inst)
+            && !replacements.keeps(id)
         {
             changes.push(format!(
                 "merge the duplicate Op{:?} %{id} into %{}",

@@ -37,9 +37,11 @@ impl<'m> Flow<'m> {
         let code = &module.code;
         let mut roots: Vec<Id> = (0..code.bound() as Id).collect();
         for inst in module.function_instructions() {
-            if let Some(base) =
-                chain_base(code, inst).or((inst.op == Op::CopyObject).then(|| code[inst][3]))
-            {
+            let base = match inst.op {
+                Op::CopyObject => Some(code[inst][3]),
+                _ => chain_base(code, inst),
+            };
+            if let Some(base) = base {
                 roots[code[inst][2] as usize] = roots[base as usize];
             }
         }
@@ -75,12 +77,10 @@ impl<'m> Flow<'m> {
 
     /// The variable or parameter behind a pointer to memory that belongs to one invocation.
     pub fn local_root(&self, pointer: Id) -> Option<Id> {
-        let storage_class = self.code.storage_class(self.code.type_of(pointer)?)?;
-        matches!(
-            storage_class,
-            StorageClass::Function | StorageClass::Private
-        )
-        .then(|| self.roots[pointer as usize])
+        match self.code.storage_class(self.code.type_of(pointer)?)? {
+            StorageClass::Function | StorageClass::Private => Some(self.roots[pointer as usize]),
+            _ => None,
+        }
     }
 }
 
@@ -96,7 +96,7 @@ pub struct Varying<'f> {
 }
 
 impl<'f> Varying<'f> {
-    pub fn from(module: &'f Module, flow: &'f Flow, decorated: impl Iterator<Item = Id>) -> Self {
+    pub fn of(module: &'f Module, flow: &'f Flow, decorated: impl Iterator<Item = Id>) -> Self {
         let mut this = Self {
             flow,
             sources: vec![0; flow.code.bound()],
@@ -109,7 +109,9 @@ impl<'f> Varying<'f> {
             queue: VecDeque::new(),
             queued: HashSet::new(),
         };
-        decorated.for_each(|id| this.add(id, DECORATED));
+        for id in decorated {
+            this.add(id, DECORATED);
+        }
         for function in &module.functions {
             for (position, &parameter) in flow.parameters.get(function.id).iter().enumerate() {
                 this.add(parameter, parameter_bit(position));
@@ -135,8 +137,11 @@ impl<'f> Varying<'f> {
     }
 
     fn enqueue(&mut self, insts: &[Inst]) {
-        self.queue
-            .extend(insts.iter().filter(|&&inst| self.queued.insert(inst)));
+        for &inst in insts {
+            if self.queued.insert(inst) {
+                self.queue.push_back(inst);
+            }
+        }
     }
 
     fn add(&mut self, id: Id, sources: Sources) {
@@ -174,10 +179,11 @@ impl<'f> Varying<'f> {
             | Op::GroupNonUniformBroadcastFirst
             | Op::SubgroupFirstInvocationKHR
             | Op::SubgroupReadInvocationKHR => {}
-            _ => code
-                .result(inst)
-                .into_iter()
-                .for_each(|id| self.add(id, self.union(code.uses(inst)))),
+            _ => {
+                if let Some(id) = code.result(inst) {
+                    self.add(id, self.union(code.uses(inst)));
+                }
+            }
         }
     }
 
@@ -185,11 +191,9 @@ impl<'f> Varying<'f> {
         let Some(root) = self.flow.local_root(pointer) else {
             return;
         };
-        if self
-            .flow
-            .function_of(self.flow.code.definition(root))
-            .is_some()
-        {
+        let definition = self.flow.code.definition(root);
+        let is_in_function = self.flow.function_of(definition).is_some();
+        if is_in_function {
             self.add(root, sources);
         } else if self.varies_in(Some(function), sources) {
             self.add(root, DECORATED);
@@ -203,14 +207,14 @@ impl<'f> Varying<'f> {
         given[0] = DECORATED;
         let mut varying = 0;
         for (position, (argument, _)) in flow.arguments(call).enumerate() {
-            let (bit, sources) = (parameter_bit(position), self.sources[argument as usize]);
+            let bit = parameter_bit(position);
+            let sources = self.sources[argument as usize];
             given[bit.trailing_zeros() as usize] |= sources;
-            varying |= if self.varies_in(Some(caller), sources) {
-                bit
-            } else {
-                0
-            };
+            if self.varies_in(Some(caller), sources) {
+                varying |= bit;
+            }
         }
+        // Sources in the callee, as sources in the caller.
         let applied = |inner: Sources| {
             (0..)
                 .zip(given)

@@ -5,7 +5,7 @@ use rspirv::spirv::{MemoryAccess, Op, StorageClass};
 
 use super::Binding;
 use super::compatibility::signature;
-use crate::spirv::module::{Code, Decorations, Id, Inst, Module, literal, result, used};
+use crate::spirv::module::{Code, Decorations, Id, Inst, Module, Role, literal, result, used};
 
 pub fn insert(module: &mut Module, bindings: &[Binding]) {
     let differs = |binding: &&Binding| {
@@ -65,6 +65,14 @@ struct Body {
     insts: Vec<Inst>,
 }
 
+/// A call of a function whose signature is not the one that the caller expects.
+struct Mismatch {
+    target: Id,
+    /// The result type, and then the types of the parameters.
+    expected: Vec<Id>,
+    actual: Vec<Id>,
+}
+
 struct Caster<'m> {
     code: &'m mut Code,
     targets: HashMap<Id, Id>,
@@ -80,31 +88,28 @@ impl Caster<'_> {
             .entry((storage_class, pointee))
             .or_insert_with(|| {
                 let id = self.code.fresh_id();
-                self.globals.push(self.code.add(
-                    Op::TypePointer,
-                    [result(id), literal(storage_class), used(pointee)],
-                ));
+                let operands = [result(id), literal(storage_class), used(pointee)];
+                self.globals.push(self.code.add(Op::TypePointer, operands));
                 id
             })
     }
 
     /// Has `inst` use a cast in place of each variable that needs one. `cast` gets the variable and its target.
     fn redirect(&mut self, inst: Inst, mut cast: impl FnMut(&mut Self, Id, Id) -> Id) {
-        let needs_cast = |id: Id| {
-            self.targets
-                .get(&id)
-                .filter(|_| self.code.definition(id).is_variable())
-        };
-        let uses = (1..)
-            .zip(self.code.operands(inst))
-            .filter(|&(_, operand)| operand == used(operand.1));
-        let places: Vec<_> = uses
-            .filter_map(|(index, (_, id))| Some((index, id, *needs_cast(id)?)))
-            .collect();
-        if !places.is_empty() && !self.code.is_debug_info(inst) {
-            for (index, variable, target) in places {
-                self.code[inst][index] = cast(self, variable, target);
+        let mut places = Vec::new();
+        for (index, (role, id)) in (1..).zip(self.code.operands(inst)) {
+            if role == Role::Use
+                && let Some(&target) = self.targets.get(&id)
+                && self.code.definition(id).is_variable()
+            {
+                places.push((index, id, target));
             }
+        }
+        if places.is_empty() || self.code.is_debug_info(inst) {
+            return;
+        }
+        for (index, variable, target) in places {
+            self.code[inst][index] = cast(self, variable, target);
         }
     }
 
@@ -139,26 +144,17 @@ impl Caster<'_> {
         );
         let (constant, address) = self.code.add_value(inst.op, actual, [used(target)]);
         self.globals.push(constant);
-        Some(self.code.add(
-            Op::SpecConstantOp,
-            [
-                used(wanted),
-                result(id),
-                literal(Op::Bitcast as u32),
-                used(address),
-            ],
-        ))
+        let bitcast = literal(Op::Bitcast as u32);
+        let operands = [used(wanted), result(id), bitcast, used(address)];
+        Some(self.code.add(Op::SpecConstantOp, operands))
     }
 
     fn in_function(&mut self, insts: &mut Vec<Inst>) {
         let Some(label) = insts.iter().position(|inst| inst.op == Op::Label) else {
             return;
         };
-        let start = 1 + insts
-            .iter()
-            .rposition(|inst| inst.is_variable())
-            .unwrap_or(label)
-            .max(label);
+        let last_variable = insts.iter().rposition(|inst| inst.is_variable());
+        let start = 1 + last_variable.unwrap_or(label).max(label);
         for inst in insts[..start].iter_mut().filter(|inst| inst.is_variable()) {
             *inst = self.in_constant(*inst);
         }
@@ -175,71 +171,75 @@ impl Caster<'_> {
                     id
                 })
             });
-            if inst.op != Op::FunctionCall || self.call(inst, &mut body).is_none() {
-                body.insts.push(inst);
+            match self.mismatch(inst) {
+                Some(mismatch) => self.call(inst, mismatch, &mut body),
+                None => body.insts.push(inst),
             }
         }
         insts.extend([body.variables, body.prologue, body.insts].concat());
     }
 
-    /// Writes the call with its casts, if it needs any.
-    fn call(&mut self, call: Inst, body: &mut Body) -> Option<()> {
-        let callee = self.code[call][3];
+    fn mismatch(&self, inst: Inst) -> Option<Mismatch> {
+        if inst.op != Op::FunctionCall {
+            return None;
+        }
+        let callee = self.code[inst][3];
         let target = *self.targets.get(&callee)?;
-        let (expected, actual) = (
-            signature(self.code, callee)?.to_vec(),
-            signature(self.code, target)?.to_vec(),
-        );
-        let mut operands = vec![used(target)];
-        for (index, (&from, &to)) in
-            (4..self.code[call].len()).zip(expected.iter().zip(&actual).skip(1))
-        {
-            let mut argument = self.code[call][index];
+        Some(Mismatch {
+            target,
+            expected: signature(self.code, callee)?.to_vec(),
+            actual: signature(self.code, target)?.to_vec(),
+        })
+    }
+
+    /// Writes a call with its casts.
+    fn call(&mut self, call: Inst, mismatch: Mismatch, body: &mut Body) {
+        let Mismatch {
+            target,
+            expected,
+            actual,
+        } = mismatch;
+        let mut arguments = self.code[call][4..].to_vec();
+        arguments.truncate(expected.len().min(actual.len()) - 1);
+        for (index, argument) in (1..).zip(&mut arguments) {
+            let (from, to) = (expected[index], actual[index]);
             if from != to {
                 let converted = self.code.fresh_id();
-                self.convert(body, (from, argument), (to, converted));
-                argument = converted;
+                self.convert(body, (from, *argument), (to, converted));
+                *argument = converted;
             }
-            operands.push(used(argument));
         }
+
         let wanted = self.code[call][2];
         let returned = if expected[0] == actual[0] {
             wanted
         } else {
             self.code.fresh_id()
         };
-        body.insts.push(
-            self.code.add(
-                Op::FunctionCall,
-                [used(actual[0]), result(returned)]
-                    .into_iter()
-                    .chain(operands),
-            ),
-        );
+        let mut operands = vec![used(actual[0]), result(returned), used(target)];
+        operands.extend(arguments.into_iter().map(used));
+        body.insts.push(self.code.add(Op::FunctionCall, operands));
         if returned != wanted {
             self.convert(body, (actual[0], returned), (expected[0], wanted));
         }
-        Some(())
     }
 
     /// Defines `converted` as the bits of `value`. `OpBitcast` takes no aggregate, so one goes through memory.
     fn convert(&mut self, body: &mut Body, (from, value): (Id, Id), (to, converted): (Id, Id)) {
         if self.code.storage_class(from).is_some() {
-            body.insts.push(
-                self.code
-                    .add(Op::Bitcast, [used(to), result(converted), used(value)]),
-            );
+            let operands = [used(to), result(converted), used(value)];
+            body.insts.push(self.code.add(Op::Bitcast, operands));
             return;
         }
         let storage_class = StorageClass::Function as u32;
         let [from_pointer, to_pointer] =
             [from, to].map(|pointee| self.pointer_type(storage_class, pointee));
-        let (variable, slot) =
+        let (variable, memory) =
             self.code
                 .add_value(Op::Variable, from_pointer, [literal(storage_class)]);
-        let (cast, view) = self.code.add_value(Op::Bitcast, to_pointer, [used(slot)]);
+        let (cast, view) = self.code.add_value(Op::Bitcast, to_pointer, [used(memory)]);
         body.variables.push(variable);
-        // The slot's type may be packed where the other is not.
+        // The variable's type may be packed where the other is not.
         let load = [
             used(to),
             result(converted),
@@ -248,7 +248,7 @@ impl Caster<'_> {
             literal(1),
         ];
         body.insts.extend([
-            self.code.add(Op::Store, [used(slot), used(value)]),
+            self.code.add(Op::Store, [used(memory), used(value)]),
             cast,
             self.code.add(Op::Load, load),
         ]);

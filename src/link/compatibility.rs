@@ -11,14 +11,14 @@ use super::layout::Layouts;
 use super::{Binding, Origins};
 use crate::error::{Error, Result};
 use crate::spirv::module::{
-    Code, Compare, Decorations, Function, Id, Module, Replacements, quoted,
+    Code, Compare, Decorations, Function, Id, Inst, Module, Replacements, quoted,
 };
 
 /// What differs, in words.
 type Verdict = Result<(), String>;
 
 pub fn check(module: &Module, origins: &Origins, bindings: &[Binding]) -> Result<()> {
-    let judge = Judge {
+    let checker = Checker {
         module,
         code: &module.code,
         decorations: Decorations::of(module),
@@ -31,10 +31,14 @@ pub fn check(module: &Module, origins: &Origins, bindings: &[Binding]) -> Result
         layouts: OnceCell::new(),
     };
     for &Binding { name, from, to } in bindings {
-        let by_size = origins.input(from).is_ours || origins.input(to).is_ours;
-        let verdict = match (judge.functions.get(&from), judge.functions.get(&to)) {
-            (Some(from), Some(to)) => judge.functions(from, to, by_size),
-            (None, None) => judge.variables(from, to, by_size),
+        let rule = if origins.input(from).is_ours || origins.input(to).is_ours {
+            Matching::BySize
+        } else {
+            Matching::ByShape
+        };
+        let verdict = match (checker.functions.get(&from), checker.functions.get(&to)) {
+            (Some(from), Some(to)) => checker.functions(from, to, rule),
+            (None, None) => checker.variables(from, to, rule),
             _ => Err("it is a function in one and a variable in the other".to_owned()),
         };
         if let Err(fault) = verdict {
@@ -54,9 +58,17 @@ pub fn signature(code: &Code, function: Id) -> Option<&[Id]> {
     Some(&code.defined_as(type_id, Op::TypeFunction)?[2..])
 }
 
-/// Where a method takes `by_size`, one side is a translation of ours, and two aggregates match if their sizes do. LLVM
-/// IR gives a union or a padded struct the type of its initializer, so the same C type need not look the same twice.
-struct Judge<'m> {
+/// When two aggregates count as the same.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Matching {
+    /// If they differ only in pointees.
+    ByShape,
+    /// Also if their sizes are equal, because one side is a translation of ours. LLVM IR gives a union or
+    /// a padded struct the type of its initializer, so the same C type need not look the same twice.
+    BySize,
+}
+
+struct Checker<'m> {
     module: &'m Module,
     code: &'m Code,
     decorations: Decorations,
@@ -66,8 +78,8 @@ struct Judge<'m> {
     layouts: OnceCell<Layouts>,
 }
 
-impl Judge<'_> {
-    fn functions(&self, from: &Function, to: &Function, by_size: bool) -> Verdict {
+impl Checker<'_> {
+    fn functions(&self, from: &Function, to: &Function, rule: Matching) -> Verdict {
         let (Some(expected), Some(actual)) =
             (signature(self.code, from.id), signature(self.code, to.id))
         else {
@@ -81,7 +93,7 @@ impl Judge<'_> {
             ));
         }
         for (position, (&left, &right)) in expected.iter().zip(actual).enumerate() {
-            self.values(left, right, by_size)
+            self.values(left, right, rule)
                 .map_err(|fault| match position {
                     0 => format!("the result {fault}"),
                     _ => format!("parameter {position} {fault}"),
@@ -108,35 +120,36 @@ impl Judge<'_> {
             FunctionParameterAttribute::ByVal as u32,
             FunctionParameterAttribute::Sret as u32,
         ];
-        let is_copy = |&inst| {
+        let is_copy = |&inst: &Inst| {
             self.code.decorates(inst, Decoration::FuncParamAttr)
                 && copies.contains(&self.code[inst][3])
         };
-        self.decorations
-            .on(parameter[2])
-            .iter()
-            .find(|inst| is_copy(*inst))?;
+        if !self.decorations.on(parameter[2]).iter().any(is_copy) {
+            return None;
+        }
         self.size(self.code.pointee(parameter[1])?)
     }
 
-    fn values(&self, left: Id, right: Id, by_size: bool) -> Verdict {
+    fn values(&self, left: Id, right: Id, rule: Matching) -> Verdict {
         if left == right {
-            Ok(())
-        } else if self.same_shape(left, right) || by_size && self.same_size(left, right) {
+            return Ok(());
+        }
+        if self.same_shape(left, right) || (rule == Matching::BySize && self.same_size(left, right))
+        {
             self.castable(left)
         } else {
             Err(self.difference(left, right))
         }
     }
 
-    fn variables(&self, from: Id, to: Id, by_size: bool) -> Verdict {
+    fn variables(&self, from: Id, to: Id, rule: Matching) -> Verdict {
         let pointers = [from, to].map(|variable| self.code[self.code.definition(variable)][1]);
         let verdict = match pointers.map(|pointer| self.code.pointee(pointer)) {
             [Some(left), Some(right)] if left != right && !self.same_shape(left, right) => {
                 let fits = self.same_size(left, right)
-                    || self.is_import(from) && self.lacks_length(left, right)
-                    || self.is_import(to) && self.lacks_length(right, left);
-                if by_size && fits {
+                    || (self.is_import(from) && self.lacks_length(left, right))
+                    || (self.is_import(to) && self.lacks_length(right, left));
+                if rule == Matching::BySize && fits {
                     Ok(())
                 } else {
                     Err(self.difference(left, right))
@@ -145,7 +158,7 @@ impl Judge<'_> {
             _ => Ok(()),
         };
         verdict
-            .and(self.values(pointers[0], pointers[1], false))
+            .and(self.values(pointers[0], pointers[1], Matching::ByShape))
             .map_err(|fault| format!("the variable {fault}"))
     }
 
@@ -171,15 +184,14 @@ impl Judge<'_> {
 
     fn same_shape(&self, left: Id, right: Id) -> bool {
         let shapes = self.shapes.get_or_init(|| {
-            let compare = |is_type| {
-                if is_type {
+            let compare = |inst: Inst| {
+                if inst.is_type() {
                     Compare::WithoutPointee
                 } else {
                     Compare::Identity
                 }
             };
-            self.module
-                .equal_definitions(&self.decorations, |inst| compare(inst.is_type()))
+            self.module.equal_definitions(&self.decorations, compare)
         });
         shapes.get(left) == shapes.get(right)
     }
@@ -192,8 +204,11 @@ impl Judge<'_> {
     }
 
     fn same_size(&self, left: Id, right: Id) -> bool {
-        let [left, right] = [left, right].map(|id| self.size(id).filter(|_| self.is_aggregate(id)));
-        left.is_some() && left == right
+        if !self.is_aggregate(left) || !self.is_aggregate(right) {
+            return false;
+        }
+        let size = self.size(left);
+        size.is_some() && size == self.size(right)
     }
 
     fn addressing(&self) -> Option<AddressingModel> {

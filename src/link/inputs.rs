@@ -5,7 +5,7 @@ use rspirv::spirv::{AddressingModel, MemoryModel, Op};
 
 use crate::error::{Error, Result};
 use crate::spirv::module::{Code, Id, Inst, Module, quoted};
-use crate::spirv::{GENERATOR, reader};
+use crate::spirv::{GENERATOR, binary};
 
 pub struct Input {
     first_id: Id,
@@ -26,7 +26,7 @@ impl Origins {
         &self.0[self.index(id)]
     }
 
-    /// Lays an error at the door of the inputs that define `ids`.
+    /// Makes an error name the inputs that define `ids`.
     pub fn blame(&self, error: Error, ids: &[Id]) -> Error {
         let mut indices: Vec<usize> = ids.iter().map(|&id| self.index(id)).collect();
         indices.dedup();
@@ -69,7 +69,7 @@ pub fn concatenate(inputs: &[&[u8]]) -> Result<(Module, Origins)> {
 }
 
 fn load(bytes: &[u8]) -> Result<Module> {
-    Module::load(&reader::native_words(bytes)?)
+    Module::load(&binary::native_words(bytes)?)
 }
 
 fn check_memory_models(first: &Module, other: &Module) -> Result<()> {

@@ -4,7 +4,7 @@ use hashbrown::{HashMap, HashSet};
 use rspirv::spirv::{Decoration, FunctionControl, Op};
 
 use super::Binding;
-use crate::spirv::module::{Code, Function, Id, Inst, Module, literal, result, used};
+use crate::spirv::module::{Code, Function, Id, Module, literal, result, used};
 
 /// The body keeps its id, and so its debug info and the bindings to it.
 pub fn wrap_called(module: &mut Module, bindings: &[Binding]) {
@@ -31,17 +31,21 @@ pub fn wrap_called(module: &mut Module, bindings: &[Binding]) {
     module.functions.extend(wrappers);
 
     for &inst in module.entry_points.iter().chain(&module.execution_modes) {
-        if let Some(function) = code.uses_mut(inst).next() {
-            *function = twins.get(function).copied().unwrap_or(*function);
+        if let Some(function) = code.uses_mut(inst).next()
+            && let Some(&twin) = twins.get(function)
+        {
+            *function = twin;
         }
     }
     for section in [&mut module.names, &mut module.annotations] {
-        let copy = |&inst: &Inst| {
-            let twin = *twins.get(&code[inst][1])?;
-            (!code.decorates(inst, Decoration::LinkageAttributes))
-                .then(|| code.add_copy(inst, twin))
-        };
-        let copies: Vec<Inst> = section.iter().filter_map(copy).collect();
+        let mut copies = Vec::new();
+        for &inst in section.iter() {
+            if let Some(&twin) = twins.get(&code[inst][1])
+                && !code.decorates(inst, Decoration::LinkageAttributes)
+            {
+                copies.push(code.add_copy(inst, twin));
+            }
+        }
         section.extend(copies);
     }
 }

@@ -9,9 +9,16 @@ use crate::spirv::module::{Code, Compare, Decorations, Id, Inst, Module, literal
 
 pub fn equal_globals(module: &mut Module, origins: &Origins) -> Result<()> {
     let decorations = Decorations::of(module);
-    let is_kernel = module.declares(Capability::Kernel);
+    // Producers of kernels differ in whether they add Constant, Alignment and linkage, none of which matters.
+    let for_built_ins = if module.declares(Capability::Kernel) {
+        Compare::ByBuiltIn
+    } else {
+        Compare::Whole
+    };
     let replacements = module.equal_definitions(&decorations, |inst| match inst.op {
-        _ if inst.is_variable() => compare_variable(&module.code, &decorations, inst, is_kernel),
+        _ if inst.is_variable() => {
+            compare_variable(&module.code, &decorations, inst, for_built_ins)
+        }
         Op::ExtInstImport | Op::String | Op::Undef => Compare::Whole,
         op if inst.is_type() || op.is_constant() => Compare::Whole,
         _ => Compare::Identity,
@@ -25,16 +32,11 @@ fn compare_variable(
     code: &Code,
     decorations: &Decorations,
     variable: Inst,
-    is_kernel: bool,
+    for_built_ins: Compare,
 ) -> Compare {
     let has = |decoration| decorations.has(code, code[variable][2], decoration);
     if has(Decoration::BuiltIn) && code[variable][3] == StorageClass::Input as u32 {
-        // Producers of kernels differ in whether they add Constant, Alignment and linkage, none of which matters.
-        if is_kernel {
-            Compare::ByBuiltIn
-        } else {
-            Compare::Whole
-        }
+        for_built_ins
     } else if has(Decoration::Binding) && !has(Decoration::LinkageAttributes) {
         Compare::Whole
     } else {
@@ -61,9 +63,9 @@ pub fn detach_debug_info(module: &mut Module, bindings: &[Binding]) {
                 added.push(inst);
                 id
             });
-            code.uses_mut(inst)
-                .filter(|id| leaving.contains(*id))
-                .for_each(|id| *id = none);
+            for id in code.uses_mut(inst).filter(|id| leaving.contains(*id)) {
+                *id = none;
+            }
         }
     }
     module.globals.splice(..0, added);

@@ -6,6 +6,7 @@ mod inputs;
 mod interfaces;
 mod kernels;
 mod layout;
+mod linkage;
 mod merge;
 mod names;
 mod symbols;
@@ -46,7 +47,7 @@ pub fn link(inputs: &[&[u8]], options: &LinkOptions) -> Result<Vec<u32>, Error> 
     bind(&mut module, &bindings);
     module.order_globals()?;
 
-    symbols::drop_linkage(&mut module, options);
+    linkage::drop_unneeded(&mut module, options);
     names::make_distinct(&mut module, &symbols);
     interfaces::complete(&mut module);
     module
@@ -58,8 +59,8 @@ pub fn link(inputs: &[&[u8]], options: &LinkOptions) -> Result<Vec<u32>, Error> 
 fn bind(module: &mut Module, bindings: &[Binding]) {
     merge::detach_debug_info(module, bindings);
     let mut replacements = Replacements::none(&module.code);
-    bindings
-        .iter()
-        .for_each(|binding| replacements.set(binding.from, binding.to));
+    for binding in bindings.iter() {
+        replacements.set(binding.from, binding.to);
+    }
     module.replace(replacements);
 }

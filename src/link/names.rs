@@ -10,20 +10,7 @@ use crate::spirv::module::{Id, Inst, Module, Word, string_operand, used};
 pub fn make_distinct(module: &mut Module, symbols: &Symbols) {
     let mut taken = Taken::default();
     let fixed = fixed_names(module, &mut taken);
-    let mut symbol_ids: HashSet<Id> = module
-        .functions
-        .iter()
-        .map(|function| function.id)
-        .collect();
-    if module.declares(Capability::Kernel) {
-        symbol_ids.extend(
-            module
-                .globals
-                .iter()
-                .filter(|inst| inst.is_variable())
-                .map(|&inst| module.code[inst][2]),
-        );
-    }
+    let symbol_ids = named_symbols(module);
     let code = &mut module.code;
     let mut names: Vec<&mut Inst> = module
         .names
@@ -39,10 +26,11 @@ pub fn make_distinct(module: &mut Module, symbols: &Symbols) {
 
     let mut renamed = Vec::new();
     for name in names {
-        let (id, text) = (code[*name][1], code.string(*name, 2));
+        let id = code[*name][1];
+        let text = code.string(*name, 2);
         let is_first = text.is_empty() || taken.reserve(text.clone());
         match fixed.get(&id) {
-            Some(Some(required)) if *required != text => {
+            Some(Fixed::Kernel(required)) if *required != text => {
                 *name = code.add(Op::Name, name_operands(id, required))
             }
             None if is_special(&text) => renamed.push((name, id, [b"_", text.as_slice()].concat())),
@@ -55,6 +43,18 @@ pub fn make_distinct(module: &mut Module, symbols: &Symbols) {
     }
 }
 
+/// The functions and, in a module of kernels, the global variables.
+fn named_symbols(module: &Module) -> HashSet<Id> {
+    let functions = module.functions.iter();
+    let mut ids: HashSet<Id> = functions.map(|function| function.id).collect();
+    if module.declares(Capability::Kernel) {
+        for &inst in module.globals.iter().filter(|inst| inst.is_variable()) {
+            ids.insert(module.code[inst][2]);
+        }
+    }
+    ids
+}
+
 /// Runtimes take a function of such a name for their own, and drop its body.
 fn is_special(name: &[u8]) -> bool {
     name.starts_with(b"llvm.") || name.starts_with(b"spirv.llvm_") || name == b"printf"
@@ -64,19 +64,28 @@ fn name_operands(id: Id, text: &[u8]) -> impl Iterator<Item = Word> + use<> {
     [used(id)].into_iter().chain(string_operand(text))
 }
 
-/// The ids that are found from outside, and so are never given a suffix. A kernel's `OpName` must be its own name.
-fn fixed_names(module: &Module, taken: &mut Taken) -> HashMap<Id, Option<Vec<u8>>> {
+/// An id that is found from outside, and so is never given a suffix.
+enum Fixed {
+    /// Its `OpName` must be the name of its entry point.
+    Kernel(Vec<u8>),
+    Other,
+}
+
+fn fixed_names(module: &Module, taken: &mut Taken) -> HashMap<Id, Fixed> {
     let code = &module.code;
     let mut fixed = HashMap::new();
     for &entry in &module.entry_points {
         let name = code.string(entry, 3);
-        fixed
-            .entry(code[entry][2])
-            .or_insert((code[entry][1] == ExecutionModel::Kernel as u32).then(|| name.clone()));
+        let kind = if code[entry][1] == ExecutionModel::Kernel as u32 {
+            Fixed::Kernel(name.clone())
+        } else {
+            Fixed::Other
+        };
+        fixed.entry(code[entry][2]).or_insert(kind);
         taken.reserve(name);
     }
     for linkage in module.decorated(Decoration::LinkageAttributes) {
-        fixed.entry(code[linkage][1]).or_insert(None);
+        fixed.entry(code[linkage][1]).or_insert(Fixed::Other);
         taken.reserve(code.string(linkage, 3));
     }
     fixed

@@ -1,7 +1,7 @@
 //! Linkage: which definition each import and each spare `LinkOnceODR` copy stands for.
 
 use hashbrown::{HashMap, HashSet};
-use rspirv::spirv::{Capability, Decoration, ExecutionModel, LinkageType, Op};
+use rspirv::spirv::{Decoration, ExecutionModel, LinkageType, Op};
 
 use super::{LinkOptions, Origins};
 use crate::error::{Error, Result};
@@ -30,7 +30,7 @@ pub struct Binding<'s> {
     pub to: Id,
 }
 
-fn linkage_type(code: &Code, decoration: Inst) -> Option<LinkageType> {
+pub fn linkage_type(code: &Code, decoration: Inst) -> Option<LinkageType> {
     LinkageType::from_u32(*code[decoration].last()?)
 }
 
@@ -39,50 +39,88 @@ fn is_built_in(code: &Code, decorations: &Decorations, linkage: Inst) -> bool {
     decorations.has(code, code[linkage][1], Decoration::BuiltIn)
 }
 
+/// What a linkage decoration may be on.
+#[derive(Clone, Copy)]
+enum Linkable {
+    Variable,
+    Declaration,
+    Definition,
+}
+
+fn linkables(module: &Module) -> HashMap<Id, Linkable> {
+    let mut linkables = HashMap::new();
+    for &inst in module.globals.iter().filter(|inst| inst.is_variable()) {
+        linkables.insert(module.code[inst][2], Linkable::Variable);
+    }
+    for function in &module.functions {
+        let kind = if function.has_body() {
+            Linkable::Definition
+        } else {
+            Linkable::Declaration
+        };
+        linkables.insert(function.id, kind);
+    }
+    linkables
+}
+
+/// The error completes a sentence that starts with the symbol's name.
+fn check_linkage(
+    linkage: Option<LinkageType>,
+    target: Option<Linkable>,
+) -> Result<LinkageType, &'static str> {
+    use LinkageType::{Export, Import, LinkOnceODR};
+    match (linkage, target) {
+        (None, _) => Err("has an unknown linkage type"),
+        (_, None) => Err("is not the one linkage name of a function or a global variable"),
+        (Some(Import), Some(Linkable::Definition)) => Err("is imported and has a body"),
+        (Some(Export | LinkOnceODR), Some(Linkable::Declaration)) => {
+            Err("is exported without a body")
+        }
+        (Some(linkage), _) => Ok(linkage),
+    }
+}
+
+/// What an import of a kernel, or of its body, is bound to: an exported body, an exported function, or the entry point.
+fn find_kernel(
+    code: &Code,
+    definitions: &HashMap<&[u8], &Symbol>,
+    kernels: &HashMap<Vec<u8>, Id>,
+    name: &[u8],
+) -> Option<Id> {
+    let plain = name.strip_prefix(KERNEL_BODY_PREFIX).unwrap_or(name);
+    let body = [KERNEL_BODY_PREFIX, plain].concat();
+    for name in [&body[..], plain] {
+        if let Some(symbol) = definitions.get(name)
+            && code.definition(symbol.id).op == Op::Function
+        {
+            return Some(symbol.id);
+        }
+    }
+    kernels.get(plain).copied()
+}
+
 impl Symbols {
     pub fn of(module: &Module, origins: &Origins) -> Result<Self> {
         let code = &module.code;
         let decorations = Decorations::of(module);
-        let variables = module
-            .globals
-            .iter()
-            .filter(|inst| inst.is_variable())
-            .map(|&inst| (code[inst][2], None));
-        let functions = module
-            .functions
-            .iter()
-            .map(|function| (function.id, Some(function.has_body())));
-        let mut has_body: HashMap<Id, Option<bool>> = variables.chain(functions).collect();
+        let mut unnamed = linkables(module);
         let mut seen = HashSet::new();
         let mut symbols = Vec::new();
         for inst in module.decorated(Decoration::LinkageAttributes) {
             if !seen.insert(&code[inst]) || is_built_in(code, &decorations, inst) {
                 continue;
             }
-            let (id, name) = (code[inst][1], code.string(inst, 3));
-            let fault = match (linkage_type(code, inst), has_body.remove(&id)) {
-                (None, _) => "has an unknown linkage type",
-                (_, None) => "is not the one linkage name of a function or a global variable",
-                (Some(LinkageType::Import), Some(Some(true))) => "is imported and has a body",
-                (Some(LinkageType::Export | LinkageType::LinkOnceODR), Some(Some(false))) => {
-                    "is exported without a body"
-                }
-                (Some(linkage), _) => {
-                    let is_copy =
-                        linkage == LinkageType::Export && name.starts_with(INTRINSIC_PREFIX);
-                    symbols.push(Symbol {
-                        id,
-                        name,
-                        linkage: if is_copy {
-                            LinkageType::LinkOnceODR
-                        } else {
-                            linkage
-                        },
-                    });
-                    continue;
-                }
-            };
-            return Err(origins.blame(Error::invalid(format!("{} {fault}", quoted(&name))), &[id]));
+            let id = code[inst][1];
+            let name = code.string(inst, 3);
+            let target = unnamed.remove(&id);
+            let mut linkage = check_linkage(linkage_type(code, inst), target).map_err(|fault| {
+                let error = Error::invalid(format!("{} {fault}", quoted(&name)));
+                origins.blame(error, &[id])
+            })?;
+            if linkage == LinkageType::Export && name.starts_with(INTRINSIC_PREFIX) {
+                linkage = LinkageType::LinkOnceODR;
+            }
+            symbols.push(Symbol { id, name, linkage });
         }
         Ok(Self(symbols))
     }
@@ -103,40 +141,29 @@ impl Symbols {
             .filter(|&&entry| code[entry][1] == ExecutionModel::Kernel as u32)
             .map(|&entry| (code.string(entry, 3), code[entry][2]))
             .collect();
-        let is_function = |id: &Id| code.definition(*id).op == Op::Function;
-        let as_kernel = |name: &[u8]| {
-            let plain = name.strip_prefix(KERNEL_BODY_PREFIX).unwrap_or(name);
-            let exported = |name: &[u8]| {
-                definitions
-                    .get(name)
-                    .map(|symbol| symbol.id)
-                    .filter(is_function)
-            };
-            exported(&[KERNEL_BODY_PREFIX, plain].concat())
-                .or(exported(plain))
-                .or(kernels.get(plain).copied())
-        };
 
         let mut bindings = Vec::new();
         let mut undefined: Vec<&Symbol> = Vec::new();
-        let mut declarations = HashMap::new();
-        for symbol @ Symbol { id, name, .. } in &self.0 {
-            let definition = definitions
-                .get(name.as_slice())
-                .map(|definition| definition.id);
-            let to = definition
-                .or_else(|| is_function(id).then(|| as_kernel(name))?)
-                .unwrap_or_else(|| {
-                    *declarations.entry(name).or_insert_with(|| {
-                        undefined.push(symbol);
-                        *id
-                    })
-                });
-            bindings.extend((to != *id).then_some(Binding {
-                name,
-                from: *id,
-                to,
-            }));
+        // Imports that nothing defines are bound to the first of their name.
+        let mut first_imports = HashMap::new();
+        for symbol in &self.0 {
+            let from = symbol.id;
+            let name = symbol.name.as_slice();
+            let mut target = definitions.get(name).map(|definition| definition.id);
+            if target.is_none() && code.definition(from).op == Op::Function {
+                target = find_kernel(code, &definitions, &kernels, name);
+            }
+            if target.is_none() {
+                target = first_imports.get(name).copied();
+            }
+            match target {
+                Some(to) if to != from => bindings.push(Binding { name, from, to }),
+                Some(_) => {}
+                None => {
+                    first_imports.insert(name, from);
+                    undefined.push(symbol);
+                }
+            }
         }
         match undefined.first() {
             Some(first) if !options.allow_partial_linkage => {
@@ -196,47 +223,4 @@ fn undefined_error(undefined: &[&Symbol]) -> Error {
         message += &format!(" and {} more", undefined.len() - names.len());
     }
     Error::invalid(message).with_help("add the module that does, or pass --allow-partial-linkage")
-}
-
-/// Removes the linkage that the output has no use for, and the capability and extension with the last of it.
-pub fn drop_linkage(module: &mut Module, options: &LinkOptions) {
-    if options.export_link_once {
-        export_link_once(module);
-    }
-    let code = &module.code;
-    module.annotations.retain(|&inst| {
-        !code.decorates(inst, Decoration::LinkageAttributes)
-            || match linkage_type(code, inst) {
-                Some(LinkageType::Import) => options.allow_partial_linkage,
-                _ => options.create_library,
-            }
-    });
-    let left: Vec<_> = module
-        .decorated(Decoration::LinkageAttributes)
-        .map(|inst| linkage_type(code, inst))
-        .collect();
-    if !left.contains(&Some(LinkageType::LinkOnceODR)) {
-        module
-            .extensions
-            .retain(|&inst| code.string(inst, 1) != b"SPV_KHR_linkonce_odr");
-    }
-    // Without the capability, a module must have an entry point.
-    module.set_capability(
-        Capability::Linkage,
-        !left.is_empty() || module.entry_points.is_empty(),
-    );
-}
-
-fn export_link_once(module: &mut Module) {
-    for inst in module
-        .decorated(Decoration::LinkageAttributes)
-        .collect::<Vec<_>>()
-    {
-        if let Some(linkage) = module.code[inst]
-            .last_mut()
-            .filter(|word| **word == LinkageType::LinkOnceODR as u32)
-        {
-            *linkage = LinkageType::Export as u32;
-        }
-    }
 }

@@ -21,17 +21,14 @@ pub fn localize(module: &mut Module, origins: &Origins, equal: &Replacements) ->
         .filter(|&&entry| has_workgroups(code[entry][1]))
         .map(|&entry| (entry, by_input.get(&origins.index(code[entry][2])).copied()))
         .collect();
-    let all = by_input
-        .values()
-        .copied()
-        .map(Some)
-        .chain(entries.iter().map(|&(_, constant)| constant));
-    if all
-        .map(|constant| constant.map(|id| equal.get(id)))
-        .collect::<HashSet<_>>()
-        .len()
-        <= 1
-    {
+    let mut distinct: HashSet<Option<Id>> = HashSet::new();
+    distinct.extend(by_input.values().map(|&id| Some(equal.get(id))));
+    distinct.extend(
+        entries
+            .iter()
+            .map(|&(_, constant)| constant.map(|id| equal.get(id))),
+    );
+    if distinct.len() <= 1 {
         return Ok(());
     }
 
@@ -50,6 +47,13 @@ pub fn localize(module: &mut Module, origins: &Origins, equal: &Replacements) ->
         })?;
         sizes.push((code[entry][2], size));
     }
+    set_local_sizes(module, sizes);
+    Ok(())
+}
+
+/// Gives these entry points their sizes as modes, in place of every `WorkgroupSize`.
+fn set_local_sizes(module: &mut Module, sizes: Vec<(Id, [u32; 3])>) {
+    let code = &module.code;
     let resized: HashSet<Id> = sizes.iter().map(|&(function, _)| function).collect();
     let is_size =
         |mode| mode == ExecutionMode::LocalSize as u32 || mode == ExecutionMode::LocalSizeId as u32;
@@ -59,13 +63,10 @@ pub fn localize(module: &mut Module, origins: &Origins, equal: &Replacements) ->
     module.annotations.retain(|&inst| !sets_size(code, inst));
     for (function, size) in sizes {
         let mode = [used(function), literal(ExecutionMode::LocalSize as u32)];
-        module.execution_modes.push(
-            module
-                .code
-                .add(Op::ExecutionMode, mode.into_iter().chain(size.map(literal))),
-        );
+        let operands = mode.into_iter().chain(size.map(literal));
+        let inst = module.code.add(Op::ExecutionMode, operands);
+        module.execution_modes.push(inst);
     }
-    Ok(())
 }
 
 fn sets_size(code: &Code, annotation: Inst) -> bool {

@@ -8,22 +8,20 @@ use crate::spirv::requirements::Requirements;
 
 /// Takes one of the capabilities that the grammar lists as enabling something.
 pub fn require_any(requirements: &mut Requirements, capabilities: &[Capability]) -> Result<()> {
-    if capabilities.is_empty()
-        || capabilities
-            .iter()
-            .any(|found| matches!(found, Capability::Kernel | Capability::Addresses))
-    {
+    let is_always_declared =
+        |capability: &Capability| matches!(capability, Capability::Kernel | Capability::Addresses);
+    if capabilities.is_empty() || capabilities.iter().any(is_always_declared) {
         return Ok(());
     }
     let mut usable = capabilities
         .iter()
         .copied()
         .filter(|&capability| is_for_kernels(capability));
-    match usable
+    let allowed = usable
         .clone()
-        .find(|&capability| requirements.allows(capability))
-        .or(usable.next())
-    {
+        .find(|&capability| requirements.allows(capability));
+    // If none is allowed, asking for the first gives the error.
+    match allowed.or(usable.next()) {
         Some(capability) => requirements.capability(capability),
         None => Err(Error::unsupported(format!(
             "this needs the capability {:?}, which is for shaders",

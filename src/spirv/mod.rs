@@ -1,5 +1,6 @@
 //! SPIR-V as words: reading, writing and printing them, and what their use requires.
 
+pub mod binary;
 pub mod capabilities;
 pub mod grammar;
 pub mod module;

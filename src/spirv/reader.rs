@@ -3,106 +3,17 @@
 //! An instruction that comes out has all the operands that its opcode requires, every id in it is below the bound,
 //! and its result is defined nowhere before. Nothing else is validated.
 
-use std::borrow::Cow;
 use std::fmt::Display;
 
 use hashbrown::HashMap;
 use rspirv::grammar::{LogicalOperand, OperandKind as Kind, OperandQuantifier as Quantifier};
-use rspirv::spirv::{MAGIC_NUMBER, MemoryAccess, Op};
+use rspirv::spirv::{MemoryAccess, Op};
 
+use super::binary::HEADER_WORDS;
+pub use super::binary::Header;
 use super::grammar::{self, ExtendedSet};
 use super::words::{string_bytes, string_words};
 use crate::error::{Error, Result};
-use crate::limits;
-
-pub const HEADER_WORDS: usize = 5;
-
-/// The words of a file in either byte order.
-pub fn native_words(bytes: &[u8]) -> Result<Vec<u32>> {
-    if bytes.len() > limits::INPUT_BYTES {
-        return Err(Error::limit(format!(
-            "the input is larger than {} MiB",
-            limits::INPUT_BYTES >> 20
-        )));
-    }
-    let (whole, rest) = bytes.as_chunks();
-    let mut words: Vec<u32> = whole.iter().map(|&word| u32::from_le_bytes(word)).collect();
-    if needs_swap(&words)? {
-        words.iter_mut().for_each(|word| *word = word.swap_bytes());
-    }
-    if !rest.is_empty() {
-        return Err(Error::invalid(format!(
-            "malformed SPIR-V: {} bytes are not a whole number of words",
-            bytes.len()
-        )));
-    }
-    Ok(words)
-}
-
-fn needs_swap(words: &[u32]) -> Result<bool> {
-    match words.first() {
-        Some(&MAGIC_NUMBER) => Ok(false),
-        Some(first) if first.swap_bytes() == MAGIC_NUMBER => Ok(true),
-        _ => Err(Error::invalid(
-            "not a SPIR-V binary: it does not start with the magic number",
-        )),
-    }
-}
-
-/// A module's words in this machine's byte order.
-pub fn native_order(words: &[u32]) -> Result<Cow<'_, [u32]>> {
-    Ok(if needs_swap(words)? {
-        words.iter().map(|word| word.swap_bytes()).collect()
-    } else {
-        words.into()
-    })
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Header {
-    pub version: u32,
-    pub generator: u32,
-    pub bound: u32,
-}
-
-impl Header {
-    fn read(words: &[u32]) -> Result<Self> {
-        let Some(&[_, version, generator, bound, _]) = words.first_chunk() else {
-            return Err(Error::invalid("malformed SPIR-V: the header is cut short"));
-        };
-        let header = Self {
-            version,
-            generator,
-            bound,
-        };
-        if version & 0xFF00_00FF != 0 {
-            return Err(Error::invalid(format!(
-                "malformed SPIR-V: {version:#010x} is not a version"
-            )));
-        }
-        let (major, minor) = header.major_minor();
-        if major != 1 || minor > 6 {
-            return Err(Error::unsupported(format!(
-                "SPIR-V version {major}.{minor} is not one of 1.0 to 1.6"
-            )));
-        }
-        if bound > limits::ID_BOUND {
-            return Err(Error::limit(format!(
-                "the id bound {bound} is above SPIR-V's limit of {}",
-                limits::ID_BOUND
-            )));
-        }
-        Ok(header)
-    }
-
-    pub fn major_minor(self) -> (u8, u8) {
-        ((self.version >> 16) as u8, (self.version >> 8) as u8)
-    }
-
-    pub fn words(self) -> [u32; HEADER_WORDS] {
-        [MAGIC_NUMBER, self.version, self.generator, self.bound, 0]
-    }
-}
 
 /// How to read a literal whose type is given by another operand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -115,6 +26,18 @@ pub enum Number {
 }
 
 impl Number {
+    /// For the instruction that defines a type.
+    fn of_type(op: Op, words: &[u32]) -> Option<Self> {
+        let with_width = match op {
+            Op::TypeInt if words[3] == 0 => Self::Unsigned,
+            Op::TypeInt => Self::Signed,
+            Op::TypeFloat if words.len() == 3 => Self::Float,
+            Op::TypeFloat => Self::Encoded,
+            _ => return None,
+        };
+        u16::try_from(words[2]).ok().map(with_width)
+    }
+
     fn words(self) -> usize {
         let (Self::Unsigned(bits) | Self::Signed(bits) | Self::Float(bits) | Self::Encoded(bits)) =
             self;
@@ -123,7 +46,7 @@ impl Number {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum Form {
+pub enum OperandForm {
     ResultType,
     Result,
     Id,
@@ -138,7 +61,7 @@ pub enum Form {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Operand<'a> {
-    pub form: Form,
+    pub form: OperandForm,
     pub words: &'a [u32],
 }
 
@@ -170,7 +93,7 @@ pub struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    /// Starts on a module in [`native_order`].
+    /// Starts on a module in [`native_order`](super::binary::native_order).
     pub fn new(module: &'a [u32]) -> Result<Self> {
         Ok(Self {
             header: Header::read(module)?,
@@ -236,44 +159,20 @@ impl<'a> Reader<'a> {
 
     /// Records what later instructions need to know of this one.
     fn define(&mut self, words: &[u32]) -> Result<()> {
-        let bits = || u16::try_from(words[2]).ok();
-        let (result, number) = match self.operands[..] {
-            [
-                Operand {
-                    form: Form::ResultType,
-                    ..
-                },
-                Operand {
-                    form: Form::Result, ..
-                },
-                ..,
-            ] => (words[2], self.number(words[1])),
-            [
-                Operand {
-                    form: Form::Result, ..
-                },
-                ..,
-            ] => match self.op {
-                Op::TypeInt if words[3] == 0 => (words[1], bits().map(Number::Unsigned)),
-                Op::TypeInt => (words[1], bits().map(Number::Signed)),
-                Op::TypeFloat if words.len() == 3 => (words[1], bits().map(Number::Float)),
-                Op::TypeFloat => (words[1], bits().map(Number::Encoded)),
-                _ => (words[1], None),
-            },
+        let (result, number) = match self.operands.first().map(|operand| operand.form) {
+            // In the grammar, a result follows every result type.
+            Some(OperandForm::ResultType) => (words[2], self.number(words[1])),
+            Some(OperandForm::Result) => (words[1], Number::of_type(self.op, words)),
             _ => return Ok(()),
         };
         if self.definitions.len() <= result as usize {
             self.definitions
                 .resize(result as usize + 1, Definition::default());
         }
-        if std::mem::replace(
-            &mut self.definitions[result as usize],
-            Definition { seen: true, number },
-        )
-        .seen
-        {
+        if self.definitions[result as usize].seen {
             return Err(self.malformed(format_args!("defines %{result} a second time")));
         }
+        self.definitions[result as usize] = Definition { seen: true, number };
         if self.op == Op::ExtInstImport {
             let name = String::from_utf8_lossy(&string_bytes(&words[2..])).into_owned();
             let set = ExtendedSet::named(&name);
@@ -307,26 +206,35 @@ impl<'a> Reader<'a> {
 
     fn operand(&mut self, kind: Kind) -> Result<()> {
         match kind {
-            Kind::IdResultType => self.id(Form::ResultType),
-            Kind::IdResult => self.id(Form::Result),
-            Kind::IdRef | Kind::IdScope | Kind::IdMemorySemantics => self.id(Form::Id),
-            Kind::LiteralInteger => self.take(Form::Integer, 1).map(drop),
-            Kind::LiteralFloat => self.take(Form::Number(Number::Float(32)), 1).map(drop),
+            Kind::IdResultType => self.id(OperandForm::ResultType),
+            Kind::IdResult => self.id(OperandForm::Result),
+            Kind::IdRef | Kind::IdScope | Kind::IdMemorySemantics => self.id(OperandForm::Id),
+            Kind::LiteralInteger => self.take(OperandForm::Integer, 1).map(drop),
+            Kind::LiteralFloat => self
+                .take(OperandForm::Number(Number::Float(32)), 1)
+                .map(drop),
             Kind::LiteralString => self.string(),
             Kind::LiteralContextDependentNumber => self.typed_literal(),
             Kind::LiteralExtInstInteger => self.extended_instruction(),
             Kind::LiteralSpecConstantOpInteger => self.nested_instruction(),
-            Kind::PairLiteralIntegerIdRef => self.typed_literal().and_then(|()| self.id(Form::Id)),
-            Kind::PairIdRefLiteralInteger => self
-                .id(Form::Id)
-                .and_then(|()| self.operand(Kind::LiteralInteger)),
-            Kind::PairIdRefIdRef => self.id(Form::Id).and_then(|()| self.id(Form::Id)),
+            Kind::PairLiteralIntegerIdRef => {
+                self.typed_literal()?;
+                self.id(OperandForm::Id)
+            }
+            Kind::PairIdRefLiteralInteger => {
+                self.id(OperandForm::Id)?;
+                self.operand(Kind::LiteralInteger)
+            }
+            Kind::PairIdRefIdRef => {
+                self.id(OperandForm::Id)?;
+                self.id(OperandForm::Id)
+            }
             _ => self.enumerant(kind),
         }
     }
 
     /// Makes an operand of the next `count` words, and returns the first.
-    fn take(&mut self, form: Form, count: usize) -> Result<u32> {
+    fn take(&mut self, form: OperandForm, count: usize) -> Result<u32> {
         let Some((words, rest)) = self.rest.split_at_checked(count) else {
             return Err(self.malformed("lacks an operand"));
         };
@@ -342,7 +250,7 @@ impl<'a> Reader<'a> {
             .ok_or_else(|| self.malformed("lacks an operand"))
     }
 
-    fn id(&mut self, form: Form) -> Result<()> {
+    fn id(&mut self, form: OperandForm) -> Result<()> {
         let id = self.take(form, 1)?;
         if id == 0 || id >= self.header.bound {
             return Err(self.malformed(format_args!(
@@ -356,7 +264,7 @@ impl<'a> Reader<'a> {
     fn string(&mut self) -> Result<()> {
         let count = string_words(self.rest)
             .ok_or_else(|| self.malformed("has a string that does not end"))?;
-        self.take(Form::String, count).map(drop)
+        self.take(OperandForm::String, count).map(drop)
     }
 
     /// The value of a constant or a case of a switch. The first operand gives its type.
@@ -367,11 +275,13 @@ impl<'a> Reader<'a> {
                 "needs %{source} to be an earlier integer or float"
             )));
         };
-        self.take(Form::Number(number), number.words()).map(drop)
+        self.take(OperandForm::Number(number), number.words())
+            .map(drop)
     }
 
     fn extended_instruction(&mut self) -> Result<()> {
-        let (import, number) = (self.operands[2].words[0], self.peek()?);
+        let import = self.operands[2].words[0];
+        let number = self.peek()?;
         let Some((name, set)) = self.sets.get(&import) else {
             return Err(self.malformed(format_args!(
                 "needs %{import} to be an imported instruction set"
@@ -386,7 +296,10 @@ impl<'a> Reader<'a> {
             Some(grammar) => grammar.operands,
             None => return Err(self.unknown(format_args!("instruction {number} of {name:?}"))),
         };
-        self.take(Form::Opcode(grammar.map(|grammar| grammar.opname)), 1)?;
+        self.take(
+            OperandForm::Opcode(grammar.map(|grammar| grammar.opname)),
+            1,
+        )?;
         self.operand_list(operands)
     }
 
@@ -395,20 +308,13 @@ impl<'a> Reader<'a> {
         let opcode = self.peek()?;
         let grammar = grammar::instruction(opcode)
             .ok_or_else(|| self.unknown(format_args!("opcode {opcode}")))?;
+        let is_nestable = !matches!(
+            grammar.opcode,
+            Op::SpecConstantOp | Op::ExtInst | Op::ExtInstWithForwardRefsKHR
+        );
         match grammar.operands {
-            [
-                LogicalOperand {
-                    kind: Kind::IdResultType,
-                    ..
-                },
-                _,
-                operands @ ..,
-            ] if !matches!(
-                grammar.opcode,
-                Op::SpecConstantOp | Op::ExtInst | Op::ExtInstWithForwardRefsKHR
-            ) =>
-            {
-                self.take(Form::Opcode(Some(grammar.opname)), 1)?;
+            [first, _, operands @ ..] if first.kind == Kind::IdResultType && is_nestable => {
+                self.take(OperandForm::Opcode(Some(grammar.opname)), 1)?;
                 self.operand_list(operands)
             }
             _ => Err(self.malformed(format_args!("cannot compute Op{}", grammar.opname))),
@@ -416,7 +322,7 @@ impl<'a> Reader<'a> {
     }
 
     fn enumerant(&mut self, kind: Kind) -> Result<()> {
-        let value = self.take(Form::Enumerant(kind), 1)?;
+        let value = self.take(OperandForm::Enumerant(kind), 1)?;
         match kind {
             // Nearly every load and store of a kernel, spared the grammar's allocation.
             Kind::MemoryAccess if value == MemoryAccess::ALIGNED.bits() => {
@@ -432,14 +338,19 @@ impl<'a> Reader<'a> {
                     (None, _) => self.remainder(Kind::LiteralInteger),
                 }
             }
-            _ if grammar::is_mask_with_parameters(kind) => {
-                grammar::bits(value).try_for_each(|bit| match grammar::parameters(kind, bit) {
-                    Some(parameters) => self.operand_list(&parameters),
-                    None if self.rest.is_empty() => Ok(()),
-                    None => Err(self.unknown(format_args!("{kind:?} bit {bit:#x}"))),
-                })
-            }
+            _ if grammar::is_mask_with_parameters(kind) => self.mask_parameters(kind, value),
             _ => Ok(()),
         }
+    }
+
+    fn mask_parameters(&mut self, kind: Kind, mask: u32) -> Result<()> {
+        for bit in grammar::bits(mask) {
+            match grammar::parameters(kind, bit) {
+                Some(parameters) => self.operand_list(&parameters)?,
+                None if self.rest.is_empty() => {}
+                None => return Err(self.unknown(format_args!("{kind:?} bit {bit:#x}"))),
+            }
+        }
+        Ok(())
     }
 }

@@ -106,7 +106,8 @@ impl Provider {
                     extension: None,
                 };
             }
-            _ => extension.is_none().then_some(Version::V1_0),
+            _ if extension.is_some() => None,
+            _ => Some(Version::V1_0),
         };
         Self { version, extension }
     }
@@ -125,13 +126,16 @@ impl Provider {
     }
 }
 
-/// A capability whose provider `capability` builds on.
-fn prerequisite(capability: Capability) -> Option<Capability> {
-    match capability {
+/// The providers of a capability, and of the one that it builds on.
+fn providers(capability: Capability) -> impl Iterator<Item = Provider> {
+    let prerequisite = match capability {
         Capability::GroupNonUniformRotateKHR => Some(Capability::GroupNonUniform),
         Capability::AtomicFloat16AddEXT => Some(Capability::AtomicFloat32AddEXT),
         _ => None,
-    }
+    };
+    std::iter::once(capability)
+        .chain(prerequisite)
+        .map(Provider::of)
 }
 
 /// The `try_` methods are for hints and for what has a fallback. The others explain a refusal.
@@ -156,10 +160,11 @@ impl Requirements {
     }
 
     pub fn try_version(&mut self, version: Version) -> bool {
-        if version <= self.ceiling {
-            self.version = self.version.max(version);
+        if version > self.ceiling {
+            return false;
         }
-        version <= self.ceiling
+        self.version = self.version.max(version);
+        true
     }
 
     pub fn try_extension(&mut self, name: &'static str) -> bool {
@@ -176,18 +181,15 @@ impl Requirements {
 
     /// The provider that the options rule out, if there is one.
     fn obstacle(&self, capability: Capability) -> Option<Provider> {
-        [capability]
-            .into_iter()
-            .chain(prerequisite(capability))
-            .map(Provider::of)
-            .find(|provider| {
-                provider
-                    .version
-                    .is_none_or(|version| version > self.ceiling)
-                    && provider
-                        .extension
-                        .is_none_or(|name| !self.allowed.contains(name))
-            })
+        providers(capability).find(|provider| {
+            let by_version = provider
+                .version
+                .is_some_and(|version| version <= self.ceiling);
+            let by_extension = provider
+                .extension
+                .is_some_and(|name| self.allowed.contains(name));
+            !by_version && !by_extension
+        })
     }
 
     /// Takes a capability with the version or extension that brings it, if that is allowed. The
@@ -199,16 +201,13 @@ impl Requirements {
         if self.obstacle(capability).is_some() {
             return false;
         }
-        for provider in [capability]
-            .into_iter()
-            .chain(prerequisite(capability))
-            .map(Provider::of)
-        {
-            if !provider
-                .version
-                .is_some_and(|version| self.try_version(version))
-                && let Some(name) = provider.extension
+        for provider in providers(capability) {
+            if let Some(version) = provider.version
+                && self.try_version(version)
             {
+                continue;
+            }
+            if let Some(name) = provider.extension {
                 self.try_extension(name);
             }
         }

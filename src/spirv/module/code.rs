@@ -4,7 +4,7 @@ use std::ops::{Index, IndexMut, Range};
 
 use rspirv::spirv::{Op, StorageClass};
 
-use crate::spirv::reader::{Form, Operand};
+use crate::spirv::reader::{Operand, OperandForm};
 use crate::spirv::words::string_bytes;
 
 pub type Id = u32;
@@ -134,10 +134,8 @@ impl Code {
         operands: impl IntoIterator<Item = Word>,
     ) -> (Inst, Id) {
         let id = self.fresh_id();
-        (
-            self.add(op, [used(type_id), result(id)].into_iter().chain(operands)),
-            id,
-        )
+        let operands = [used(type_id), result(id)].into_iter().chain(operands);
+        (self.add(op, operands), id)
     }
 
     /// Adds a copy of `inst` with another id as its first operand, which it defines if `inst` defines that one.
@@ -151,8 +149,8 @@ impl Code {
     pub(super) fn extend(&mut self, last: Inst, operands: &[Operand]) -> Inst {
         for operand in operands {
             let role = match operand.form {
-                Form::Result => Role::Result,
-                Form::ResultType | Form::Id => Role::Use,
+                OperandForm::Result => Role::Result,
+                OperandForm::ResultType | OperandForm::Id => Role::Use,
                 _ => Role::Literal,
             };
             for &word in operand.words {
@@ -187,14 +185,11 @@ impl Code {
             ..inst
         };
         let mut ids = vec![0; other.bound()];
-        for (id, &definition) in other
-            .definitions
-            .iter()
-            .enumerate()
-            .filter(|(_, inst)| **inst != Inst::MISSING)
-        {
-            ids[id] = self.definitions.len() as Id;
-            self.definitions.push(moved(definition));
+        for (id, &definition) in other.definitions.iter().enumerate() {
+            if definition != Inst::MISSING {
+                ids[id] = self.definitions.len() as Id;
+                self.definitions.push(moved(definition));
+            }
         }
         let renumbered = |(&word, &role)| {
             if role == Role::Literal {
@@ -260,7 +255,10 @@ impl Code {
     /// The words of the definition of `id`, if that has the given opcode.
     pub fn defined_as(&self, id: Id, op: Op) -> Option<&[u32]> {
         let definition = self.definition(id);
-        (definition.op == op).then(|| &self[definition])
+        if definition.op != op {
+            return None;
+        }
+        Some(&self[definition])
     }
 
     pub fn type_of(&self, value: Id) -> Option<Id> {
@@ -300,11 +298,10 @@ impl Code {
 
     /// Whether `inst` only describes the program, and so neither reads nor writes what it names.
     pub fn is_debug_info(&self, inst: Inst) -> bool {
-        inst.is_extended() && {
-            let set = self.string(self.definition(self[inst][3]), 2);
-            set.starts_with(b"NonSemantic.")
-                || set == b"OpenCL.DebugInfo.100"
-                || set == b"DebugInfo"
+        if !inst.is_extended() {
+            return false;
         }
+        let set = self.string(self.definition(self[inst][3]), 2);
+        set.starts_with(b"NonSemantic.") || set == b"OpenCL.DebugInfo.100" || set == b"DebugInfo"
     }
 }

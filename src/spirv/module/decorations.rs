@@ -42,13 +42,13 @@ impl Code {
 
     /// The member that a name or a decoration is about.
     pub fn member(&self, inst: Inst) -> Option<u32> {
-        let on_member = [
-            Op::MemberName,
-            Op::MemberDecorate,
-            Op::MemberDecorateString,
-            Op::MemberDecorateIdEXT,
-        ];
-        on_member.contains(&inst.op).then(|| self[inst][2])
+        match inst.op {
+            Op::MemberName
+            | Op::MemberDecorate
+            | Op::MemberDecorateString
+            | Op::MemberDecorateIdEXT => Some(self[inst][2]),
+            _ => None,
+        }
     }
 }
 
@@ -72,11 +72,11 @@ impl Module {
         let budget = self.code.word_count() + 4 * limits::ADDED_INSTRUCTIONS;
         for grouping in groupings {
             let words = self.code[grouping].to_vec();
-            for target in words[2..].chunks(if grouping.op == Op::GroupMemberDecorate {
-                2
-            } else {
-                1
-            }) {
+            let words_per_target = match grouping.op {
+                Op::GroupMemberDecorate => 2,
+                _ => 1,
+            };
+            for target in words[2..].chunks(words_per_target) {
                 for &decoration in decorations.on(words[1]) {
                     let applied = apply(&mut self.code, decoration, target)?;
                     self.annotations.push(applied);

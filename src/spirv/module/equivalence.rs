@@ -50,18 +50,17 @@ impl Module {
             graph.describe(id, compare);
             let next = known.len() as u32;
             labels.push(*known.entry_ref(graph.key.as_slice()).or_insert(next));
-            edges.extend(
-                (0..)
-                    .zip(&graph.targets)
-                    .map(|(slot, &to)| (to, Edge { slot, from })),
-            );
+            for (slot, &to) in (0..).zip(&graph.targets) {
+                edges.push((to, Edge { slot, from }));
+            }
         }
 
         let classes = partition::refine(labels, &MultiMap::new(compared.len(), edges));
         let mut firsts = vec![None; compared.len()];
         let mut replacements = Replacements::none(code);
         for (&(id, _), class) in compared.iter().zip(classes) {
-            replacements.set(id, *firsts[class as usize].get_or_insert(id));
+            let first = *firsts[class as usize].get_or_insert(id);
+            replacements.set(id, first);
         }
         replacements
     }
@@ -101,17 +100,17 @@ impl Graph<'_> {
             }
         }
         let mut decorations = self.decorations.on(id).to_vec();
-        decorations.retain(|&inst| {
-            compare != Compare::ByBuiltIn || code.decorates(inst, Decoration::BuiltIn)
-        });
+        if compare == Compare::ByBuiltIn {
+            decorations.retain(|&inst| code.decorates(inst, Decoration::BuiltIn));
+        }
         decorations.sort_by_key(|&inst| &code[inst]);
         decorations.dedup_by_key(|inst| &code[*inst]);
         for decoration in decorations {
             self.key
                 .extend([Tag::Decoration as u32, decoration.op as u32]);
-            code.operands(decoration)
-                .skip(1)
-                .for_each(|operand| self.operand(operand));
+            for operand in code.operands(decoration).skip(1) {
+                self.operand(operand);
+            }
         }
     }
 

@@ -32,25 +32,17 @@ impl Module {
         };
         let mut insts: Vec<Inst> = Vec::new();
         while let Some(parsed) = reader.next_instruction()? {
-            let continued = insts
-                .last()
-                .is_some_and(|last| CONTINUATIONS.contains(&(last.op, parsed.op)));
-            let start = insts
-                .pop_if(|_| continued)
-                .unwrap_or_else(|| module.code.add(parsed.op, []));
+            let is_continued = |last: &mut Inst| CONTINUATIONS.contains(&(last.op, parsed.op));
+            let start = match insts.pop_if(is_continued) {
+                Some(last) => last,
+                None => module.code.add(parsed.op, []),
+            };
             insts.push(module.code.extend(start, parsed.operands));
         }
         module.distribute(&insts)?;
-        module
-            .memory_model
-            .sort_by_key(|inst| inst.op != Op::MemoryModel);
-        if module
-            .memory_model
-            .iter()
-            .filter(|inst| inst.op == Op::MemoryModel)
-            .count()
-            != 1
-        {
+        let models = &mut module.memory_model;
+        models.sort_by_key(|inst| inst.op != Op::MemoryModel);
+        if models.partition_point(|inst| inst.op == Op::MemoryModel) != 1 {
             return Err(malformed("a module needs exactly one OpMemoryModel"));
         }
         if let Some(id) = module.code.undefined_id() {
@@ -84,9 +76,9 @@ impl Module {
             let count = if insts[next].op == Op::Function {
                 self.load_function(insts, next)?
             } else {
-                insts[..=next]
-                    .iter()
-                    .try_for_each(|&inst| self.load_outside_function(inst))?;
+                for &inst in &insts[..=next] {
+                    self.load_outside_function(inst)?;
+                }
                 next + 1
             };
             insts = &insts[count..];

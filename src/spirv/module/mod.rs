@@ -11,15 +11,16 @@ mod load;
 mod multimap;
 mod order;
 mod partition;
+mod replace;
 mod write;
 
-use hashbrown::HashSet;
 use rspirv::spirv::{Capability, Decoration, Op};
 
 pub use self::code::{Code, Id, Inst, Role, Word, literal, result, used};
 pub use self::decorations::Decorations;
 pub use self::equivalence::Compare;
 pub use self::multimap::MultiMap;
+pub use self::replace::Replacements;
 use super::words::push_string;
 use crate::error::{Error, Result};
 
@@ -66,30 +67,6 @@ impl Function {
     }
 }
 
-/// For each id, the id that takes its place: itself, if it stays.
-pub struct Replacements(Vec<Id>);
-
-impl Replacements {
-    /// What is defined inside a function that goes has nothing in its place.
-    const GONE: Id = 0;
-
-    pub fn none(code: &Code) -> Self {
-        Self((0..code.bound() as Id).collect())
-    }
-
-    pub fn set(&mut self, old: Id, new: Id) {
-        self.0[old as usize] = new;
-    }
-
-    pub fn get(&self, id: Id) -> Id {
-        self.0[id as usize]
-    }
-
-    pub fn keeps(&self, id: Id) -> bool {
-        self.get(id) == id
-    }
-}
-
 pub fn string_operand(bytes: &[u8]) -> impl Iterator<Item = Word> + use<> {
     let mut words = Vec::new();
     push_string(&mut words, bytes);
@@ -122,16 +99,13 @@ impl Module {
 
     /// Every instruction, in order.
     fn all_instructions(&mut self) -> Vec<Inst> {
-        let mut all: Vec<Inst> = self
-            .preamble()
-            .1
-            .into_iter()
-            .flat_map(|section| section.iter().copied())
-            .collect();
-        all.extend(
-            self.function_instructions()
-                .chain(self.epilogue.iter().copied()),
-        );
+        let mut all = Vec::new();
+        let (_, sections) = self.preamble();
+        for section in sections {
+            all.extend_from_slice(section);
+        }
+        all.extend(self.function_instructions());
+        all.extend_from_slice(&self.epilogue);
         all
     }
 
@@ -169,67 +143,13 @@ impl Module {
         }
         for mut function in other.functions {
             function.id = self.code[moved(other.code.definition(function.id))][2];
-            function
-                .insts
-                .iter_mut()
-                .for_each(|inst| *inst = moved(*inst));
+            for inst in function.insts.iter_mut() {
+                *inst = moved(*inst);
+            }
             self.functions.push(function);
         }
         self.epilogue.extend(other.epilogue.into_iter().map(moved));
         Ok(())
-    }
-
-    /// Removes what is replaced, with its decorations, and redirects its uses. Its names pass to a nameless heir.
-    pub fn replace(&mut self, mut replacements: Replacements) {
-        let code = &self.code;
-        for function in self
-            .functions
-            .extract_if(.., |function| !replacements.keeps(function.id))
-            .collect::<Vec<_>>()
-        {
-            let locals = function
-                .insts
-                .iter()
-                .filter_map(|&inst| code.result(inst))
-                .filter(|&id| id != function.id);
-            locals.for_each(|id| replacements.set(id, Replacements::GONE));
-        }
-        for section in [
-            &mut self.instruction_sets,
-            &mut self.sources,
-            &mut self.globals,
-        ] {
-            section.retain(|&inst| code.result(inst).is_none_or(|id| replacements.keeps(id)));
-        }
-        self.annotations
-            .retain(|&inst| replacements.keeps(code[inst][1]));
-        self.pass_on_names(&replacements);
-        for inst in self.all_instructions() {
-            self.code
-                .uses_mut(inst)
-                .for_each(|id| *id = replacements.get(*id));
-        }
-    }
-
-    fn pass_on_names(&mut self, replacements: &Replacements) {
-        let code = &self.code;
-        let subject = |name: Inst| {
-            (
-                replacements.get(code[name][1]),
-                (name.op == Op::MemberName).then(|| code[name][2]),
-            )
-        };
-        let stays = |name: Inst| replacements.keeps(code[name][1]);
-        let mut named: HashSet<_> = self
-            .names
-            .iter()
-            .copied()
-            .filter(|&name| stays(name))
-            .map(subject)
-            .collect();
-        self.names.retain(|&name| {
-            stays(name) || subject(name).0 != Replacements::GONE && named.insert(subject(name))
-        });
     }
 
     pub fn declares(&self, capability: Capability) -> bool {
@@ -238,17 +158,22 @@ impl Module {
             .any(|&inst| self.code[inst][1] == capability as u32)
     }
 
-    /// Declares or withdraws a capability, and says whether that changed anything.
-    pub fn set_capability(&mut self, capability: Capability, wanted: bool) -> bool {
-        let declared = self.declares(capability);
-        if !wanted {
-            self.capabilities
-                .retain(|&inst| self.code[inst][1] != capability as u32);
-        } else if !declared {
-            self.capabilities
-                .push(self.code.add(Op::Capability, [literal(capability as u32)]));
+    /// Says whether the capability is new.
+    pub fn add_capability(&mut self, capability: Capability) -> bool {
+        if self.declares(capability) {
+            return false;
         }
-        declared != wanted
+        let inst = self.code.add(Op::Capability, [literal(capability as u32)]);
+        self.capabilities.push(inst);
+        true
+    }
+
+    /// Says whether the capability was there.
+    pub fn remove_capability(&mut self, capability: Capability) -> bool {
+        let was_declared = self.declares(capability);
+        self.capabilities
+            .retain(|&inst| self.code[inst][1] != capability as u32);
+        was_declared
     }
 
     /// What a message calls `id`: its linkage name, or else its debug name.

@@ -20,9 +20,9 @@ impl Module {
         let globals = with_lines(&self.code, &self.globals);
         let mut missing = vec![0_u32; globals.len()];
         let waits = dependencies(&self.code, &globals);
-        waits
-            .iter()
-            .for_each(|&(_, user)| missing[user as usize] += 1);
+        for &(_, user) in waits.iter() {
+            missing[user as usize] += 1;
+        }
         let waiters = MultiMap::new(globals.len(), waits);
 
         let mut output = Output {
@@ -32,52 +32,55 @@ impl Module {
         };
         let mut ready = VecDeque::new();
         for turn in 0..globals.len() as u32 {
-            ready.extend((missing[turn as usize] == 0).then_some(turn));
+            if missing[turn as usize] == 0 {
+                ready.push_back(turn);
+            }
             while let Some(index) = ready.pop_front() {
                 output.push(&mut self.code, &globals[index as usize]);
                 for &user in waiters.get(index) {
                     missing[user as usize] -= 1;
-                    ready.extend((missing[user as usize] == 0 && user <= turn).then_some(user));
+                    // A later one waits for its own turn.
+                    if missing[user as usize] == 0 && user <= turn {
+                        ready.push_back(user);
+                    }
                 }
             }
         }
-        let stuck = || {
-            globals
-                .iter()
-                .zip(&missing)
-                .filter(|&(_, &count)| count > 0)
-                .map(|(global, _)| global)
-        };
-        if let Some(global) = stuck()
-            .find(|global| global.inst.is_variable())
-            .or(stuck().next())
-        {
-            let name = self
-                .describe(global.id)
-                .unwrap_or_else(|| format!("an Op{:?}", global.inst.op));
-            return Err(Error::unsupported(format!(
-                "{name} depends on a cycle of globals, which SPIR-V cannot order"
-            )));
-        }
+        self.check_none_waits(&globals, &missing)?;
         output.set_line(&mut self.code, None);
         self.globals = output.insts;
         Ok(())
+    }
+
+    /// The error names a variable if it can.
+    fn check_none_waits(&self, globals: &[Global], missing: &[u32]) -> Result<()> {
+        let stuck = globals.iter().zip(missing).filter(|&(_, &count)| count > 0);
+        let Some((global, _)) = stuck.min_by_key(|(global, _)| !global.inst.is_variable()) else {
+            return Ok(());
+        };
+        let name = self
+            .describe(global.id)
+            .unwrap_or_else(|| format!("an Op{:?}", global.inst.op));
+        Err(Error::unsupported(format!(
+            "{name} depends on a cycle of globals, which SPIR-V cannot order"
+        )))
     }
 }
 
 fn with_lines(code: &Code, insts: &[Inst]) -> Vec<Global> {
     let mut line = None;
-    let global = |&inst: &Inst| {
-        if inst.is_line() {
-            line = (inst.op == Op::Line).then_some(inst);
+    let mut globals = Vec::new();
+    for &inst in insts {
+        match inst.op {
+            Op::Line => line = Some(inst),
+            Op::NoLine => line = None,
+            _ => {}
         }
-        Some(Global {
-            inst,
-            id: code.result(inst)?,
-            line,
-        })
-    };
-    insts.iter().filter_map(global).collect()
+        if let Some(id) = code.result(inst) {
+            globals.push(Global { inst, id, line });
+        }
+    }
+    globals
 }
 
 /// Only a pointer to a struct may be declared forward, and only types may use it before its definition.
@@ -101,7 +104,8 @@ fn dependencies(code: &Code, globals: &[Global]) -> Vec<(u32, u32)> {
             // Debug info has forward references of its own.
             let debug_forward =
                 position >= user && inst.is_extended() && code.definition(id).is_extended();
-            if !(debug_forward || inst.is_type() && is_forwardable(code, id)) {
+            let may_come_later = debug_forward || (inst.is_type() && is_forwardable(code, id));
+            if !may_come_later {
                 pairs.push((position, user));
             }
         }
@@ -123,13 +127,7 @@ impl Output {
                 .filter(|&id| is_forwardable(code, id))
                 .collect();
             for pointer in pointers {
-                if !std::mem::replace(&mut self.declared[pointer as usize], true) {
-                    let storage_class = code[code.definition(pointer)][2];
-                    self.insts.push(code.add(
-                        Op::TypeForwardPointer,
-                        [used(pointer), literal(storage_class)],
-                    ));
-                }
+                self.declare_forward(code, pointer);
             }
         }
         self.set_line(code, global.line);
@@ -137,10 +135,22 @@ impl Output {
         self.insts.push(global.inst);
     }
 
-    fn set_line(&mut self, code: &mut Code, line: Option<Inst>) {
-        if std::mem::replace(&mut self.line, line) != line {
-            self.insts
-                .push(line.unwrap_or_else(|| code.add(Op::NoLine, [])));
+    fn declare_forward(&mut self, code: &mut Code, pointer: Id) {
+        if self.declared[pointer as usize] {
+            return;
         }
+        self.declared[pointer as usize] = true;
+        let storage_class = code[code.definition(pointer)][2];
+        let operands = [used(pointer), literal(storage_class)];
+        self.insts.push(code.add(Op::TypeForwardPointer, operands));
+    }
+
+    fn set_line(&mut self, code: &mut Code, line: Option<Inst>) {
+        if self.line == line {
+            return;
+        }
+        self.line = line;
+        let inst = line.unwrap_or_else(|| code.add(Op::NoLine, []));
+        self.insts.push(inst);
     }
 }

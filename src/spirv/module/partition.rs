@@ -27,7 +27,9 @@ pub fn refine(labels: Vec<u32>, incoming: &MultiMap<Edge>) -> Vec<u32> {
         );
         edges.sort_unstable();
         for same_slot in edges.chunk_by(|left: &Edge, right| left.slot == right.slot) {
-            same_slot.iter().for_each(|edge| partition.mark(edge.from));
+            for edge in same_slot.iter() {
+                partition.mark(edge.from);
+            }
             partition.split_marked();
         }
         splitter += 1;
@@ -93,14 +95,20 @@ impl Partition {
     fn split_marked(&mut self) {
         while let Some(index) = self.touched.pop() {
             let block = &mut self.blocks[index as usize];
-            let middle = block.start + std::mem::take(&mut block.marked);
-            let (start, end) = if middle == block.end {
+            let middle = block.start + block.marked;
+            block.marked = 0;
+            if middle == block.end {
                 continue;
-            } else if middle - block.start <= block.end - middle {
-                (std::mem::replace(&mut block.start, middle), middle)
+            }
+            // The smaller half becomes the new block.
+            let (mut start, mut end) = (block.start, block.end);
+            if middle - start <= end - middle {
+                block.start = middle;
+                end = middle;
             } else {
-                (middle, std::mem::replace(&mut block.end, middle))
-            };
+                block.end = middle;
+                start = middle;
+            }
             for &node in &self.nodes[start..end] {
                 self.block_of[node as usize] = self.blocks.len() as u32;
             }

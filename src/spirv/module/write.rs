@@ -1,10 +1,12 @@
 //! Turns a [`Module`] back into words.
 
+use rspirv::spirv::Op;
+
 use super::load::CONTINUATIONS;
 use super::{Id, Inst, Module, Role};
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::spirv::reader::{HEADER_WORDS, Header};
+use crate::spirv::binary::{HEADER_WORDS, Header};
 
 impl Module {
     /// The binary, with every id as it is. The globals must be in order.
@@ -29,10 +31,9 @@ impl Module {
     /// An edit removes only what a valid module no longer uses. An invalid one may use it from anywhere.
     fn check_uses(&self, insts: &[Inst]) -> Result<()> {
         let mut defined = vec![false; self.code.bound()];
-        insts
-            .iter()
-            .filter_map(|&inst| self.code.result(inst))
-            .for_each(|id| defined[id as usize] = true);
+        for id in insts.iter().filter_map(|&inst| self.code.result(inst)) {
+            defined[id as usize] = true;
+        }
         match insts
             .iter()
             .find(|&&inst| self.code.uses(inst).any(|id| !defined[id as usize]))
@@ -55,17 +56,10 @@ impl Module {
             out.push(inst.op as u32);
             for (role, mut word) in self.code.operands(inst) {
                 if out.len() - start == limits::INSTRUCTION_WORDS {
-                    let Some((_, continuation)) =
-                        CONTINUATIONS.iter().find(|(op, _)| *op == inst.op)
-                    else {
-                        let (op, most) = (inst.op, limits::INSTRUCTION_WORDS);
-                        return Err(Error::limit(format!(
-                            "an Op{op:?} would pass SPIR-V's limit of {most} words"
-                        )));
-                    };
+                    let continuation = continuation_of(inst.op)?;
                     out[start] |= (limits::INSTRUCTION_WORDS as u32) << 16;
                     start = out.len();
-                    out.push(*continuation as u32);
+                    out.push(continuation as u32);
                 }
                 if role != Role::Literal {
                     word = number(word);
@@ -88,5 +82,17 @@ impl Module {
         };
         out[..HEADER_WORDS].copy_from_slice(&header.words());
         Ok(out)
+    }
+}
+
+fn continuation_of(op: Op) -> Result<Op> {
+    match CONTINUATIONS.iter().find(|&&(first, _)| first == op) {
+        Some(&(_, continuation)) => Ok(continuation),
+        None => {
+            let limit = limits::INSTRUCTION_WORDS;
+            Err(Error::limit(format!(
+                "an Op{op:?} would pass SPIR-V's limit of {limit} words"
+            )))
+        }
     }
 }

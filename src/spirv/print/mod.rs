@@ -9,7 +9,8 @@ pub use enumerants::is_defined;
 use std::fmt::Write;
 
 use self::names::Names;
-use super::reader::{self, Form, Operand, Parsed, Reader};
+use super::binary;
+use super::reader::{Operand, OperandForm, Parsed, Reader};
 use super::words::{push_string, string_bytes};
 use crate::error::Error;
 
@@ -21,7 +22,7 @@ const OPCODE_COLUMN: usize = 15;
 /// # Errors
 /// If the words are malformed, or hold an instruction that the grammar does not have.
 pub fn disassemble(words: &[u32]) -> Result<String, Error> {
-    let words = reader::native_order(words)?;
+    let words = binary::native_order(words)?;
     let names = Names::of(&words)?;
     let mut reader = Reader::new(&words)?;
     let header = reader.header;
@@ -38,7 +39,7 @@ pub fn disassemble(words: &[u32]) -> Result<String, Error> {
 }
 
 fn print_instruction(text: &mut String, instruction: &Parsed, names: &Names) {
-    let is_result = |operand: &&Operand| matches!(operand.form, Form::Result);
+    let is_result = |operand: &&Operand| matches!(operand.form, OperandForm::Result);
     let start = text.len();
     if let Some(result) = instruction.operands.iter().find(is_result) {
         names.print(text, result.words[0]);
@@ -61,15 +62,17 @@ fn print_instruction(text: &mut String, instruction: &Parsed, names: &Names) {
     {
         let start = text.len();
         text.push(' ');
-        if matches!(operand.form, Form::ResultType | Form::Id) {
+        if matches!(operand.form, OperandForm::ResultType | OperandForm::Id) {
             names.print(text, operand.words[0]);
-        } else if raw || print_literal(text, operand).is_none() {
-            raw = true;
-            text.truncate(start);
-            operand
-                .words
-                .iter()
-                .for_each(|word| _ = write!(text, " !{word:#x}"));
+            continue;
+        }
+        if !raw && print_literal(text, operand).is_some() {
+            continue;
+        }
+        raw = true;
+        text.truncate(start);
+        for word in operand.words {
+            _ = write!(text, " !{word:#x}");
         }
     }
     text.push('\n');
@@ -77,10 +80,10 @@ fn print_instruction(text: &mut String, instruction: &Parsed, names: &Names) {
 
 fn print_literal(text: &mut String, operand: &Operand) -> Option<()> {
     match operand.form {
-        Form::Number(number) => numbers::print(text, number, operand.words),
-        Form::String => print_string(text, operand.words),
-        Form::Enumerant(kind) => enumerants::print(text, kind, operand.words[0]),
-        Form::Opcode(Some(name)) => text.write_str(name).ok(),
+        OperandForm::Number(number) => numbers::print(text, number, operand.words),
+        OperandForm::String => print_string(text, operand.words),
+        OperandForm::Enumerant(kind) => enumerants::print(text, kind, operand.words[0]),
+        OperandForm::Opcode(Some(name)) => text.write_str(name).ok(),
         _ => write!(text, "{}", operand.words[0]).ok(),
     }
 }

@@ -7,11 +7,11 @@ use rspirv::spirv::{BuiltIn, Decoration, Op, StorageClass};
 
 use super::numbers;
 use crate::error::Result;
-use crate::spirv::reader::{Form, Parsed, Reader};
+use crate::spirv::reader::{OperandForm, Parsed, Reader};
 use crate::spirv::words::string_bytes;
 
 /// A longer name is no help, and those of nested types would grow without bound.
-const LONGEST_NAME: usize = 200;
+const MAX_NAME_LENGTH: usize = 200;
 
 #[derive(Default)]
 pub struct Names {
@@ -24,9 +24,8 @@ impl Names {
     pub fn of(module: &[u32]) -> Result<Self> {
         let mut names = Self::default();
         let mut reader = Reader::new(module)?;
-        while let Some(instruction) = reader
-            .next_instruction()?
-            .filter(|instruction| instruction.op != Op::Function)
+        while let Some(instruction) = reader.next_instruction()?
+            && instruction.op != Op::Function
         {
             if let Some((id, name)) = names.suggestion(&instruction) {
                 names.assign(id, &name);
@@ -51,7 +50,7 @@ impl Names {
     }
 
     fn assign(&mut self, id: u32, wish: &str) {
-        if wish.is_empty() || wish.len() > LONGEST_NAME || self.by_id.contains_key(&id) {
+        if wish.is_empty() || wish.len() > MAX_NAME_LENGTH || self.by_id.contains_key(&id) {
             return;
         }
         let mut stem = wish.replace(|character: char| !character.is_ascii_alphanumeric(), "_");
@@ -82,7 +81,7 @@ impl Names {
             Op::ConstantTrue => Some((words[2], "true".to_owned())),
             Op::ConstantFalse => Some((words[2], "false".to_owned())),
             Op::Constant => {
-                let Form::Number(number) = instruction.operands[2].form else {
+                let OperandForm::Number(number) = instruction.operands[2].form else {
                     return None;
                 };
                 let mut name = self.name(words[1]) + "_";
@@ -98,7 +97,7 @@ impl Names {
         Some(match instruction.op {
             Op::TypeVoid => "void".to_owned(),
             Op::TypeBool => "bool".to_owned(),
-            Op::TypeInt => integer_name(words[2], words[3] != 0),
+            Op::TypeInt => integer_name(words[2], words[3]),
             Op::TypeFloat => match words[2..] {
                 [16] => "half".to_owned(),
                 [32] => "float".to_owned(),
@@ -127,13 +126,16 @@ impl Names {
     }
 }
 
-fn integer_name(bits: u32, signed: bool) -> String {
-    let name = match bits {
-        8 => "char",
-        16 => "short",
-        32 => "int",
-        64 => "long",
-        _ => return format!("{}{bits}", if signed { 'i' } else { 'u' }),
+/// For the operands of `OpTypeInt`.
+fn integer_name(bits: u32, signedness: u32) -> String {
+    let name = match (bits, signedness) {
+        (8, _) => "char",
+        (16, _) => "short",
+        (32, _) => "int",
+        (64, _) => "long",
+        (_, 0) => return format!("u{bits}"),
+        _ => return format!("i{bits}"),
     };
-    format!("{}{name}", if signed { "" } else { "u" })
+    let prefix = if signedness == 0 { "u" } else { "" };
+    format!("{prefix}{name}")
 }

@@ -36,11 +36,10 @@ fn decimal(text: &mut String, value: impl Copy + Display + LowerExp + Into<f64>)
     let magnitude = value.into().abs();
     let plain = magnitude == 0.0 || (1e-5..1e16).contains(&magnitude);
     if plain {
-        write!(text, "{value}")
+        write!(text, "{value}").ok()
     } else {
-        write!(text, "{value:e}")
+        write!(text, "{value:e}").ok()
     }
-    .ok()
 }
 
 /// The assembler takes an exponent one above the largest for an infinity or a NaN.
