@@ -205,7 +205,6 @@ fn encode_power_of_two(bits: u32, exponent: u32) -> i64 {
 }
 
 /// The alignment of an address `offset` bytes past one with alignment `align`.
-
 pub fn align_at(align: u32, offset: u64) -> u32 {
     1 << (u64::from(align.max(1)) | offset).trailing_zeros()
 }

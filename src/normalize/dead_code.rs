@@ -4,7 +4,6 @@ use crate::ir::{Body, Flags, Id, IdVec, InstId, Op};
 
 /// Removes the unused instructions that rewrites made: each `Construct`, and those from `first_new` on.
 /// A debug record does not count as a use.
-
 pub fn remove(body: &mut Body, first_new: usize) {
     let is_removable =
         |id: InstId| body[id].op == Op::Construct || (id.index() >= first_new && is_pure(body, id));

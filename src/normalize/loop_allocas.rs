@@ -3,6 +3,7 @@
 //! ```c
 //! while (more()) { Node *node = alloca(sizeof *node); node->next = list; list = node; }
 //! ```
+
 use hashbrown::HashMap;
 
 use crate::ir::intrinsics::is_intrinsic;

@@ -1,14 +1,13 @@
 //! Keeps the stack private in a module whose other pointers of space 0 have become generic; see
 //! [`super::private_variables`].
 
-use rspirv::spirv::{self};
+use rspirv::spirv;
 
 use super::allocas;
 use super::intrinsics::memory::copy_bytes;
 use crate::error::Result;
-use crate::ir::Flags;
 use crate::ir::{
-    Attributes, Body, CastOp, FunctionId, IdVec, InstId, Module, Op, Rewrite, Space, TypeId,
+    Attributes, Body, CastOp, Flags, FunctionId, IdVec, InstId, Module, Op, Rewrite, Space, TypeId,
 };
 
 /// Copies what is passed by value to the stack, where it has to be.

@@ -9,9 +9,8 @@ use rspirv::spirv::OpenclStd100Op as Cl;
 
 use super::{control_flow, private_stack};
 use crate::error::Result;
-use crate::ir::Global;
 use crate::ir::{
-    Body, CastOp, Constant, ConstantId, Expansion, FunctionId, GlobalId, Id, IdVec, InstId,
+    Body, CastOp, Constant, ConstantId, Expansion, FunctionId, Global, GlobalId, Id, IdVec, InstId,
     Linkage, Module, Op, Space, Value,
 };
 

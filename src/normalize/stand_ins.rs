@@ -142,7 +142,6 @@ impl StandIns {
     }
 
     /// `size` bytes to hold an integer or vector: an array of its limbs or lanes if they divide the size, or else of bytes.
-
     fn filling(&mut self, types: &mut Types, ty: TypeId, size: u64) -> TypeId {
         let unit = match types[ty] {
             Type::Vector { element, .. } if is_native_width(types.bits(element)) => {

@@ -3,8 +3,7 @@
 
 use super::control_flow::{prune_phis, reorder, terminator};
 use super::intrinsics::Declared;
-use crate::ir::Constants;
-use crate::ir::{BlockId, Body, FunctionId, Module, Op, TypeId};
+use crate::ir::{BlockId, Body, Constants, FunctionId, Module, Op, TypeId};
 
 pub fn return_at_traps(module: &mut Module, intrinsics: &Declared, function: FunctionId) {
     let function = &mut module.functions[function];

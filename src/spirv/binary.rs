@@ -1,7 +1,8 @@
 //! A binary's byte order and header.
 
-use rspirv::spirv::MAGIC_NUMBER;
 use std::borrow::Cow;
+
+use rspirv::spirv::MAGIC_NUMBER;
 
 use crate::error::{Error, Result};
 use crate::limits;

@@ -183,7 +183,6 @@ impl From<bool> for Sign {
 }
 
 /// What becomes of a result that does not fit.
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Overflow {
     Wrap,

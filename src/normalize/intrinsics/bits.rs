@@ -28,7 +28,6 @@ pub(super) fn expand(
 }
 
 /// An integer as native ones, the lowest first, with zeros above it.
-
 fn limbs(builder: &mut Builder, value: Value) -> Operands {
     let bits = builder.width(value);
     let limb_bits = builder.module.types.bits(limb_type(bits));

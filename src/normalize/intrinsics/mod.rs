@@ -26,7 +26,6 @@ use crate::ir::{
 pub use crate::ir::intrinsics::Extreme;
 
 /// A call of an intrinsic.
-
 struct Call {
     ty: TypeId,
     arguments: Operands,
@@ -68,7 +67,6 @@ impl Call {
     }
 
     /// An argument that is a metadata string.
-
     fn text<'a>(&self, builder: &'a Builder, index: usize) -> Option<&'a [u8]> {
         match builder.module.constants.get(*self.arguments.get(index)?)? {
             Constant::Text(text) => Some(text),

@@ -14,7 +14,6 @@ use crate::normalize::stand_ins::limb_type;
 
 impl Lowering<'_, '_, '_> {
     /// The limbs of an integer, the lowest first. The last is extended as `sign` says.
-
     pub(super) fn limbs(&mut self, value: Typed, sign: Sign) -> Operands {
         let bits = self.builder.module.types.bits(value.ty);
         let mut limbs: Operands = match bits {

@@ -138,7 +138,7 @@ mod tests {
     fn alike(labels: &[u32], successors: &[Vec<u32>]) -> Vec<Vec<bool>> {
         let mut same: Vec<Vec<bool>> = labels
             .iter()
-            .map(|a| labels.iter().map(|b| a == b).collect())
+            .map(|left| labels.iter().map(|right| left == right).collect())
             .collect();
         loop {
             let before = same.clone();
@@ -171,7 +171,7 @@ mod tests {
             let found = classes(&labels, &successors);
             let same: Vec<Vec<bool>> = found
                 .iter()
-                .map(|a| found.iter().map(|b| a == b).collect())
+                .map(|left| found.iter().map(|right| left == right).collect())
                 .collect();
             assert_eq!(
                 same,
