@@ -43,9 +43,9 @@ impl Builder<'_> {
         self.module.types.shaped_like(shape, element)
     }
 
-    pub fn with_width(&mut self, value: Value, bits: u32, sign: impl Into<Sign>) -> Value {
+    pub fn with_width(&mut self, value: Value, bits: u32, sign: Sign) -> Value {
         let ty = self.integers_like(value, bits);
-        self.resize_as(value, ty, sign.into())
+        self.resize_as(value, ty, sign)
     }
 
     /// Truncates or extends an integer, or each lane of a vector of them.

@@ -172,16 +172,6 @@ pub enum Sign {
     Unsigned,
 }
 
-impl From<bool> for Sign {
-    fn from(is_signed: bool) -> Self {
-        if is_signed {
-            Self::Signed
-        } else {
-            Self::Unsigned
-        }
-    }
-}
-
 /// What becomes of a result that does not fit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Overflow {
@@ -218,7 +208,6 @@ impl Intrinsic {
 
 /// Checks that a known intrinsic is declared with the types that its expansion counts on. Any other
 /// function passes. LLVM lets a wrong declaration be as long as nothing calls it.
-#[allow(dead_code)]
 pub fn check_signature(module: &Module, callee: FunctionId) -> Result<(), String> {
     let function = &module.functions[callee];
     let Some((_, expected)) = identify(function) else {

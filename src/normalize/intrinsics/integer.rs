@@ -52,11 +52,11 @@ pub fn absolute(builder: &mut Builder, value: Value) -> Value {
 pub fn extreme(
     builder: &mut Builder,
     which: Extreme,
-    sign: impl Into<Sign>,
+    sign: Sign,
     left: Value,
     right: Value,
 ) -> Value {
-    let is_less = less(builder, sign.into(), left, right);
+    let is_less = less(builder, sign, left, right);
     match which {
         Extreme::Min => builder.select(is_less, left, right),
         Extreme::Max => builder.select(is_less, right, left),
@@ -139,11 +139,10 @@ fn high_product(builder: &mut Builder, sign: Sign, left: Value, right: Value) ->
 pub fn saturating(
     builder: &mut Builder,
     op: BinaryOp,
-    sign: impl Into<Sign>,
+    sign: Sign,
     left: Value,
     right: Value,
 ) -> Value {
-    let sign = sign.into();
     let bits = builder.width(left);
     if op != Shl && is_native_width(bits) {
         let op = match (op, sign) {

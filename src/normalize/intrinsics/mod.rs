@@ -23,8 +23,6 @@ use crate::ir::{
     Builder, Constant, Flags, FunctionId, IdVec, InstId, Module, Operands, Rewrite, TypeId, Value,
 };
 
-pub use crate::ir::intrinsics::Extreme;
-
 /// A call of an intrinsic.
 struct Call {
     ty: TypeId,
