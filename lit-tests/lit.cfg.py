@@ -39,7 +39,7 @@ config.environment["PATH"] = os.pathsep.join([str(product.parent), os.environ["P
 config.environment["LLVM2SPV"] = str(product)
 config.environment["PYTHONPATH"] = str(tests / "tools")
 config.environment["PYTHONPYCACHEPREFIX"] = str(Path(config.test_exec_root) / "pycache")
-for name in ["HOME", "OCL_ICD_VENDORS", "CARGO_HOME", "RUSTUP_HOME"]:
+for name in ["HOME", "OCL_ICD_VENDORS", "LLVM2SPV_ICD_VENDORS", "LLVM2SPV_TOOLS", "CARGO_HOME", "RUSTUP_HOME"]:
     if name in os.environ:
         config.environment[name] = os.environ[name]
 

@@ -3,7 +3,8 @@
 // RUN: clang-14 %opencl -O0 %s -o %t.14.bc
 // RUN: %translate %t.14.bc > /dev/null && mv %t.spv %t.14.spv
 // RUN: %translate %t.bc | FileCheck %s --check-prefix=SPIRV
-// RUN: run-kernel %t.spv %t.14.spv --kernel collect 'out:i32[16]' --global 2,2,2 --local 2,2,2 \
+// RUN: run-kernel %t.spv %t.14.spv --not-on rusticl 'it crashes on to_global' \
+// RUN:   --kernel collect 'out:i32[16]' --global 2,2,2 --local 2,2,2 \
 // RUN:   --kernel copy 'out:i32[16]' 'in:i32[16]=iota' --global 4 --local 4 --kernel spaces 'out:i32[4]' i32=1 > %t.out
 // RUN: FileCheck %s < %t.out
 // RUN: sort -u %t.out | grep '\[' | count 3

@@ -1,7 +1,8 @@
 // Every form of argument reaches the kernel. Another translator is used, so that only the runner is under test.
 // RUN: clang-14 %opencl -O1 %s -o %t.bc
 // RUN: llvm-spirv-14 %t.bc -o %t.spv
-// RUN: run-kernel %t.spv --device-queue --kernel run \
+// RUN: run-kernel %t.spv --device-queue --not-on rusticl 'no device queues or pipes' \
+// RUN:   --kernel run \
 // RUN:   --kernel reverse out:i32[4] in:i32[4]=iota local:i32[4] i32=-10 --global 4 --local 4 \
 // RUN:   --kernel flip image-out:f32[2x1] image-in:f32[2x1]=iota sampler:unnormalized:edge:nearest --global 2 \
 // RUN:   --kernel send pipe:p:4:8 x32=beef --kernel receive pipe:p:4:8 out:x32[1] | FileCheck %s --match-full-lines

@@ -1,7 +1,8 @@
 ; Scopes and orderings carry over, and the loops that stand in for missing atomics lose no update.
 ; RUN: %translate %s --spirv-ext=+SPV_EXT_shader_atomic_float_add | FileCheck %s --check-prefix=EXTENDED
 ; RUN: %translate %s | FileCheck %s --implicit-check-not=OpExtension
-; RUN: run-kernel %t.spv --kernel count out:u8[4] out:f32[1] --global 4097 --local 1 | FileCheck %s --check-prefix=RESULT
+; RUN: run-kernel %t.spv --not-on rusticl 'no scope CrossDevice' \
+; RUN:   --kernel count out:u8[4] out:f32[1] --global 4097 --local 1 | FileCheck %s --check-prefix=RESULT
 
 ; CHECK: OpCapability Int64Atomics
 define spir_kernel void @orderings(ptr addrspace(1) %p) {

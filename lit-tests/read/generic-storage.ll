@@ -1,6 +1,6 @@
 ; Variables that are declared in the generic space live in the global and private ones.
 ; RUN: %translate %s | FileCheck %s
-; RUN: run-kernel %t.spv | FileCheck %s --check-prefix=RESULT
+; RUN: run-kernel %t.spv --not-on rusticl 'no variables in global memory' | FileCheck %s --check-prefix=RESULT
 ; CHECK: %seven = OpVariable %_ptr_CrossWorkgroup_uchar CrossWorkgroup
 ; CHECK: OpVariable %_ptr_Function_uchar Function
 ; RESULT: run[0]: 12{{$}}

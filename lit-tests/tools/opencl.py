@@ -1,9 +1,14 @@
 """Just enough of OpenCL to run the kernels of a SPIR-V module on the first device."""
 
 import ctypes
+import os
 from collections.abc import Sequence
 from ctypes import byref, c_int, c_size_t, c_uint, c_uint64, c_void_p, sizeof
 from dataclasses import dataclass
+
+DRIVERS = ("intel", "rusticl")
+# The driver that `on-driver` has started this process for, if it has.
+DRIVER = os.environ.get("LLVM2SPV_TEST_DRIVER")
 
 DEVICE_TYPE_ALL = 0xFFFFFFFF
 MEM_READ_WRITE, MEM_COPY_HOST_PTR = 1 << 0, 1 << 5

@@ -5,6 +5,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 target=${CARGO_TARGET_DIR:-$root/target}
 # Outside the checkout, so that every checkout shares one installation.
 tools=${LLVM2SPV_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/llvm2spv-test}
+rusticl=$tools/rusticl
 
 build_packages=(g++ llvm-22-dev libpolly-22-dev libzstd-dev zlib1g-dev)
 
@@ -45,6 +46,7 @@ install_packages() {
 # Puts the test tools and the dev build on PATH, and selects the OpenCL runtime.
 use_test_tools() {
   export LLVM2SPV=${LLVM2SPV:-$target/debug/llvm2spv}
+  export LLVM2SPV_TOOLS=$tools
   export PATH=$root/lit-tests/tools:$tools/bin:$PATH
   export OCL_ICD_VENDORS=${LLVM2SPV_ICD_VENDORS:-$tools/vendors}
 }
