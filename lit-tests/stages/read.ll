@@ -12,7 +12,7 @@
 ; CHECK-LABEL: define float @weight(ptr addrspace(1) %0, i64 %1) {
 ; CHECK-NEXT: b0:
 ; CHECK-NEXT: [[ARRAY:%.+]] = offset inbounds ptr addrspace(1), %0, i64 4, stride 1, into %struct.Node
-; CHECK-NEXT: [[ELEMENT:%.+]] = offset inbounds ptr addrspace(1), [[ARRAY]], i64 %1, stride 4
+; CHECK-NEXT: [[ELEMENT:%.+]] = offset inbounds ptr addrspace(1), [[ARRAY]], i64 %1, stride 4, into float, one of 4
 ; CHECK-NEXT: load float, ptr addrspace(1) [[ELEMENT]], align 4
 define spir_func float @weight(ptr addrspace(1) %node, i64 %i) {
   %p = getelementptr inbounds %struct.Node, ptr addrspace(1) %node, i64 0, i32 1, i64 %i

@@ -64,7 +64,7 @@ impl Addresser<'_> {
 
     /// Whether an offset indexes a root by its own pointee. The result makes as good a root.
     fn steps_to_sibling(&self, id: InstId) -> bool {
-        let (Op::Offset { stride, source }, &[base, index]) =
+        let (Op::Offset { stride, source, .. }, &[base, index]) =
             (self.body[id].op, self.body.operands(id))
         else {
             return false;

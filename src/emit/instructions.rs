@@ -9,6 +9,7 @@ use super::opcodes::{binary_opcode, cast_opcode, float_comparison, int_compariso
 use super::type_declarations::storage_class;
 use crate::error::{Error, Result};
 use crate::ir::{self, Access, CastOp, Flags, InstId, Space, Type, TypeId, Value};
+use crate::operations;
 
 type Words = SmallVec<[Word; 8]>;
 
@@ -127,6 +128,14 @@ impl Emitter<'_> {
     fn execute(&mut self, op: Op, operands: &[Value]) -> Result<()> {
         let words = self.words(&[], operands)?;
         self.out.sections.code.push_list(op, &[], &words)
+    }
+
+    /// Checks a store, or a `Core` or `OpenCl` instruction.
+    #[inline]
+    fn check_spaces(&self, id: InstId) -> Result<()> {
+        let operands = self.body.operands(id).iter();
+        let spaces = operands.filter_map(|&operand| self.module.types.space(self.type_of(operand)));
+        operations::check_spaces(self.body[id].op, spaces)
     }
 
     fn core(&mut self, id: InstId, op: Op, operands: &[Value]) -> Result<()> {

@@ -12,7 +12,6 @@ mod instructions;
 mod opcodes;
 mod output;
 
-mod spaces;
 mod symbols;
 mod type_declarations;
 mod type_map;

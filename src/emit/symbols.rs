@@ -100,7 +100,7 @@ impl<'m> Emitter<'m> {
         let variable = &self.module.globals[global];
 
         let linkage = match (variable.initializer, variable.linkage) {
-            (None, Linkage::External) => Some(LinkageType::Import),
+            (None, Linkage::External | Linkage::ExternWeak) => Some(LinkageType::Import),
             // All modules must share one state, even without `LinkOnceODR`.
             (_, Linkage::OnceOdr) if !variable.read_only => self.export(Linkage::WeakOdr),
             (_, linkage) => self.export(linkage),
@@ -111,14 +111,19 @@ impl<'m> Emitter<'m> {
     /// Without `LinkOnceODR` each module keeps its own copy of what no other counts on.
     fn export(&mut self, linkage: Linkage) -> Option<LinkageType> {
         match linkage {
-            Linkage::Internal | Linkage::Discardable => None,
+            Linkage::Internal
+            | Linkage::Discardable
+            | Linkage::AvailableExternally
+            | Linkage::ExternWeak => None,
             Linkage::OnceOdr | Linkage::WeakOdr
                 if self.out.requirements.try_extension("SPV_KHR_linkonce_odr") =>
             {
                 Some(LinkageType::LinkOnceODR)
             }
             Linkage::OnceOdr => None,
-            Linkage::External | Linkage::WeakOdr => Some(LinkageType::Export),
+            Linkage::External | Linkage::WeakOdr | Linkage::Weak | Linkage::Common => {
+                Some(LinkageType::Export)
+            }
         }
     }
 

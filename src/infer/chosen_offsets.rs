@@ -47,6 +47,7 @@ fn byte_choices(module: &Module, body: &Body, offset: InstId) -> Option<Choices>
     let Op::Offset {
         stride: 1,
         source: None,
+        ..
     } = body[offset].op
     else {
         return None;

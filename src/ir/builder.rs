@@ -284,14 +284,7 @@ impl Builder<'_> {
             return pointer;
         }
         let bytes = self.number(self.module.types.size_type(), bytes as i64);
-        self.push(
-            Op::Offset {
-                stride: 1,
-                source: None,
-            },
-            self.type_of(pointer),
-            &[pointer, bytes],
-        )
+        self.push(Op::offset(1), self.type_of(pointer), &[pointer, bytes])
     }
 
     pub fn load(&mut self, ty: TypeId, pointer: Value, align: u32, flags: Flags) -> Value {

@@ -60,13 +60,7 @@ fn as_instruction(module: &mut Module, constant: ConstantId) -> Option<(Op, Oper
     let (op, parts): (Op, &[Value]) = match constants[constant] {
         Constant::Offset { base, bytes } => {
             let bytes = constants.number(types, types.size_type(), bytes);
-            (
-                Op::Offset {
-                    stride: 1,
-                    source: None,
-                },
-                &[base, bytes],
-            )
+            (Op::offset(1), &[base, bytes])
         }
         Constant::Cast(op, operand) => (Op::Cast(op), &[operand]),
         Constant::Binary(op, left, right) => (Op::Binary(op), &[left, right]),

@@ -147,7 +147,15 @@ pub enum Op {
     /// operand may be a vector. A `getelementptr` becomes one of these for each variable index and
     /// each run of constant ones, which has stride 1. `source` is what the input took `pointer` to
     /// point to, unless that was a byte; it is evidence and has no bearing on the result.
-    Offset { stride: u64, source: Option<TypeId> },
+    ///
+    /// `array_len` is the length of the array or vector that a variable index of the input selects
+    /// from: 4 for `%i` in `getelementptr [4 x i32], ptr %p, i64 0, i64 %i`. It is 0 for a first
+    /// index, for constant ones, and where the length does not fit.
+    Offset {
+        stride: u64,
+        source: Option<TypeId>,
+        array_len: u16,
+    },
     /// `pointer, index...`: an access chain, which `address` makes of offsets. The first index counts
     /// whole pointees, and each of the others goes one level in. All are signed.
     Chain,
@@ -194,6 +202,14 @@ pub enum Op {
 }
 
 impl Op {
+    /// An offset of which the input says nothing more.
+    pub const fn offset(stride: u64) -> Self {
+        Self::Offset {
+            stride,
+            source: None,
+            array_len: 0,
+        }
+    }
     pub fn is_terminator(self) -> bool {
         matches!(
             self,
@@ -351,5 +367,9 @@ bitflags::bitflags! {
         const CONTRACT = 1 << 10;
         const APPROXIMATE = 1 << 11;
         const REASSOCIATE = 1 << 12;
+/// On an atomic access: the input states an alignment below the value's size.
+const UNDERALIGNED = 1 << 13;
+/// On a `Chain`: an index is in range only by the word of the input, which indexes that array itself.
+const INDEXED_BY_INPUT = 1 << 14;
     }
 }

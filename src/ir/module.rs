@@ -34,8 +34,26 @@ pub enum Linkage {
     OnceOdr,
     /// The same, but other modules may count on this definition: `weak_odr`.
     WeakOdr,
-    /// A definition that other modules do not need from this one: `linkonce`, `available_externally`.
+    /// A definition that other modules do not need from this one, and may override: `linkonce`.
     Discardable,
+    /// A definition that another module may override: `weak`.
+    Weak,
+    /// A variable of zeros. Of those with one name the largest stays, unless a definition overrides them all.
+    Common,
+    /// A copy of another module's definition.
+    AvailableExternally,
+    /// A declaration whose address is null if no module defines it.
+    ExternWeak,
+}
+
+impl Linkage {
+    /// Whether other modules may count on a definition, so that it stays even if nothing here uses it.
+    pub fn is_public(self) -> bool {
+        matches!(
+            self,
+            Self::External | Self::WeakOdr | Self::Weak | Self::Common
+        )
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -69,9 +87,8 @@ pub struct Global {
 }
 
 impl Global {
-    /// Whether other modules may count on this definition, so that it stays even if nothing here uses it.
     pub fn is_public_definition(&self) -> bool {
-        self.initializer.is_some() && matches!(self.linkage, Linkage::External | Linkage::WeakOdr)
+        self.initializer.is_some() && self.linkage.is_public()
     }
 }
 
@@ -170,6 +187,8 @@ pub struct Module {
     pub functions: IdVec<FunctionId, Function>,
     pub aliases: Vec<Alias>,
     pub metadata: Attachments,
+    /// The newest SPIR-V that the triple allows, as the minor number: 2 for `spirv64v1.2`.
+    pub version_ceiling: Option<u8>,
     /// The operands of `OpSource`.
     pub source: Option<(spirv::SourceLanguage, u32)>,
     /// Texts that tools look for among the module's `OpString`s.
@@ -190,6 +209,7 @@ impl Module {
             functions: IdVec::default(),
             aliases: Vec::new(),
             metadata: Attachments::default(),
+            version_ceiling: None,
             source: None,
             strings: Vec::new(),
             hints: Hints::default(),

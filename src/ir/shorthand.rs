@@ -154,14 +154,7 @@ impl Builder<'_> {
 
     /// A pointer plus `index` times `stride` bytes.
     pub fn advance(&mut self, pointer: Value, index: Value, stride: u64) -> Value {
-        self.push(
-            Op::Offset {
-                stride,
-                source: None,
-            },
-            self.type_of(pointer),
-            &[pointer, index],
-        )
+        self.push(Op::offset(stride), self.type_of(pointer), &[pointer, index])
     }
 
     pub fn space_of(&self, pointer: Value) -> Option<Space> {

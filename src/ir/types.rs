@@ -534,7 +534,6 @@ impl Types {
     }
 
     /// What `handle` points to where the input spells it as a pointer.
-
     pub fn handle_body(&self, handle: TypeId) -> Option<TypeId> {
         if let Type::Handle(handle) = self[handle] {
             self.types.find(&Type::HandleBody(handle))

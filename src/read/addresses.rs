@@ -17,6 +17,7 @@ pub enum Step<'m> {
         index: Val<'m>,
         stride: u64,
         element: Ty<'m>,
+        array_len: u16,
     },
 }
 
@@ -55,7 +56,10 @@ impl<'m> Reader<'m> {
                 current = current.struct_member(member);
                 continue;
             }
+            let mut array_len = 0;
             if position > 1 {
+                let outer = self.ty(current)?;
+                array_len = u16::try_from(self.module.types.part_count(outer)).unwrap_or(0);
                 current = current.element();
             }
             let stride = self.stride(current)?;
@@ -65,6 +69,7 @@ impl<'m> Reader<'m> {
                     index,
                     stride,
                     element: current,
+                    array_len,
                 },
             };
             visit(self, step)?;
@@ -131,23 +136,35 @@ impl<'m> BodyReader<'_, 'm> {
 
     /// The operation and index for a step. `outer` is what the pointer is taken to point to.
     fn offset(&mut self, step: &Step<'m>, outer: Option<TypeId>) -> Result<(Op, Value)> {
-        let (index, stride, source) = match *step {
+        let (index, stride, source, array_len) = match *step {
             Step::Bytes(bytes) => {
                 let Module {
                     types, constants, ..
                 } = &mut self.reader.module;
-                (constants.number(types, types.size_type(), bytes), 1, outer)
+                (
+                    constants.number(types, types.size_type(), bytes),
+                    1,
+                    outer,
+                    0,
+                )
             }
             Step::Scaled {
                 index,
                 stride,
                 element,
-            } => (self.value(index)?, stride, Some(self.reader.ty(element)?)),
+                array_len,
+            } => (
+                self.value(index)?,
+                stride,
+                Some(self.reader.ty(element)?),
+                array_len,
+            ),
         };
         Ok((
             Op::Offset {
                 stride,
                 source: source.filter(|&source| source != TypeId::I8),
+                array_len,
             },
             index,
         ))

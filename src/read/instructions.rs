@@ -65,6 +65,18 @@ impl<'m> BodyReader<'_, 'm> {
             }
             _ => {}
         }
+        let accessed = match op {
+            Op::AtomicLoad(_) => ty,
+            Op::AtomicStore(_) | Op::AtomicRmw(..) | Op::CmpXchg { .. } => self
+                .body
+                .type_of(&self.reader.module.constants, operands[1]),
+            _ => return Ok(self.push(op, ty, &operands, flags)),
+        };
+        let mut flags = flags;
+        flags.set(
+            Flags::UNDERALIGNED,
+            u64::from(source.alignment()) < self.reader.module.types.size(accessed),
+        );
         Ok(self.push(op, ty, &operands, flags))
     }
 

@@ -69,6 +69,7 @@ pub fn copy(source: &Source) -> Result<Copy> {
         debug: debug::State::new(llvm),
         is_orderly: true,
     };
+    reader.module.version_ceiling = version_ceiling(llvm.triple());
     reader.symbols()?;
     reader.module_metadata();
     let mut locals = function::Locals::default();
@@ -113,4 +114,10 @@ fn pointer_bits(llvm: Mod) -> Result<u32> {
         return Err(Error::unsupported("the data layout is big-endian"));
     }
     Ok(bits)
+}
+
+/// The minor version in a triple such as `spirv64v1.2-unknown-unknown`.
+fn version_ceiling(triple: &[u8]) -> Option<u8> {
+    let architecture = str::from_utf8(triple).ok()?.split('-').next()?;
+    architecture.split_once("v1.")?.1.parse().ok()
 }

@@ -89,7 +89,7 @@ impl<'m> Reader<'m> {
         for alias in self
             .llvm
             .aliases()
-            .filter(|&alias| matches!(linkage(alias), Linkage::External | Linkage::WeakOdr))
+            .filter(|&alias| linkage(alias).is_public())
         {
             let target = self.constant(alias)?.value;
             self.module.aliases.push(Alias {
@@ -215,7 +215,11 @@ fn linkage(symbol: Val) -> Linkage {
         LLVMInternalLinkage | LLVMPrivateLinkage | LLVMAppendingLinkage => Linkage::Internal,
         LLVMLinkOnceODRLinkage => Linkage::OnceOdr,
         LLVMWeakODRLinkage => Linkage::WeakOdr,
-        LLVMLinkOnceAnyLinkage | LLVMAvailableExternallyLinkage => Linkage::Discardable,
+        LLVMLinkOnceAnyLinkage => Linkage::Discardable,
+        LLVMAvailableExternallyLinkage => Linkage::AvailableExternally,
+        LLVMWeakAnyLinkage => Linkage::Weak,
+        LLVMCommonLinkage => Linkage::Common,
+        LLVMExternalWeakLinkage => Linkage::ExternWeak,
         _ => Linkage::External,
     }
 }

@@ -4,13 +4,15 @@ use super::operands::{lower_case, quoted};
 use super::{Printer, list};
 use crate::ir::{Atomic, Body, CastOp, Flags, InstId, Op, TypeId, Value, ValueKind};
 
-const FLAG_NAMES: [(Flags, &str); 13] = [
+const FLAG_NAMES: [(Flags, &str); 15] = [
     (Flags::IN_BOUNDS, "inbounds"),
     (Flags::NO_UNSIGNED_WRAP, "nuw"),
     (Flags::NO_SIGNED_WRAP, "nsw"),
     (Flags::VOLATILE, "volatile"),
     (Flags::NONTEMPORAL, "nontemporal"),
     (Flags::INVENTED, "invented"),
+    (Flags::UNDERALIGNED, "underaligned"),
+    (Flags::INDEXED_BY_INPUT, "stated"),
     (Flags::REASSOCIATE, "reassoc"),
     (Flags::NO_NANS, "nnan"),
     (Flags::NO_INFINITIES, "ninf"),
@@ -73,12 +75,18 @@ impl Printer<'_> {
             Op::Load(access) | Op::Store(access) => format!("align {}", access.align),
             Op::Offset {
                 stride,
-                source: None,
-            } => format!("stride {stride}"),
-            Op::Offset {
-                stride,
-                source: Some(source),
-            } => format!("stride {stride}, into {}", self.ty(source)),
+                source,
+                array_len,
+            } => {
+                let mut text = format!("stride {stride}");
+                if let Some(source) = source {
+                    text += &format!(", into {}", self.ty(source));
+                }
+                if array_len != 0 {
+                    text += &format!(", one of {array_len}");
+                }
+                text
+            }
             Op::View { pointee } => format!("as {}", self.ty(pointee)),
             Op::AtomicLoad(atomic)
             | Op::AtomicStore(atomic)

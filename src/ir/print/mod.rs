@@ -162,6 +162,10 @@ fn linkage(linkage: Linkage) -> &'static str {
         Linkage::OnceOdr => "linkonce_odr ",
         Linkage::WeakOdr => "weak_odr ",
         Linkage::Discardable => "linkonce ",
+        Linkage::Weak => "weak ",
+        Linkage::Common => "common ",
+        Linkage::AvailableExternally => "available_externally ",
+        Linkage::ExternWeak => "extern_weak ",
     }
 }
 
