@@ -60,3 +60,34 @@ define spir_func float @packet(target("spirv.Pipe", 0) %pipe, ptr addrspace(1) %
   %result = load float, ptr addrspace(1) %where
   ret float %result
 }
+
+declare void @__spirv_CaptureEventProfilingInfo(target("spirv.DeviceEvent"), i32, ptr addrspace(1))
+
+; CHECK-LABEL: %profile = OpFunction
+; CHECK: [[BYTES:%[0-9]+]] = OpBitcast %_ptr_CrossWorkgroup_uchar
+; CHECK: OpCaptureEventProfilingInfo {{%[^ ]+}} %uint_1 [[BYTES]]
+define spir_func i64 @profile(target("spirv.DeviceEvent") %event, ptr addrspace(1) %times) {
+  call void @__spirv_CaptureEventProfilingInfo(target("spirv.DeviceEvent") %event, i32 1, ptr addrspace(1) %times)
+  %first = load i64, ptr addrspace(1) %times
+  ret i64 %first
+}
+
+declare i32 @__spirv_GroupNonUniformLogicalAnd(i32, i32, i32)
+
+; CHECK-LABEL: %integers_as_booleans = OpFunction
+; CHECK: [[TRUTH:%[0-9]+]] = OpINotEqual %bool
+; CHECK: OpGroupNonUniformLogicalAnd %bool %uint_3 Reduce [[TRUTH]]
+define spir_func i32 @integers_as_booleans(i32 %value) {
+  %all = call i32 @__spirv_GroupNonUniformLogicalAnd(i32 3, i32 0, i32 %value)
+  ret i32 %all
+}
+
+declare float @__spirv_AtomicFAddEXT(ptr addrspace(1), i32, i32, float)
+
+; The pointer is one to floats even where a loop on integers stands in for the instruction.
+; CHECK-LABEL: %float_sum = OpFunction
+; CHECK-NEXT: OpFunctionParameter %_ptr_CrossWorkgroup_float
+define spir_func float @float_sum(ptr addrspace(1) %sum) {
+  %old = call float @__spirv_AtomicFAddEXT(ptr addrspace(1) %sum, i32 1, i32 0, float 1.0)
+  ret float %old
+}

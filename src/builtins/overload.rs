@@ -12,8 +12,8 @@ use super::families::FAMILIES;
 use super::pattern::{self, Choices};
 use super::row::{Choice, Lowering, Row};
 use crate::error::Result;
-use crate::ir::{Handle, Op, SignatureId, Type, TypeId, Types, Value};
-use crate::operations::signature::{BALLOT, Class, INT, INTEGERS, NUMBERS, OperandType};
+use crate::ir::{Handle, Op, SignatureId, TypeId, Types, Value};
+use crate::operations::signature::{BALLOT, Class, FLOATS, INT, INTEGERS, NUMBERS, OperandType};
 use crate::operations::variables::{Variable, VariableType};
 use crate::operations::{self, Operation};
 
@@ -103,16 +103,20 @@ pub fn find(
 
 fn choose(choice: Choice, words: &Choices, types: &Types, declared: &[Declared]) -> Op {
     let first = declared.get(1);
+    let is_float = first.is_some_and(|first| FLOATS.contains(types, first.ty));
+    let source = first.and_then(|first| first.source);
+    let is_signed = source.is_some_and(|source| source.is_signed());
     match choice {
         Choice::Always(op) => op,
-        Choice::BySign { signed, unsigned } => match first.and_then(|first| first.source) {
-            Some(source) if source.is_signed() => signed,
-            _ => unsigned,
-        },
-        Choice::ByKind { floats, integers } => {
-            match first.map(|first| types[types.scalar(first.ty)]) {
-                Some(Type::Float(_)) => floats,
-                _ => choose(*integers, words, types, declared),
+        Choice::ByType { float, .. } if is_float => float,
+        Choice::ByType {
+            signed, unsigned, ..
+        }
+        | Choice::BySign { signed, unsigned } => {
+            if is_signed {
+                signed
+            } else {
+                unsigned
             }
         }
         Choice::ByWord(table) => {

@@ -104,7 +104,7 @@ fn some_operation(choice: Choice, pattern: &str) -> Op {
     match choice {
         Choice::Always(op)
         | Choice::BySign { signed: op, .. }
-        | Choice::ByKind { floats: op, .. } => op,
+        | Choice::ByType { float: op, .. } => op,
         Choice::ByWord(table) => {
             let words: Vec<&str> = pattern.split(['{', ',', '}']).collect();
             let entry = table.iter().find(|(word, _)| words.contains(word));
@@ -207,7 +207,8 @@ fn lists() -> String {
         .map(|(name, _)| format!("`{name:?}`"))
         .collect();
     text += &paragraph("", &variables);
-    text += "\n## OpenCL C functions\n\nBraces hold alternatives. Names that start with `__` are those that clang calls.\n";
+    text += "\n## OpenCL C functions\n";
+    text += "\nBraces hold alternatives. Names that start with `__` are those that clang calls.\n";
     text.extend(FAMILIES.iter().map(|(title, rows)| family(title, rows)));
     text
 }

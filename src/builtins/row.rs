@@ -50,13 +50,22 @@ pub enum Choice {
         signed: Op,
         unsigned: Op,
     },
-    /// By whether the first parameter holds floats.
-    ByKind {
-        floats: Op,
-        integers: &'static Choice,
+    /// The same for a parameter that may also hold floats.
+    ByType {
+        float: Op,
+        signed: Op,
+        unsigned: Op,
     },
     /// By the word that the name has for a pair of braces.
     ByWord(&'static [(&'static str, Choice)]),
+}
+
+pub const fn by_type(float: Spv, signed: Spv, unsigned: Spv) -> Choice {
+    Choice::ByType {
+        float: Op::Core(float),
+        signed: Op::Core(signed),
+        unsigned: Op::Core(unsigned),
+    }
 }
 
 const fn new(name: &'static str, lowering: Lowering) -> Row {

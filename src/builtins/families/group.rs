@@ -7,37 +7,19 @@ use super::prelude::*;
 const COMBINATIONS: Choice = ByWord(&[
     (
         "add",
-        ByKind {
-            floats: Core(Spv::GroupFAdd),
-            integers: &Always(Core(Spv::GroupIAdd)),
-        },
+        by_type(Spv::GroupFAdd, Spv::GroupIAdd, Spv::GroupIAdd),
     ),
     (
         "mul",
-        ByKind {
-            floats: Core(Spv::GroupFMulKHR),
-            integers: &Always(Core(Spv::GroupIMulKHR)),
-        },
+        by_type(Spv::GroupFMulKHR, Spv::GroupIMulKHR, Spv::GroupIMulKHR),
     ),
     (
         "min",
-        ByKind {
-            floats: Core(Spv::GroupFMin),
-            integers: &BySign {
-                signed: Core(Spv::GroupSMin),
-                unsigned: Core(Spv::GroupUMin),
-            },
-        },
+        by_type(Spv::GroupFMin, Spv::GroupSMin, Spv::GroupUMin),
     ),
     (
         "max",
-        ByKind {
-            floats: Core(Spv::GroupFMax),
-            integers: &BySign {
-                signed: Core(Spv::GroupSMax),
-                unsigned: Core(Spv::GroupUMax),
-            },
-        },
+        by_type(Spv::GroupFMax, Spv::GroupSMax, Spv::GroupUMax),
     ),
     ("and", Always(Core(Spv::GroupBitwiseAndKHR))),
     ("or", Always(Core(Spv::GroupBitwiseOrKHR))),

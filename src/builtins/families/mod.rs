@@ -55,7 +55,7 @@ mod prelude {
 
     pub use crate::builtins::call::Call;
     pub use crate::builtins::row::Choice::{self, *};
-    pub use crate::builtins::row::{Row, by_sign, chosen, core, custom, opencl, variable};
+    pub use crate::builtins::row::{Row, by_sign, by_type, chosen, core, custom, opencl, variable};
     pub(crate) use crate::error::Result;
     pub use crate::ir::Op::{self, Core, OpenCl};
     pub use crate::ir::{TypeId, Value};

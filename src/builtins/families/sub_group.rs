@@ -6,37 +6,35 @@ use super::prelude::*;
 const COMBINATIONS: Choice = ByWord(&[
     (
         "add",
-        ByKind {
-            floats: Core(Spv::GroupNonUniformFAdd),
-            integers: &Always(Core(Spv::GroupNonUniformIAdd)),
-        },
+        by_type(
+            Spv::GroupNonUniformFAdd,
+            Spv::GroupNonUniformIAdd,
+            Spv::GroupNonUniformIAdd,
+        ),
     ),
     (
         "mul",
-        ByKind {
-            floats: Core(Spv::GroupNonUniformFMul),
-            integers: &Always(Core(Spv::GroupNonUniformIMul)),
-        },
+        by_type(
+            Spv::GroupNonUniformFMul,
+            Spv::GroupNonUniformIMul,
+            Spv::GroupNonUniformIMul,
+        ),
     ),
     (
         "min",
-        ByKind {
-            floats: Core(Spv::GroupNonUniformFMin),
-            integers: &BySign {
-                signed: Core(Spv::GroupNonUniformSMin),
-                unsigned: Core(Spv::GroupNonUniformUMin),
-            },
-        },
+        by_type(
+            Spv::GroupNonUniformFMin,
+            Spv::GroupNonUniformSMin,
+            Spv::GroupNonUniformUMin,
+        ),
     ),
     (
         "max",
-        ByKind {
-            floats: Core(Spv::GroupNonUniformFMax),
-            integers: &BySign {
-                signed: Core(Spv::GroupNonUniformSMax),
-                unsigned: Core(Spv::GroupNonUniformUMax),
-            },
-        },
+        by_type(
+            Spv::GroupNonUniformFMax,
+            Spv::GroupNonUniformSMax,
+            Spv::GroupNonUniformUMax,
+        ),
     ),
     ("and", Always(Core(Spv::GroupNonUniformBitwiseAnd))),
     ("or", Always(Core(Spv::GroupNonUniformBitwiseOr))),

@@ -37,45 +37,49 @@ pub fn is_atomic(op: Op) -> bool {
 
 pub fn expand(builder: &mut Builder, context: &mut Context, id: InstId) -> Result<Rewrite> {
     let (ty, operands) = (builder.body[id].ty, builder.operands(id));
-    let mut access =
-        |builder: &Builder, ty, atomic| Access::new(builder, context, operands[0], ty, atomic);
-    let result =
-        match builder.body[id].op {
-            Op::Fence(atomic) => {
-                let scope = atomics::spirv_scope(builder, atomic.scope);
-                let semantics = atomics::spirv_semantics(builder, atomic.ordering);
-                builder.push(
-                    Op::Core(Spv::MemoryBarrier),
-                    TypeId::VOID,
-                    &[scope, semantics],
-                )
+    let result = match builder.body[id].op {
+        Op::Fence(atomic) => fence(builder, atomic),
+        Op::AtomicLoad(atomic) => {
+            let access = Access::new(builder, context, operands[0], ty, atomic)?;
+            access.load(builder)
+        }
+        Op::AtomicStore(atomic) => {
+            let stored = builder.type_of(operands[1]);
+            let access = Access::new(builder, context, operands[0], stored, atomic)?;
+            access.store(builder, context, operands[1])?
+        }
+        Op::AtomicRmw(op, atomic) => {
+            let access = Access::new(builder, context, operands[0], ty, atomic)?;
+            access.update(builder, context, op, operands[1])?
+        }
+        Op::CmpXchg { success, failure } => {
+            let (expected, desired) = (operands[1], operands[2]);
+            let compared = builder.type_of(expected);
+            let access = Access::new(builder, context, operands[0], compared, success)?;
+            let found = access.compare_exchange(builder, expected, desired, failure)?;
+            let succeeded = builder.icmp(IntPredicate::Eq, found, expected);
+            builder.construct(ty, &[found, succeeded])
+        }
+        Op::Core(opcode) => {
+            let accessed = atomics::accessed_type(builder, opcode, ty, &operands);
+            if is_native(opcode, accessed) && is_shared(builder, context, operands[0]) {
+                return Ok(Rewrite::Keep);
             }
-            Op::AtomicLoad(atomic) => access(builder, ty, atomic)?.load(builder),
-            Op::AtomicStore(atomic) => access(builder, builder.type_of(operands[1]), atomic)?
-                .store(builder, context, operands[1])?,
-            Op::AtomicRmw(op, atomic) => {
-                access(builder, ty, atomic)?.update(builder, context, op, operands[1])?
-            }
-            Op::CmpXchg { success, failure } => {
-                let (expected, desired) = (operands[1], operands[2]);
-                let access = access(builder, builder.type_of(expected), success)?;
-                let found = access.compare_exchange(builder, expected, desired, failure)?;
-                let succeeded = builder.icmp(IntPredicate::Eq, found, expected);
-                builder.construct(ty, &[found, succeeded])
-            }
-            Op::Core(opcode) => {
-                let accessed = atomics::accessed_type(builder, opcode, ty, &operands);
-                if is_native(opcode, accessed) && is_shared(builder, context, operands[0]) {
-                    return Ok(Rewrite::Keep);
-                }
-                expand_builtin(builder, context, opcode, accessed, &operands)?
-            }
-            _ => return Ok(Rewrite::Keep),
-        };
+            expand_builtin(builder, context, opcode, accessed, &operands)?
+        }
+        _ => return Ok(Rewrite::Keep),
+    };
     if ty == TypeId::VOID {
         return Ok(Rewrite::Remove);
     }
     Ok(Rewrite::Replace(result))
+}
+
+fn fence(builder: &mut Builder, atomic: Atomic) -> Value {
+    let scope = atomics::spirv_scope(builder, atomic.scope);
+    let semantics = atomics::spirv_semantics(builder, atomic.ordering);
+    let op = Op::Core(Spv::MemoryBarrier);
+    builder.push(op, TypeId::VOID, &[scope, semantics])
 }
 
 /// Takes one of SPIR-V's instructions the way of LLVM's equivalent.
