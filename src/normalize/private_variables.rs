@@ -67,7 +67,8 @@ pub fn relocate(module: &mut Module) -> Result<bool> {
 fn new_space(global: &Global, escape: Escape) -> Space {
     // Modules that share a variable have to agree on its space, whatever each does with it.
     let is_own = global.linkage == Linkage::Internal && global.initializer.is_some();
-    if is_own && global.read_only && escape == Escape::Read {
+    // clang does not mark every copy of an initializer constant, and Mesa has no variables in global memory.
+    if is_own && escape == Escape::Read {
         Space::Constant
     } else {
         Space::Global
