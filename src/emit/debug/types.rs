@@ -64,9 +64,13 @@ impl<'a> Declarer<'a, '_> {
         Some(match &entity.kind {
             &Kind::Basic { bits, encoding } => self.basic(&entity.name, bits, encoding),
             &Kind::Pointer { pointee, space } => {
-                let pointee = self
-                    .type_id(key, pointee)
-                    .unwrap_or_else(|| self.writer.none());
+                // The validator inside Mesa refuses `DebugInfoNone` here.
+                let pointee = if self.writer.is_non_semantic() {
+                    self.type_or_unknown(key, pointee)
+                } else {
+                    self.type_id(key, pointee)
+                        .unwrap_or_else(|| self.writer.none())
+                };
                 let operands = [
                     Id(pointee),
                     Number(self.storage_class(space) as u32),
