@@ -1,4 +1,4 @@
-"""Runs the cases of `expansions.py` under lli and, translated, on the OpenCL runtime, and compares the results."""
+"""Runs the cases of `expansions.py` under lli and, translated, on an OpenCL driver, and compares the results."""
 
 import argparse
 import subprocess
@@ -14,6 +14,11 @@ from expansions import FAMILIES
 ROWS, CASES_PER_MODULE = 48, 60
 UNTOUCHED = b"\x3a"
 POINTERS = "ptr addrspace(1) %out, ptr addrspace(1) %in"
+# The families and operations that a driver is spared, each with the reason.
+NOT_ON = {
+    ("rusticl", "atomics"): "no scope CrossDevice",
+    ("rusticl", "ldexp"): "its own ldexp flushes subnormal floats, and scales a double's NaN like a number",
+}
 
 HOST = """
 @input = addrspace(1) global [{input_size} x i8] c"{input}", align 16
@@ -114,22 +119,26 @@ def differences(device, cases, random, folder):
     return list(reports.values())
 
 
+def runs_here(name):
+    reason = NOT_ON.get((opencl.DRIVER, name))
+    if reason:
+        print(f"{name}: not on {opencl.DRIVER}: {reason}")
+    return not reason
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("families", nargs="+", choices=FAMILIES)
+    parser.add_argument("--families", nargs="+", choices=FAMILIES, default=list(FAMILIES))
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--types", type=int, metavar="N", help="try each operation on only N of its types")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="leave the last modules here")
     options = parser.parse_args()
     random, by_operation = Random(options.seed), defaultdict(list)
-    for family in options.families:
+    for family in filter(runs_here, options.families):
         for operation, case in FAMILIES[family](random):
             by_operation[operation].append(case)
-    cases = [
-        case
-        for group in by_operation.values()
-        for case in random.sample(group, min(options.types or len(group), len(group)))
-    ]
+    groups = [group for operation, group in by_operation.items() if runs_here(operation)]
+    cases = [case for group in groups for case in random.sample(group, min(options.types or len(group), len(group)))]
     device, failures = opencl.Device(), 0
     with tempfile.TemporaryDirectory() as scratch:
         for start in range(0, len(cases), CASES_PER_MODULE):

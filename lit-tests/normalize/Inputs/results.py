@@ -2,6 +2,7 @@
 
 A case defines the kernel `run(out, in)`. `out` is 256 zero bytes, and byte i of `in` is (37 i + 11) mod 256.
 `EXPECT:` gives the first 64 bytes of `out` in hexadecimal, without trailing zeros, or `valid` to only validate.
+A line such as `NOT ON rusticl: no pipes` leaves one driver out.
 The cases share one process because starting the runtime takes longer than any of them.
 """
 
@@ -29,8 +30,16 @@ def holds(device, case, module):
     return found == wanted
 
 
+def runs_here(case):
+    left_out = re.search(rf"NOT ON {opencl.DRIVER}: \S.*", case.read_text())
+    if left_out:
+        print(f"{case.name}: {left_out[0]}")
+    return not left_out
+
+
 def main():
-    cases, device = sorted(Path(sys.argv[1]).glob("*.ll")), opencl.Device()
+    cases = [case for case in sorted(Path(sys.argv[1]).glob("*.ll")) if runs_here(case)]
+    device = opencl.Device()
     with tempfile.TemporaryDirectory() as scratch:
         held = sum(holds(device, case, Path(scratch) / "case.spv") for case in cases)
     print(f"{held} of {len(cases)} cases hold")

@@ -1,5 +1,6 @@
 ; Variables in address space 0 whose addresses mix with the stack's: in a call, a select, an initializer and by value.
 ; EXPECT: 0b000000070000000900000018
+; NOT ON rusticl: no variables in global memory
 target datalayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-G1"
 target triple = "spir64-unknown-unknown"
 

@@ -1,5 +1,6 @@
 ; A constant that is copied from and a variable that is written, both in address space 0.
 ; EXPECT: 01000200030000002a
+; NOT ON rusticl: no variables in global memory
 target datalayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-G1"
 target triple = "spir64-unknown-unknown"
 

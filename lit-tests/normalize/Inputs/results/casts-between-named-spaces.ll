@@ -1,5 +1,6 @@
 ; Casts that no SPIR-V instruction makes: constant to generic and to global, and back.
 ; EXPECT: 1500000022
+; NOT ON rusticl: no variables in global memory
 target datalayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-G1"
 target triple = "spir64-unknown-unknown"
 

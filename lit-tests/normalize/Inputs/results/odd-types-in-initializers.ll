@@ -1,5 +1,6 @@
 ; Odd integers, booleans and odd vectors as members and elements of a variable, next to an address.
 ; EXPECT: fffffffffffffffffefffffffffffffffdffffffff0000000102030405000000d10e000000000000ffffffffffffff004d
+; NOT ON rusticl: no variables in global memory
 target datalayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-G1"
 target triple = "spir64-unknown-unknown"
 

@@ -1,5 +1,6 @@
 ; A data layout that aligns 64-bit numbers and three-lane vectors to 4 bytes, and shorts to 4 as well.
 ; EXPECT: 020000000500000008
+; NOT ON rusticl: no variables in global memory
 target datalayout = "e-i16:32-i64:32-f64:32-v96:32"
 target triple = "spir64-unknown-unknown"
 
