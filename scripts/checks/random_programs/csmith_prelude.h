@@ -39,20 +39,18 @@ typedef unsigned long uint64_t;
 #define UNSAFE_FLOAT
 #include <csmith/safe_math.h>
 
-static uint64_t checksum = 1;
-
-__attribute__((noinline)) static void mix(uint64_t value) {
-  checksum = (checksum ^ checksum >> 29 ^ value) * 0x9e3779b97f4a7c15UL + 1;
+__attribute__((noinline)) static void mix(global uint64_t *sum, uint64_t value) {
+  *sum = (*sum ^ *sum >> 29 ^ value) * 0x9e3779b97f4a7c15UL + 1;
 }
 
-#define transparent_crc(value, name, verbose) mix(value)
+#define transparent_crc(value, name, verbose) mix(checksum, value)
 #define crc32_gentab()
 #define platform_main_begin()
 #define platform_main_end(crc, verbose)
-#define main csmith_main
+#define main(no_parameters) csmith_main(global uint64_t *checksum)
 int main(void);
 
 kernel void run(global uint64_t *out, global int *first, global int *second, constant int *third, local int *fourth) {
-  main();
-  *out = checksum;
+  *out = 1;
+  csmith_main(out);
 }

@@ -1,4 +1,4 @@
-"""Takes programs through clang, llvm2spv, spirv-val and a runtime, and compares each checksum with the right one."""
+"""Takes programs through clang, llvm2spv, spirv-val and the drivers, and compares each checksum with the right one."""
 
 import argparse
 import itertools
@@ -7,6 +7,7 @@ import random
 import re
 import shutil
 import subprocess
+import sys
 import tempfile
 from collections import Counter
 from collections.abc import Callable
@@ -14,13 +15,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .optimizer import reoptimize
-from .runtime import Runtime
+from .runtime import DRIVERS, Runtime
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[2]
 LLVM2SPV = os.environ.get("LLVM2SPV", str(ROOT / "target/debug/llvm2spv"))
 SECONDS = 120
-OPENCL = ["--target=spir64", "-cl-std=CL2.0", "-emit-llvm", "-w"]
+OPENCL = ["--target=spir64", "-emit-llvm", "-w"]
+# Mesa takes only this form of debug info.
+TRANSLATOR_FLAGS = {"intel": [], "rusticl": ["--spirv-debug-info-version=nonsemantic-shader-100"]}
 # The one refusal that a program may meet; docs/llvm-ir.md has the reason.
 CYCLIC_INITIALIZER = "the initializer reaches the variable's own address"
 
@@ -32,6 +35,17 @@ class Program:
     flags: tuple[str, ...] = ()
     # Changes the IR's text after clang has optimized it.
     rewrite: Callable[[str], str] | None = None
+
+
+@dataclass
+class Language:
+    flag: str
+    # The drivers that cannot run its programs, each with the reason.
+    not_on: dict[str, str]
+
+
+OPENCL_1_2 = Language("-cl-std=CL1.2", {})
+OPENCL_2_0 = Language("-cl-std=CL2.0", {"rusticl": "no generic pointers, and no variables in global memory"})
 
 
 @dataclass
@@ -59,7 +73,11 @@ class Refused(Exception):
 
 
 class Failed(Exception):
-    """A finding."""
+    """A finding, of some kind that is counted."""
+
+    def __init__(self, kind: str, details: str) -> None:
+        super().__init__(f"{kind}: {details}")
+        self.kind = kind
 
 
 def call(*command: str | Path) -> subprocess.CompletedProcess[str]:
@@ -75,11 +93,12 @@ def run_on_host(compiler: list[str], source: Path) -> int | str:
     return "does not finish on the host" if run.returncode else int(run.stdout)
 
 
-def compile_program(program: Program, configuration: Configuration, folder: Path) -> Path:
+def compile_program(program: Program, language: Language, configuration: Configuration, folder: Path) -> Path:
     source, text, bitcode = (folder / f"program.{suffix}" for suffix in ("cl", "ll", "bc"))
     source.write_text(program.source)
     output = ["-S", "-o", str(text)] if program.rewrite else ["-c", "-o", str(bitcode)]
-    if (clang := call(*configuration.command(), *OPENCL, *program.flags, source, *output)).returncode:
+    flags = [*OPENCL, language.flag, *program.flags]
+    if (clang := call(*configuration.command(), *flags, source, *output)).returncode:
         error = re.search(r"error: (.*)", clang.stderr)
         # Without the quoted names and types, errors of one kind count together.
         cause = re.sub(r" *(\(.*\)|'.*')", "", error[1]) if error else "a crash"
@@ -90,18 +109,18 @@ def compile_program(program: Program, configuration: Configuration, folder: Path
     return bitcode
 
 
-def translate(bitcode: Path) -> Path:
-    module = bitcode.with_suffix(".spv")
+def translate(bitcode: Path, driver: str) -> Path:
+    module = bitcode.with_name(f"{driver}.spv")
     try:
-        run = call(LLVM2SPV, bitcode, "-o", module)
+        run = call(LLVM2SPV, bitcode, *TRANSLATOR_FLAGS[driver], "-o", module)
     except subprocess.TimeoutExpired:
-        raise Failed(f"llvm2spv is still running after {SECONDS} s") from None
+        raise Failed("no module", f"llvm2spv is still running after {SECONDS} s") from None
     if run.returncode == 1 and CYCLIC_INITIALIZER in run.stderr:
         raise Refused(CYCLIC_INITIALIZER)
     if run.returncode:
-        raise Failed(f"exit {run.returncode}: {run.stderr!r:.300}")
+        raise Failed("no module", f"exit {run.returncode}: {run.stderr!r:.300}")
     if (validator := call("spirv-val", module)).returncode:
-        raise Failed(f"invalid output: {validator.stderr!r:.300}")
+        raise Failed("invalid output", f"{validator.stderr!r:.300}")
     return module
 
 
@@ -122,60 +141,72 @@ def run_module_on_host(module: Path) -> int | str:
     return run_bitcode_on_host(bitcode)
 
 
-def check(program: Program, bitcode: Path, runtimes: list[Runtime], is_reoptimized: bool) -> None:
-    module = translate(bitcode)
-    if (result := runtimes[0].run(module)) == program.checksum:
-        return
-    on_host = run_bitcode_on_host(bitcode)
-    if is_reoptimized and on_host != program.checksum:
-        raise Unusable("opt changes its result")
-    opinions = {
-        "the runtime": result,
-        "the runtime with -cl-opt-disable": runtimes[0].run(module, "-cl-opt-disable"),
-        "the runtime on the source": runtimes[0].run(bitcode.with_suffix(".cl"), "-cl-std=CL2.0 -w"),
-        **{f"the runtime in {other.vendors}": other.run(module) for other in runtimes[1:]},
-        "the bitcode on the host": on_host,
-        "the module on the host": run_module_on_host(module),
-    }
-    lines = [
-        f"  {who}: {'right' if answer == program.checksum else f'{answer!r:.300}'}" for who, answer in opinions.items()
-    ]
-    raise Failed("\n".join([f"the checksum must be {program.checksum}", *lines]))
-
-
-def parse_options(description: str | None) -> argparse.Namespace:
+def option_parser(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--first", type=int, default=0, metavar="SEED")
     parser.add_argument("--count", type=int, default=100, help="how many usable programs to check")
     parser.add_argument("--all-configurations", action="store_true", help="compile each program in all 16 ways")
     parser.add_argument("--reoptimize", action="store_true", help="run random passes of opt after clang")
+    parser.add_argument("--driver", choices=DRIVERS, help="judge by this driver alone")
     parser.add_argument("--second-runtime", metavar="FOLDER", help="ask the runtime whose .icd file is here, too")
     parser.add_argument("--keep", type=Path, default=ROOT / "target/random-programs", metavar="FOLDER")
-    return parser.parse_args()
+    return parser
 
 
 class Campaign:
-    def __init__(self, name: str, generate: Callable[[int, Path], Program], options: argparse.Namespace) -> None:
-        self.name, self.generate, self.options = name, generate, options
-        self.runtimes = [Runtime(), *([Runtime(options.second_runtime)] if options.second_runtime else [])]
+    def __init__(
+        self, name: str, generate: Callable[[int, Path], Program], language: Language, options: argparse.Namespace
+    ) -> None:
+        self.name, self.generate, self.language, self.options = name, generate, language, options
+        if options.driver in language.not_on:
+            sys.exit(f"not on {options.driver}: {language.not_on[options.driver]}")
+        # All of these give an opinion on a failure. The judges must give the checksum.
+        self.runtimes = [Runtime(driver) for driver in DRIVERS if driver not in language.not_on]
+        self.judges = [runtime for runtime in self.runtimes if options.driver in (None, runtime.driver)]
+        if options.second_runtime:
+            self.runtimes.append(Runtime("intel", options.second_runtime))
         self.verdicts: Counter[str] = Counter()
         self.causes: Counter[str] = Counter()
 
+    def check(self, runtime: Runtime, checksum: int, bitcode: Path) -> None:
+        module = translate(bitcode, runtime.driver)
+        if (result := runtime.run(module)) == checksum:
+            return
+        on_host = run_bitcode_on_host(bitcode)
+        if self.options.reoptimize and on_host != checksum:
+            raise Unusable("opt changes its result")
+        opinions = {
+            runtime.name: result,
+            f"{runtime.name} with -cl-opt-disable": runtime.run(module, "-cl-opt-disable"),
+            f"{runtime.name} on the source": runtime.run(bitcode.with_suffix(".cl"), f"{self.language.flag} -w"),
+            **{other.name: other.run(module) for other in self.runtimes if other is not runtime},
+            "the bitcode on the host": on_host,
+            "the module on the host": run_module_on_host(module),
+        }
+        lines = [
+            f"  {who}: {'right' if answer == checksum else f'{answer!r:.300}'}" for who, answer in opinions.items()
+        ]
+        kind = "wrong checksum" if isinstance(result, int) else "no checksum"
+        raise Failed(f"{kind} on {runtime.name}", "\n".join([f"it must be {checksum}", *lines]))
+
     def judge(self, seed: int, program: Program, configuration: Configuration, folder: Path) -> str:
-        bitcode = compile_program(program, configuration, folder)
+        bitcode = compile_program(program, self.language, configuration, folder)
         if self.options.reoptimize and not reoptimize(bitcode, random.Random(seed)):
             raise Unusable("opt fails on it")
-        try:
-            check(program, bitcode, self.runtimes, self.options.reoptimize)
-        except Refused as cause:
-            self.causes[f"refused: {cause}"] += 1
-            return "refused"
-        except Failed as finding:
-            kept = self.options.keep / f"{self.name}-{seed}-{configuration}"
-            shutil.copytree(folder, kept, dirs_exist_ok=True)
-            print(f"{kept}: {finding}", flush=True)
-            return "failed"
-        return "right"
+        verdict = "right"
+        for runtime in self.judges:
+            try:
+                self.check(runtime, program.checksum, bitcode)
+            except Refused as cause:
+                self.causes[f"refused: {cause}"] += 1
+                return "refused"
+            except Failed as finding:
+                kept = self.options.keep / f"{self.name}-{seed}-{configuration}"
+                shutil.copytree(folder, kept, dirs_exist_ok=True)
+                print(f"{kept}: {finding}", flush=True)
+                self.causes[f"failed: {finding.kind}"] += 1
+                verdict = "failed"
+        return verdict
 
     def try_seed(self, seed: int) -> bool:
         """Tells whether the seed's program was usable."""
@@ -196,9 +227,12 @@ class Campaign:
         # The bound ends a run in which nothing is usable, as when a compiler is broken.
         usable = list(itertools.islice(filter(self.try_seed, range(first, first + 2 * count + 10)), count))
         for runtime in self.runtimes:
-            runtime.process.shutdown()
+            runtime.stop()
         verdicts = ", ".join(f"{self.verdicts[verdict]} {verdict}" for verdict in ("right", "refused", "failed"))
-        print(f"{len(usable)} programs, seeds {first} to {max(usable, default=first)}: {verdicts}")
+        judges = " and ".join(runtime.name for runtime in self.judges)
+        print(f"{len(usable)} programs, seeds {first} to {max(usable, default=first)}, on {judges}: {verdicts}")
+        for driver, reason in self.language.not_on.items():
+            print(f"  not on {driver}: {reason}")
         for cause, times in sorted(self.causes.items()):
             print(f"  {times} {cause}")
         return 1 if self.verdicts["failed"] or len(usable) < count else 0

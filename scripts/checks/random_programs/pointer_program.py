@@ -3,7 +3,7 @@
 import itertools
 import random
 
-from .c_types import SCALARS, UNSIGNED, Array, Pointer, Record, Scalar, Type, Types, alignment, declare
+from .c_types import SCALARS, Array, Pointer, Record, Scalar, Type, Types, alignment, declare
 from .expressions import HIDDEN, Expressions, Place, Value, member_of
 from .machine import MULTIPLIER, Address, Block, Machine, can_point, encode_pointer
 from .runtime import BUFFER
@@ -24,12 +24,16 @@ __attribute__((noinline)) void fill(local uchar *bytes, int count) {{ while (cou
 
 class Writer:
     def __init__(self, rng: random.Random) -> None:
-        self.rng, self.types, self.machine = rng, Types(rng), Machine()
-        self.make = Expressions(rng, self.types, self.machine)
+        self.make = self.expressions(rng)
+        self.rng, self.types, self.machine = rng, self.make.types, self.make.machine
         # The places whose addresses are constant expressions.
         self.static_places: list[Place] = []
         # The memory that goes into the checksum at the end, by the text of its address.
         self.outputs: dict[str, Address] = {}
+
+    @staticmethod
+    def expressions(rng: random.Random) -> Expressions:
+        return Expressions(rng, Types(rng), Machine())
 
     def object_type(self) -> Type:
         record = self.rng.choice(self.types.records)
@@ -106,7 +110,10 @@ class Writer:
                 assert isinstance(byte, int)
                 self.machine.mix(byte)
 
-        return Statement(f"digest(({declare(Pointer('generic', UNSIGNED[1]))}){text} + {start.offset}, {count});", run)
+        return Statement(self.digest_call(text, start, count), run)
+
+    def digest_call(self, text: str, start: Address, count: int) -> str:
+        return f"digest((generic uchar *){text} + {start.offset}, {count});"
 
     def program(self) -> tuple[str, int]:
         spaces = self.rng.choices(["global", "constant"], [3, 1], k=self.rng.randint(1, 4))

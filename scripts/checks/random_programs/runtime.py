@@ -2,15 +2,19 @@
 
 import os
 import signal
+import subprocess
 import sys
-from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+from contextlib import suppress
 from ctypes import byref, c_char_p, c_void_p
 from functools import cache
+from multiprocessing.connection import Connection, Pipe
 from pathlib import Path
 
-sys.path.append(str(Path(__file__).resolve().parents[3] / "lit-tests/tools"))
+TOOLS = Path(__file__).resolve().parents[3] / "lit-tests/tools"
+sys.path.append(str(TOOLS))
 import opencl  # noqa: E402
 
+DRIVERS = opencl.DRIVERS
 # Every kernel is `run(global ulong *checksum, global A *, global B *, constant C *, local D *)`.
 BUFFER = bytes((37 * index + 11) % 256 for index in range(1024))
 CPU_SECONDS = 10
@@ -30,9 +34,7 @@ def build(path: Path, options: str) -> c_void_p:
     return program
 
 
-def execute(vendors: str | None, path: Path, options: str) -> int | str:
-    if vendors:
-        os.environ["OCL_ICD_VENDORS"] = vendors
+def execute(path: Path, options: str) -> int | str:
     signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS)
     buffers = [device().buffer(contents) for contents in (bytes(8), BUFFER, BUFFER, BUFFER)]
     try:
@@ -43,17 +45,38 @@ def execute(vendors: str | None, path: Path, options: str) -> int | str:
     return int.from_bytes(device().read(buffers[0]), "little")
 
 
-class Runtime:
-    """The runtime whose `.icd` file is in the folder `vendors`, or the default one."""
+def serve() -> None:
+    """Answers requests on the socket that is the standard input. A driver may print to the standard output."""
+    requests = Connection(os.dup(sys.stdin.fileno()))
+    with suppress(EOFError):
+        while True:
+            requests.send(execute(*requests.recv()))
 
-    def __init__(self, vendors: str | None = None) -> None:
-        self.vendors = vendors
-        self.process = ProcessPoolExecutor(1)
+
+class Runtime:
+    """One of the tests' drivers or, in the place of Intel's, the one whose `.icd` file is in the folder `vendors`."""
+
+    def __init__(self, driver: str, vendors: str | None = None) -> None:
+        self.driver, self.vendors = driver, vendors
+        self.name = vendors or driver
+        self.start()
+
+    def start(self) -> None:
+        self.connection, other_end = Pipe()
+        environment = os.environ | ({"LLVM2SPV_ICD_VENDORS": self.vendors} if self.vendors else {})
+        with other_end:
+            command = [str(TOOLS / "on-driver"), self.driver, __file__]
+            self.process = subprocess.Popen(command, stdin=other_end.fileno(), env=environment)
         self.runs = 0
 
+    def stop(self) -> None:
+        self.process.kill()
+        self.process.wait()
+        self.connection.close()
+
     def restart(self) -> None:
-        self.process.shutdown()
-        self.process, self.runs = ProcessPoolExecutor(1), 0
+        self.stop()
+        self.start()
 
     def run(self, path: Path, options: str = "") -> int | str:
         """Runs a module or a source file. Gives the checksum, or why there is none."""
@@ -61,7 +84,13 @@ class Runtime:
             self.restart()
         self.runs += 1
         try:
-            return self.process.submit(execute, self.vendors, path, options).result()
-        except BrokenProcessPool:
+            self.connection.send((path, options))
+            answer: int | str = self.connection.recv()
+        except (EOFError, ConnectionError):
             self.restart()
-            return f"the runtime crashed, or took over {CPU_SECONDS} s"
+            return f"the driver crashed, or took over {CPU_SECONDS} s"
+        return answer
+
+
+if __name__ == "__main__":
+    serve()

@@ -19,6 +19,9 @@ class Statement:
     declares: Place | None = None
 
 
+Maker = Callable[[], Statement]
+
+
 @dataclass
 class Function:
     name: str
@@ -46,6 +49,10 @@ def is_value(place: Place) -> bool:
 
 
 class Statements:
+    # What every function takes before its own parameters: each name, and its declaration.
+    context: dict[str, str] = {}
+    has_generic_space = True
+
     def __init__(self, expressions: Expressions) -> None:
         self.make, self.rng, self.machine = expressions, expressions.rng, expressions.machine
         self.program_scope = list(expressions.roots)
@@ -69,7 +76,9 @@ class Statements:
             self.make.roots, self.make.counters, self.depth = saved
 
     def observe(self) -> Statement:
-        place = self.make.place(lambda place: isinstance(place.type, Scalar | Vector))
+        return self.observe_place(self.make.place(lambda place: isinstance(place.type, Scalar | Vector)))
+
+    def observe_place(self, place: Place) -> Statement:
         value, text, start, scalar = self.make.load(place), place.text, 0, place.type
         if isinstance(scalar, Vector):
             lane = self.rng.randrange(scalar.count)
@@ -99,13 +108,15 @@ class Statements:
         require(place.space != "constant")
         return Statement(f"{place.text} = {value.text};", lambda: self.machine.write(place.locate(), value.evaluate()))
 
-    def assign(self) -> Statement:
-        place = self.make.place(lambda place: isinstance(place.type, Scalar | Vector))
+    def overwrite(self, place: Place) -> Statement:
         return self.store(place, self.make.value(place.type))
+
+    def assign(self) -> Statement:
+        return self.overwrite(self.make.place(lambda place: isinstance(place.type, Scalar | Vector)))
 
     def link(self) -> Statement:
         place = self.make.place(lambda place: isinstance(place.type, Pointer) and place.locate().block.writable)
-        return self.store(place, self.make.value(place.type))
+        return self.overwrite(place)
 
     def copy_record(self) -> Statement:
         target = self.make.place(lambda place: isinstance(place.type, Record))
@@ -143,7 +154,7 @@ class Statements:
             place = self.make.place(is_value)
             return place.type, self.make.load(place)
         place = self.make.place(lambda place: not isinstance(place.type, Scalar) or self.rng.random() < 0.2)
-        if place.space != "constant" and self.rng.random() < 0.4:
+        if self.has_generic_space and place.space != "constant" and self.rng.random() < 0.4:
             place = self.make.cast_space(place, "generic")
         return Pointer(place.space, place.type), self.make.address_of(place)
 
@@ -239,7 +250,8 @@ class Statements:
                 self.machine.target(result, function.result_type)
             return result
 
-        text = f"{function.name}({', '.join(argument.text for argument in arguments)})"
+        passed = [*self.context, *(argument.text for argument in arguments)]
+        text = f"{function.name}({', '.join(passed)})"
         return self.declaration(function.result_type, Value(text, evaluate))
 
     def call_new(self) -> Statement:
@@ -252,7 +264,8 @@ class Statements:
             result_type, result = self.argument()
         name = self.name("f")
         prefix = self.rng.choice(["static ", ""]) + self.rng.choice(["__attribute__((noinline)) "] * 2 + [""])
-        head = declare(result_type, f"{name}({', '.join(declare(p.type, p.text) for p in parameters)})")
+        declared = [*self.context.values(), *(declare(parameter.type, parameter.text) for parameter in parameters)]
+        head = declare(result_type, f"{name}({', '.join(declared)})")
         definition = f"{prefix}{head} " + braced(f"{body.text}\nreturn {result.text};")
         self.functions.append(Function(name, parameters, body, result_type, result, definition))
         return self.call(self.functions[-1], list(arguments))
@@ -270,17 +283,14 @@ class Statements:
             self.make.roots.append(statement.declares)
         return statement
 
+    def weights(self) -> dict[Maker, int]:
+        weights: dict[Maker, int] = {self.observe: 10, self.link: 10, self.assign: 5, self.declare_copy: 4}
+        weights |= {self.declare_fresh: 2, self.compare: 1, self.copy_record: 2, self.move_bytes: 1}
+        weights |= {self.call_again: 4, self.branch: 1, self.ring: 6}
+        return weights | dict.fromkeys([self.loop, self.call_new], 1 if self.depth else 6)
+
     def statement(self) -> Statement:
-        weights = {self.observe: 10, self.link: 10, self.assign: 5, self.declare_copy: 4, self.declare_fresh: 2}
-        weights |= {
-            self.compare: 1,
-            self.copy_record: 2,
-            self.move_bytes: 1,
-            self.call_again: 4,
-            self.branch: 1,
-            self.ring: 6,
-        }
-        weights |= {self.loop: 1, self.call_new: 1} if self.depth else {self.loop: 6, self.call_new: 6}
+        weights = self.weights()
         known = len(self.functions)
         try:
             return self.perform(self.rng.choices(list(weights), list(weights.values()))[0]())
