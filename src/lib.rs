@@ -36,6 +36,7 @@
 mod address;
 mod annotate;
 mod builtins;
+mod drivers;
 mod emit;
 mod error;
 #[cfg(fuzzing)]
@@ -55,6 +56,7 @@ mod read;
 mod report;
 mod spirv;
 
+pub use drivers::Driver;
 pub use error::{Error, ErrorKind};
 pub use legalize::{LegalizeOptions, Legalized, legalize};
 pub use link::{LinkOptions, link};
@@ -145,7 +147,7 @@ pub mod internal {
     /// The copies of an inline definition merge through `LinkOnceODR`, even if the result may not use it.
     pub fn for_linking(options: Options) -> (Options, LinkOptions) {
         const LINK_ONCE: &str = "SPV_KHR_linkonce_odr";
-        let export_link_once = !options.extensions.contains(LINK_ONCE);
+        let export_link_once = !options.allowed_extensions().contains(LINK_ONCE);
         let linking = LinkOptions {
             create_library: true,
             allow_partial_linkage: true,
@@ -154,10 +156,8 @@ pub mod internal {
         (options.extension(LINK_ONCE, true), linking)
     }
 
-    pub fn skip_teardown(options: Options) -> Options {
-        Options {
-            skip_teardown: true,
-            ..options
-        }
+    pub fn skip_teardown(mut options: Options) -> Options {
+        options.skip_teardown = true;
+        options
     }
 }

@@ -1,7 +1,16 @@
 //! What a caller can choose about a translation.
 
+use crate::drivers::{Driver, Profile};
 use crate::error::{Error, Result};
 use crate::spirv::requirements::{ExtensionSet, Version};
+
+const DRIVERS: &[(&str, Driver)] = &[
+    ("mesa", Driver::Mesa),
+    ("pocl", Driver::Pocl),
+    ("intel-cpu", Driver::IntelCpu),
+    ("intel-gpu", Driver::IntelGpu),
+    ("legacy", Driver::Legacy),
+];
 
 const VERSIONS: &[(&str, Version)] = &[
     ("1.0", Version::V1_0),
@@ -57,9 +66,12 @@ pub enum FpContract {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Options {
-    pub(crate) max_version: Version,
-    pub(crate) extensions: ExtensionSet,
-    pub(crate) debug_format: DebugFormat,
+    driver: Option<Driver>,
+    /// This and the next two override the driver's profile.
+    max_version: Option<Version>,
+    debug_format: Option<DebugFormat>,
+    /// Each extension that was allowed or forbidden, in order.
+    extensions: Vec<(String, bool)>,
     pub(crate) strip_debug: bool,
     pub(crate) fp_contract: FpContract,
     /// Intrinsics that we do not know become imports if their name starts with one of these.
@@ -76,10 +88,28 @@ impl Options {
         Self::default()
     }
 
+    /// Takes the version, the extensions, the debug format and the work-arounds that suit one driver.
+    /// The other options override these, whether they are set before or after.
+    ///
+    /// ```
+    /// use llvm2spv::{Driver, Options, Version};
+    ///
+    /// let bitcode = std::fs::read("llvm-fixtures/list.clang22-g.bc")?;
+    /// let options = Options::new().max_version(Version::V1_0).driver(Driver::Mesa);
+    /// let text = llvm2spv::disassemble(&llvm2spv::translate(&bitcode, &options)?)?;
+    /// assert!(text.contains("Version: 1.0") && text.contains("NonSemantic"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    pub fn driver(mut self, driver: Driver) -> Self {
+        self.driver = Some(driver);
+        self
+    }
+
     /// The newest version of SPIR-V that may be used. A module gets the oldest that it needs.
     #[must_use]
     pub fn max_version(mut self, version: Version) -> Self {
-        self.max_version = version;
+        self.max_version = Some(version);
         self
     }
 
@@ -87,14 +117,14 @@ impl Options {
     /// A later call overrides an earlier one. A module declares only the extensions that it uses.
     #[must_use]
     pub fn extension(mut self, name: &str, allowed: bool) -> Self {
-        self.extensions.set(name, allowed);
+        self.extensions.push((name.to_owned(), allowed));
         self
     }
 
     /// The instruction set for debug info.
     #[must_use]
     pub fn debug_format(mut self, format: DebugFormat) -> Self {
-        self.debug_format = format;
+        self.debug_format = Some(format);
         self
     }
 
@@ -152,6 +182,7 @@ impl Options {
     pub fn set(self, name: &str, value: &str) -> Result<Self> {
         let mut items = value.split(',').filter(|item| !item.is_empty());
         Ok(match name {
+            "driver" => self.driver(one_of(DRIVERS, value)?),
             "spirv-max-version" => self.max_version(one_of(VERSIONS, value)?),
             "spirv-ext" => items.try_fold(self, Self::signed_extension)?,
             "spirv-debug-info-version" => self.debug_format(one_of(DEBUG_FORMATS, value)?),
@@ -177,6 +208,35 @@ impl Options {
                 "expected +SPV_NAME, -SPV_NAME, +all or -all, not `{item}`"
             ))),
         }
+    }
+}
+
+/// What the driver's profile and the options that override it come to.
+impl Options {
+    pub(crate) fn profile(&self) -> Profile {
+        Profile::of(self.driver)
+    }
+
+    pub(crate) fn allowed_version(&self) -> Version {
+        self.max_version.unwrap_or(self.profile().max_version)
+    }
+
+    pub(crate) fn chosen_debug_format(&self) -> DebugFormat {
+        self.debug_format.unwrap_or(self.profile().debug_format)
+    }
+
+    pub(crate) fn allowed_extensions(&self) -> ExtensionSet {
+        let mut extensions = ExtensionSet::default();
+        for name in self.profile().extensions {
+            extensions.set(name, true);
+        }
+        for (name, allowed) in &self.extensions {
+            extensions.set(name, *allowed);
+        }
+        if self.chosen_debug_format() == DebugFormat::NonSemanticShader100 {
+            extensions.set("SPV_KHR_non_semantic_info", true);
+        }
+        extensions
     }
 }
 

@@ -7,11 +7,11 @@ use crate::emit::Emitted;
 use crate::error::{Error, Result};
 use crate::infer::Reasons;
 use crate::ir::{self, Module, Stage};
-use crate::options::{DebugFormat, Options};
+use crate::options::Options;
 use crate::read::{LlvmModule, Source};
 use crate::report::TypeReport;
 use crate::spirv::requirements::Requirements;
-use crate::{address, annotate, builtins, emit, infer, normalize, read};
+use crate::{address, annotate, builtins, drivers, emit, infer, normalize, read};
 
 /// A step of the translation that has just ended.
 pub struct Step<'m> {
@@ -70,7 +70,9 @@ pub fn describe_types(input: &[u8], options: &Options) -> Result<TypeReport> {
 
 /// Takes a module that has just been read through the other stages, each once.
 fn stages(mut module: Module, options: &Options, observer: Observer) -> Result<Translation> {
-    let mut requirements = requirements(options);
+    let mut requirements =
+        Requirements::new(options.allowed_version(), options.allowed_extensions())
+            .within_triple(module.version_ceiling);
     end_stage(Stage::Read, &module, observer);
     builtins::resolve(&mut module, options, &mut requirements)?;
     end_stage(Stage::Builtins, &module, observer);
@@ -81,6 +83,7 @@ fn stages(mut module: Module, options: &Options, observer: Observer) -> Result<T
     let reasons = infer::pointees(&mut module)?;
     end_stage(Stage::Infer, &module, observer);
     let casts = address::module(&mut module, options, &mut requirements)?;
+    drivers::work_around(&mut module, &options.profile());
     end_stage(Stage::Address, &module, observer);
     let emitted = emit::module(&module, options, requirements)?;
     end_step("emit", observer);
@@ -90,14 +93,6 @@ fn stages(mut module: Module, options: &Options, observer: Observer) -> Result<T
         reasons,
         casts,
     })
-}
-
-fn requirements(options: &Options) -> Requirements {
-    let mut extensions = options.extensions.clone();
-    if options.debug_format == DebugFormat::NonSemanticShader100 {
-        extensions.set("SPV_KHR_non_semantic_info", true);
-    }
-    Requirements::new(options.max_version, extensions)
 }
 
 /// In a debug build, a stage that breaks its promise is reported as the bug that it is.

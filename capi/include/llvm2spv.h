@@ -42,6 +42,7 @@ llvm2spv_options *llvm2spv_options_new(void);
 
 /* Sets an option, named and spelled as on the command line. On failure the options stay as they were.
  *
+ *   driver                           mesa, pocl, intel-cpu, intel-gpu or legacy; sets the defaults of the next three
  *   spirv-max-version                1.0 to 1.6
  *   spirv-ext                        +NAME,-NAME,... where NAME may be all; calls add up
  *   spirv-debug-info-version         ocl-100 or nonsemantic-shader-100

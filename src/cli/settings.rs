@@ -10,7 +10,12 @@ enum Form {
     OptionalValue(&'static str),
 }
 
-const SETTINGS: [(&str, Form, &str); 8] = [
+const SETTINGS: [(&str, Form, &str); 9] = [
+    (
+        "driver",
+        Form::Value("mesa|pocl|intel-cpu|intel-gpu|legacy"),
+        "Take the version, extensions, debug format and work-arounds for one driver; other options override them",
+    ),
     (
         "spirv-max-version",
         Form::Value("1.0..1.6"),

@@ -77,6 +77,11 @@ impl Constants {
         self.0.intern((ty, constant)).into()
     }
 
+    /// Changes a constant for all its uses.
+    pub fn redefine(&mut self, id: ConstantId, constant: Constant) {
+        self.0.redefine(id, (self.type_of(id), constant));
+    }
+
     pub fn len(&self) -> usize {
         self.0.len()
     }

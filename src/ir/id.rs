@@ -190,6 +190,11 @@ impl<I: Id, T: Hash + Eq> Interner<I, T> {
         self.values.push(value)
     }
 
+    /// Gives an id another value, which no id has. The id keeps only its place, and no lookup finds it.
+    pub fn redefine(&mut self, id: I, value: T) {
+        self.values[id] = value;
+    }
+
     pub fn find(&self, value: &T) -> Option<I> {
         let hash = self.hasher.hash_one(value) as u32;
         self.lookup

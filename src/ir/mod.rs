@@ -9,6 +9,7 @@ mod branching;
 mod builder;
 pub mod cfg;
 mod choices;
+pub mod components;
 mod constants;
 pub mod debug;
 mod displacement;

@@ -373,6 +373,15 @@ impl Types {
         self.structs[id].members[index].ty = ty;
     }
 
+    /// Gives an array another element of the same layout.
+    pub fn retype_element(&mut self, array: TypeId, ty: TypeId) {
+        let mut retyped = self[array];
+        if let Type::Array { element, .. } = &mut retyped {
+            *element = ty;
+        }
+        self.types.redefine(array, retyped);
+    }
+
     /// A literal struct of these members, laid out by OpenCL's rules.
     pub fn tuple(&mut self, parts: &[TypeId]) -> TypeId {
         let definition = self

@@ -23,6 +23,16 @@ pub enum Version {
 }
 
 impl Version {
+    const ALL: [Self; 7] = [
+        Self::V1_0,
+        Self::V1_1,
+        Self::V1_2,
+        Self::V1_3,
+        Self::V1_4,
+        Self::V1_5,
+        Self::V1_6,
+    ];
+
     /// The version as a module's header holds it.
     pub(crate) fn word(self) -> u32 {
         1 << 16 | (self as u32) << 8
@@ -142,6 +152,8 @@ fn providers(capability: Capability) -> impl Iterator<Item = Provider> {
 #[derive(Clone, Debug)]
 pub struct Requirements {
     ceiling: Version,
+    /// The ceiling that the input sets, which no option lifts.
+    triple_ceiling: Option<Version>,
     allowed: ExtensionSet,
     version: Version,
     capabilities: Vec<Capability>,
@@ -152,11 +164,21 @@ impl Requirements {
     pub fn new(ceiling: Version, allowed: ExtensionSet) -> Self {
         Self {
             ceiling,
+            triple_ceiling: None,
             allowed,
             version: Version::V1_0,
             capabilities: Vec::new(),
             extensions: Vec::new(),
         }
+    }
+
+    /// Lowers the ceiling to the minor version that the input's triple names, if it names one.
+    pub fn within_triple(mut self, minor: Option<u8>) -> Self {
+        if let Some(&version) = minor.and_then(|minor| Version::ALL.get(usize::from(minor))) {
+            self.ceiling = self.ceiling.min(version);
+            self.triple_ceiling = Some(version);
+        }
+        self
     }
 
     pub fn try_version(&mut self, version: Version) -> bool {
@@ -219,7 +241,10 @@ impl Requirements {
         if self.try_version(version) {
             return Ok(());
         }
-        let help = format!("allow it with --spirv-max-version={version}");
+        let help = self.help(Provider {
+            version: Some(version),
+            extension: None,
+        });
         Err(Error::unsupported(format!("this needs SPIR-V {version}")).with_help(help))
     }
 
@@ -235,12 +260,22 @@ impl Requirements {
         if self.try_capability(capability) {
             return Ok(());
         }
-        let flags = self
-            .obstacle(capability)
-            .map(Provider::flags)
-            .unwrap_or_default();
+        let obstacle = self.obstacle(capability).expect("it was turned down");
         let error = Error::unsupported(format!("this needs the capability {capability:?}"));
-        Err(error.with_help(format!("allow it with {flags}")))
+        Err(error.with_help(self.help(obstacle)))
+    }
+
+    /// How to allow what a provider brings.
+    fn help(&self, provider: Provider) -> String {
+        match (provider.version, self.triple_ceiling, provider.extension) {
+            (Some(needed), Some(ceiling), None) if needed > ceiling => {
+                format!("the target triple allows only SPIR-V {ceiling}, so compile for {needed}")
+            }
+            (Some(needed), Some(ceiling), Some(name)) if needed > ceiling => {
+                format!("allow it with --spirv-ext=+{name}")
+            }
+            _ => format!("allow it with {}", provider.flags()),
+        }
     }
 
     /// The lowest version that has all that was asked for so far.

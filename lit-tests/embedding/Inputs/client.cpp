@@ -40,6 +40,8 @@ int main() {
   assert(llvm2spv_options_set(options, "strip-debug", "true") == LLVM2SPV_OK);
   assert(llvm2spv_options_set(options, "spirv-ext", "+all") == LLVM2SPV_OK);
   assert(llvm2spv_options_set(options, "spirv-ext", "-all,nonsense") == LLVM2SPV_BAD_ARGUMENT);
+  assert(llvm2spv_options_set(options, "driver", "legacy") == LLVM2SPV_OK);
+  assert(llvm2spv_options_set(options, "driver", "unknown") == LLVM2SPV_BAD_ARGUMENT);
   assert(llvm2spv_options_set(options, "unknown", "true") == LLVM2SPV_BAD_ARGUMENT);
   assert(llvm2spv_options_set(options, "strip-debug", nullptr) == LLVM2SPV_BAD_ARGUMENT);
   assert(llvm2spv_options_set(nullptr, "strip-debug", "true") == LLVM2SPV_BAD_ARGUMENT);

@@ -33,6 +33,16 @@ struct Line {
     column: u32,
 }
 
+impl Line {
+    fn of(writer: &Writer, location: Location) -> Self {
+        Self {
+            file: writer.info.file(location.scope),
+            line: location.line,
+            column: location.column,
+        }
+    }
+}
+
 /// What is in force at the end of the code so far.
 pub struct Cursor {
     outermost: ScopeId,
@@ -91,6 +101,10 @@ impl Cursor {
         if record.is_declaration {
             self.set_line(writer, Some(record.location));
         }
+        // Intel's GPU driver of 2022 crashes on a record that has no line. Line 0 will do.
+        if self.line.is_none() && !writer.is_non_semantic() {
+            self.write_line(writer, Some(Line::of(writer, record.location)));
+        }
         let expression = *self
             .expressions
             .entry((record.expression, meaning))
@@ -120,20 +134,13 @@ impl Cursor {
 
     fn set_line(&mut self, writer: &mut Writer, location: Option<Location>) {
         let location = location.filter(|location| location.line != 0);
-        let next = location.map(
-            |Location {
-                 line,
-                 column,
-                 scope,
-             }| Line {
-                file: writer.info.file(scope),
-                line,
-                column,
-            },
-        );
-        if self.line == next {
-            return;
+        let next = location.map(|location| Line::of(writer, location));
+        if self.line != next {
+            self.write_line(writer, next);
         }
+    }
+
+    fn write_line(&mut self, writer: &mut Writer, next: Option<Line>) {
         self.line = next;
         // The NonSemantic set has lines of its own, which are all that its consumers read.
         match next {

@@ -36,7 +36,7 @@ impl<'m> Emitter<'m> {
         if options.strip_debug || self.module.debug.main_unit.is_none() {
             return Ok(());
         }
-        let is_non_semantic = options.debug_format == DebugFormat::NonSemanticShader100;
+        let is_non_semantic = options.chosen_debug_format() == DebugFormat::NonSemanticShader100;
         if is_non_semantic {
             self.out
                 .requirements

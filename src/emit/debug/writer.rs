@@ -104,7 +104,12 @@ impl Writer<'_, '_> {
 
     pub fn source(&mut self, file: Option<FileId>) -> Word {
         let path = self.path(file);
-        self.share(DebugOp::DebugSource, &[Operand::Id(path)])
+        if self.is_non_semantic() {
+            return self.share(DebugOp::DebugSource, &[Operand::Id(path)]);
+        }
+        // The text is optional, but readers from Khronos 14 or older crash without it.
+        let operands = [Operand::Id(path), Operand::Text(b"")];
+        self.share(DebugOp::DebugSource, &operands)
     }
 
     pub fn none(&mut self) -> Word {

@@ -1,0 +1,37 @@
+//! What each consumer of SPIR-V takes, and the rewrites that step around their readers' faults.
+//!
+//! The rewrites here change only the form of a module, so they run last, on the exact types that
+//! `address` leaves, and keep its promises. `docs/drivers.md` lists every known fault.
+
+mod constructs;
+mod pointer_arrays;
+mod profiles;
+mod switch_edges;
+
+use crate::ir::{Body, InstId, Module};
+pub use profiles::{Driver, Profile};
+
+pub fn work_around(module: &mut Module, profile: &Profile) {
+    for function in module.functions.values_mut() {
+        switch_edges::join_repeated(&mut function.body);
+    }
+    if profile.has_old_reader {
+        pointer_arrays::wrap_elements(module);
+        for function in module.functions.values_mut() {
+            constructs::insert_parts(&mut function.body, &mut module.constants);
+        }
+    }
+}
+
+/// Shows `rewrite` each instruction, with a list that takes the new ones that go before it.
+fn expand(body: &mut Body, mut rewrite: impl FnMut(&mut Body, InstId, &mut Vec<InstId>)) {
+    for position in 0..body.order.len() {
+        let block = body.order[position];
+        let mut insts = Vec::with_capacity(body.blocks[block].len());
+        for id in std::mem::take(&mut body.blocks[block]) {
+            rewrite(body, id, &mut insts);
+            insts.push(id);
+        }
+        body.blocks[block] = insts;
+    }
+}

@@ -1,0 +1,105 @@
+//! The settings for each driver.
+
+use crate::options::DebugFormat;
+use crate::spirv::requirements::Version;
+
+/// A consumer of SPIR-V that a module can be made for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Driver {
+    /// Mesa's rusticl.
+    Mesa,
+    /// PoCL.
+    Pocl,
+    /// Intel's runtime for CPUs.
+    IntelCpu,
+    /// Intel's compute runtime for GPUs.
+    IntelGpu,
+    /// Any driver that reads SPIR-V with release 14 of Khronos' translator, or an older one.
+    Legacy,
+}
+
+/// What holds unless an option says otherwise.
+pub struct Profile {
+    pub max_version: Version,
+    pub extensions: &'static [&'static str],
+    pub debug_format: DebugFormat,
+    /// It reads SPIR-V with release 14 of Khronos' translator, or an older one.
+    pub has_old_reader: bool,
+}
+
+const ANY_DRIVER: Profile = Profile {
+    max_version: Version::V1_4,
+    extensions: &[],
+    debug_format: DebugFormat::OpenCl100,
+    has_old_reader: false,
+};
+
+impl Profile {
+    /// A row has what the driver advertises, less what it then fails to build or gets wrong.
+    pub fn of(driver: Option<Driver>) -> Self {
+        match driver {
+            None => ANY_DRIVER,
+            Some(Driver::Mesa) => Self {
+                max_version: Version::V1_6,
+                extensions: &[
+                    "SPV_KHR_bit_instructions",
+                    "SPV_KHR_expect_assume",
+                    "SPV_KHR_float_controls",
+                    "SPV_KHR_integer_dot_product",
+                    "SPV_KHR_linkonce_odr",
+                    "SPV_KHR_no_integer_wrap_decoration",
+                    "SPV_KHR_shader_clock",
+                    "SPV_KHR_subgroup_rotate",
+                ],
+                debug_format: DebugFormat::NonSemanticShader100,
+                ..ANY_DRIVER
+            },
+            Some(Driver::Pocl) => Self {
+                extensions: &[
+                    "SPV_EXT_shader_atomic_float_add",
+                    "SPV_EXT_shader_atomic_float_min_max",
+                    "SPV_INTEL_subgroups",
+                ],
+                ..ANY_DRIVER
+            },
+            Some(Driver::IntelCpu) => Self {
+                extensions: &[
+                    "SPV_EXT_shader_atomic_float_add",
+                    "SPV_EXT_shader_atomic_float16_add",
+                    "SPV_EXT_shader_atomic_float_min_max",
+                    "SPV_INTEL_subgroups",
+                    "SPV_KHR_bit_instructions",
+                    "SPV_KHR_integer_dot_product",
+                    "SPV_KHR_linkonce_odr",
+                    "SPV_KHR_shader_clock",
+                    "SPV_KHR_subgroup_rotate",
+                ],
+                ..ANY_DRIVER
+            },
+            // 24.35, the last release for older GPUs, advertises no more than 1.3.
+            Some(Driver::IntelGpu) => Self {
+                max_version: Version::V1_3,
+                extensions: &[
+                    "SPV_EXT_shader_atomic_float_add",
+                    "SPV_EXT_shader_atomic_float_min_max",
+                    "SPV_INTEL_bfloat16_conversion",
+                    "SPV_INTEL_subgroup_buffer_prefetch",
+                    "SPV_INTEL_subgroups",
+                    "SPV_KHR_bit_instructions",
+                    "SPV_KHR_expect_assume",
+                    "SPV_KHR_integer_dot_product",
+                    "SPV_KHR_linkonce_odr",
+                    "SPV_KHR_no_integer_wrap_decoration",
+                ],
+                ..ANY_DRIVER
+            },
+            Some(Driver::Legacy) => Self {
+                max_version: Version::V1_2,
+                extensions: &["SPV_INTEL_subgroups"],
+                has_old_reader: true,
+                ..ANY_DRIVER
+            },
+        }
+    }
+}
