@@ -1,6 +1,6 @@
 //! Counting, reversing and shifting the bits of integers of any width.
 
-use rspirv::spirv::{self, Capability, OpenclStd100Op as Cl};
+use rspirv::spirv::{self, OpenclStd100Op as Cl};
 
 use super::{Call, Context};
 use crate::error::Result;
@@ -9,6 +9,8 @@ use crate::ir::intrinsics::{BitOp, Sign};
 use crate::ir::legality::{Legal, is_native_width};
 use crate::ir::{Builder, Constant, IntPredicate, Op, Operands, Value};
 use crate::normalize::stand_ins::limb_type;
+use crate::operations::bits::reverse_groups;
+use crate::operations::{self, Request};
 
 pub(super) fn expand(
     builder: &mut Builder,
@@ -21,7 +23,7 @@ pub(super) fn expand(
         BitOp::LeadingZeros => leading_zeros(builder, call[0]),
         BitOp::TrailingZeros => trailing_zeros(builder, call[0]),
         BitOp::ReverseBytes => reverse(builder, call[0], 8),
-        BitOp::ReverseBits => reverse_bits(builder, context, call[0]),
+        BitOp::ReverseBits => reverse_bits(builder, context, call[0])?,
         BitOp::FunnelShift(direction) => funnel_shift(builder, direction, call),
         BitOp::CarrylessProduct => carryless_product(builder, call[0], call[1])?,
     })
@@ -84,18 +86,13 @@ pub fn trailing_zeros(builder: &mut Builder, value: Value) -> Value {
     builder.resize_as(count, builder.type_of(value), Sign::Unsigned)
 }
 
-fn reverse_bits(builder: &mut Builder, context: &mut Context, value: Value) -> Value {
+fn reverse_bits(builder: &mut Builder, context: &mut Context, value: Value) -> Result<Value> {
     let ty = builder.type_of(value);
-    let is_legal = context.stand_ins.legal(&builder.module.types, ty) == Legal::Everywhere;
-    if is_legal
-        && context
-            .requirements
-            .try_capability(Capability::BitInstructions)
-    {
-        builder.push(Op::Core(spirv::Op::BitReverse), ty, &[value])
-    } else {
-        reverse(builder, value, 1)
+    if context.stand_ins.legal(&builder.module.types, ty) != Legal::Everywhere {
+        return Ok(reverse(builder, value, 1));
     }
+    let request = Request::new(Op::Core(spirv::Op::BitReverse), ty, &[value]);
+    operations::write(builder, context.requirements, request)
 }
 
 /// Reverses the order of the groups of `unit` bits.
@@ -105,7 +102,7 @@ pub fn reverse(builder: &mut Builder, value: Value, unit: u32) -> Value {
     let total = builder.width(limbs[0]) * limbs.len() as u32;
     let mut whole = None;
     for (index, &limb) in limbs.iter().rev().enumerate() {
-        let reversed = reverse_native(builder, limb, unit);
+        let reversed = reverse_groups(builder, limb, unit);
         let widened = builder.with_width(reversed, total, Sign::Unsigned);
         let placed = builder.shift(Shl, widened, 64 * index as u32);
         whole = Some(match whole {
@@ -115,20 +112,6 @@ pub fn reverse(builder: &mut Builder, value: Value, unit: u32) -> Value {
     }
     let aligned = builder.shift(LShr, whole.unwrap_or(value), total - bits);
     builder.with_width(aligned, bits, Sign::Unsigned)
-}
-
-/// Swaps neighbouring groups, doubling their size. Drivers know this as a byte or bit swap.
-fn reverse_native(builder: &mut Builder, mut value: Value, unit: u32) -> Value {
-    for step in unit.ilog2()..builder.width(value).ilog2() {
-        let group = 1 << step;
-        let lower_groups = builder.pattern(builder.type_of(value), |bit| bit & group == 0);
-        let lower = builder.binary(And, value, lower_groups);
-        let upper = builder.shift(LShr, value, group);
-        let raised = builder.shift(Shl, lower, group);
-        let lowered = builder.binary(And, upper, lower_groups);
-        value = builder.binary(Or, raised, lowered);
-    }
-    value
 }
 
 /// The number in every lane of a constant.

@@ -1,6 +1,6 @@
 //! Intrinsics that inform or question the optimizer.
 
-use rspirv::spirv::{self, Capability};
+use rspirv::spirv;
 
 use super::{Call, Context};
 use crate::error::Result;
@@ -8,6 +8,7 @@ use crate::ir::intrinsics::HintOp;
 use crate::ir::legality::Legal;
 use crate::ir::{Builder, CastOp, Constant, Op, TypeId, Value};
 use crate::limits;
+use crate::operations::{self, Request};
 
 pub(super) fn expand(
     builder: &mut Builder,
@@ -17,10 +18,10 @@ pub(super) fn expand(
 ) -> Result<Option<Value>> {
     Ok(match op {
         HintOp::Assume => {
-            assume(builder, context, call[0]);
+            assume(builder, context, call[0])?;
             None
         }
-        HintOp::Expect => Some(expect(builder, context, call)),
+        HintOp::Expect => Some(expect(builder, context, call)?),
         HintOp::ObjectSize => Some(object_size(builder, call)?),
         HintOp::IsConstant => Some(is_constant(builder, call)),
         HintOp::Always(number) => Some(builder.number(call.ty, number)),
@@ -32,27 +33,18 @@ pub(super) fn expand(
     })
 }
 
-fn assume(builder: &mut Builder, context: &mut Context, condition: Value) {
-    if context
-        .requirements
-        .try_capability(Capability::ExpectAssumeKHR)
-    {
-        let op = Op::Core(spirv::Op::AssumeTrueKHR);
-        builder.push(op, TypeId::VOID, &[condition]);
-    }
+fn assume(builder: &mut Builder, context: &mut Context, condition: Value) -> Result<Value> {
+    let op = Op::Core(spirv::Op::AssumeTrueKHR);
+    let request = Request::new(op, TypeId::VOID, &[condition]);
+    operations::write(builder, context.requirements, request)
 }
 
-fn expect(builder: &mut Builder, context: &mut Context, call: &Call) -> Value {
-    let is_legal = context.stand_ins.legal(&builder.module.types, call.ty) != Legal::Nowhere;
-    if is_legal
-        && context
-            .requirements
-            .try_capability(Capability::ExpectAssumeKHR)
-    {
-        builder.push(Op::Core(spirv::Op::ExpectKHR), call.ty, &[call[0], call[1]])
-    } else {
-        call[0]
+fn expect(builder: &mut Builder, context: &mut Context, call: &Call) -> Result<Value> {
+    if context.stand_ins.legal(&builder.module.types, call.ty) == Legal::Nowhere {
+        return Ok(call[0]);
     }
+    let request = Request::new(Op::Core(spirv::Op::ExpectKHR), call.ty, &[call[0], call[1]]);
+    operations::write(builder, context.requirements, request)
 }
 
 fn is_constant(builder: &mut Builder, call: &Call) -> Value {

@@ -2,7 +2,7 @@
 
 mod arithmetic;
 pub mod atomics;
-mod bits;
+pub mod bits;
 mod dot_products;
 mod enqueue;
 mod groups;
