@@ -8,13 +8,16 @@ use crate::ir::helpers::{Purpose, TABLE_ALIGN};
 use crate::ir::intrinsics::{MemoryOp, Sign};
 use crate::ir::shorthand::align_at;
 use crate::ir::{
-    Access, BinaryOp, Builder, CastOp, Constant, Flags, IntPredicate, Op, Space, TypeId, Value,
+    Access, BinaryOp, Builder, CastOp, Constant, Flags, IntPredicate, Module, Op, Space, TypeId,
+    Value,
 };
 use crate::normalize::allocas;
 
 /// A constant fill of up to this many bytes is a copy from a constant, which drivers turn back into
 /// a `memset`. A longer one is a loop, because constant memory is scarce.
 const COPIED_FILL_BYTES: u64 = 4096;
+/// Each element of a constant takes a word of SPIR-V, so a longer fill repeats a row of this length.
+const FILL_ROW_BYTES: u64 = 64;
 /// An overlapping copy of up to this many bytes goes through a temporary.
 const BUFFERED_MOVE_BYTES: u64 = 128;
 
@@ -166,19 +169,29 @@ fn fill(builder: &mut Builder, call: &Call) -> Result<()> {
     Ok(())
 }
 
-/// The bytes that a fill writes, if they are known and few enough to be copied.
+/// A constant that starts with the bytes of a fill, if they are known and few enough to be copied.
 fn short_constant_fill(builder: &mut Builder, pattern: Value, count: Value) -> Option<Value> {
     let byte = builder.module.constants.bits(pattern)?;
     let count = builder.module.constants.bits(count)?;
     if builder.type_of(pattern) != TypeId::I8 || count > COPIED_FILL_BYTES {
         return None;
     }
-    let contents = match byte {
-        0 => Constant::Null,
-        _ => Constant::Data(vec![byte as u8; count as usize].into()),
-    };
-    let ty = builder.module.types.array(TypeId::I8, count);
-    Some(builder.module.constants.intern(ty, contents))
+    let Module {
+        types, constants, ..
+    } = builder.module;
+    if byte == 0 {
+        return Some(constants.intern(types.array(TypeId::I8, count), Constant::Null));
+    }
+    let row_bytes = count.min(FILL_ROW_BYTES);
+    let row_type = types.array(TypeId::I8, row_bytes);
+    let row = Constant::Data(vec![byte as u8; row_bytes as usize].into());
+    let row = constants.intern(row_type, row);
+    if count == row_bytes {
+        return Some(row);
+    }
+    let row_count = count.div_ceil(row_bytes);
+    let rows = Constant::Composite(vec![row; row_count as usize].into());
+    Some(constants.intern(types.array(row_type, row_count), rows))
 }
 
 /// SPIR-V marks only a function's variables. A size of 0 stands for the whole of one.
