@@ -1,10 +1,12 @@
 //! Operations on legal types that SPIR-V lacks, or has only in a narrower form.
 
+use rspirv::spirv::OpenclStd100Op as Cl;
+
 use super::booleans;
 use crate::error::Result;
 use crate::ir::{
-    BinaryOp, Body, Builder, CastOp, FloatPredicate, FunctionId, InstId, IntPredicate, Module, Op,
-    Operands, Rewrite, Space, Type, TypeId, Types, Value,
+    BinaryOp, Body, Builder, CastOp, Constant, FloatPredicate, FunctionId, InstId, IntPredicate,
+    Module, Op, Operands, Rewrite, Space, Type, TypeId, Types, Value,
 };
 
 /// An aggregate with more parts is chosen by a branch, and not part by part.
@@ -16,6 +18,7 @@ pub fn is_illegal(module: &Module, body: &Body, id: InstId) -> bool {
     let type_of = |index: usize| body.type_of(&module.constants, operands[index]);
     let is_bool = |ty: TypeId| types.scalar(ty) == TypeId::BOOL;
     match body[id].op {
+        Op::Binary(BinaryOp::FRem) => true,
         Op::Binary(op) => {
             !matches!(op, BinaryOp::And | BinaryOp::Or | BinaryOp::Xor) && is_bool(ty)
         }
@@ -24,7 +27,10 @@ pub fn is_illegal(module: &Module, body: &Body, id: InstId) -> bool {
             types.holds_pointers(type_of(0)) || (is_bool(type_of(0)) && !is_equality)
         }
         Op::FCmp(predicate) => matches!(predicate, FloatPredicate::False | FloatPredicate::True),
-        Op::Cast(CastOp::Space) => !is_direct_cast(types.space(type_of(0)), types.space(ty)),
+        Op::Cast(CastOp::Space) => {
+            !is_direct_cast(types.space(type_of(0)), types.space(ty))
+                || is_generic_null(module, operands[0])
+        }
         Op::Cast(_) => is_bool(ty) || is_bool(type_of(0)) || ty == type_of(0),
         Op::Select => match types[ty] {
             Type::Vector { .. } => type_of(0) == TypeId::BOOL,
@@ -52,6 +58,14 @@ fn is_direct_cast(from: Option<Space>, to: Option<Space>) -> bool {
     (from == Some(Space::Generic) && is_named(to)) || (to == Some(Space::Generic) && is_named(from))
 }
 
+/// clang 22 writes the null of every space as a cast of this one, even for devices without the space.
+pub fn is_generic_null(module: &Module, value: Value) -> bool {
+    value.as_constant().is_some_and(|id| {
+        module.constants[id] == Constant::Null
+            && module.types.space(module.constants.type_of(id)) == Some(Space::Generic)
+    })
+}
+
 pub fn legalize(module: &mut Module, function: FunctionId) -> Result<()> {
     module.rewrite(function, |builder, id| {
         if !is_illegal(builder.module, &builder.body, id) {
@@ -67,6 +81,8 @@ fn replace(builder: &mut Builder, id: InstId) -> Result<Rewrite> {
     let (ty, operands) = (builder.body[id].ty, builder.operands(id));
     let (first, last) = (operands[0], operands.len() - 1);
     Ok(Rewrite::Replace(match builder.body[id].op {
+        // OpenCL states no accuracy for `OpFRem`, while `fmod` is exact.
+        Op::Binary(BinaryOp::FRem) => builder.opencl(Cl::fmod, &operands),
         Op::Binary(op) => booleans::arithmetic(builder, op, first, operands[1]),
         Op::ICmp(predicate) if builder.space_of(first).is_some() => {
             let (left, right) = (builder.bits_of(first), builder.bits_of(operands[1]));
@@ -75,6 +91,7 @@ fn replace(builder: &mut Builder, id: InstId) -> Result<Rewrite> {
         Op::ICmp(predicate) => booleans::order(builder, predicate, first, operands[1]),
         Op::FCmp(predicate) => builder.number(ty, (predicate == FloatPredicate::True).into()),
         Op::Cast(_) if builder.type_of(first) == ty => first,
+        Op::Cast(CastOp::Space) if is_generic_null(builder.module, first) => builder.zero(ty),
         Op::Cast(CastOp::Space) => {
             let from = builder.type_of(first);
             let mut pointer = first;
