@@ -1,4 +1,6 @@
-//! Kernel parameters of illegal types. The host sets each as so many bytes, and that must not change.
+//! Kernel parameters that OpenCL lacks. It has numbers, vectors, pointers and its own objects, and a
+//! struct only as a pointer that is passed by value. The host sets each parameter as so many bytes,
+//! and that must not change.
 
 use hashbrown::HashSet;
 
@@ -22,10 +24,21 @@ pub fn legalize(module: &mut Module, stand_ins: &mut StandIns) {
         }
         for index in 0..kernel.parameters.len() {
             let ty = types[kernel.signature].parameters[index];
-            if types.space(ty).is_none() && stand_ins.legal(types, ty) != Legal::Everywhere {
-                replace(types, kernel, index, ty);
-                changed.insert((id, index as u32));
+            let parameter = &mut kernel.parameters[index];
+            match parameter.storage {
+                Some(storage) if parameter.attributes.contains(Attributes::BY_VALUE) => {
+                    if types.as_struct(storage).is_some() {
+                        continue;
+                    }
+                    parameter.storage = Some(types.tuple(&[storage]));
+                }
+                _ if types.space(ty).is_some() => continue,
+                _ if types.is_aggregate(ty) || stand_ins.legal(types, ty) != Legal::Everywhere => {
+                    replace(types, kernel, index, ty);
+                }
+                _ => continue,
             }
+            changed.insert((id, index as u32));
         }
     }
     hints.claims.retain(|claim| match claim.subject {
