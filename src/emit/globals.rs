@@ -131,6 +131,12 @@ impl Emitter<'_> {
         let Some(value) = initializer else {
             return Ok(None);
         };
+        if space == Space::Local && !self.module.constants.is_blank(value) {
+            return Err(
+                Error::unsupported("OpenCL gives local memory no initial value")
+                    .with_help("store the value in the kernel, and follow that with a barrier"),
+            );
+        }
         let lacks_null = !self.module.types.is_aggregate(storage) && !self.has_null(storage);
         match self.module.constants.get(value) {
             Some(Constant::Undef) if space == Space::Local => Ok(None),

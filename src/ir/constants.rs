@@ -2,6 +2,8 @@
 
 use std::ops::Index;
 
+use hashbrown::HashSet;
+
 use super::{
     BinaryOp, CastOp, FunctionId, GlobalId, Interner, Type, TypeId, Types, Value, define_id,
 };
@@ -120,6 +122,24 @@ impl Constants {
             Constant::Function(function) => Some(*function),
             _ => None,
         }
+    }
+
+    /// Whether every bit of a constant is zero or undefined.
+    pub fn is_blank(&self, value: Value) -> bool {
+        let mut seen = HashSet::new();
+        let mut pending = vec![value];
+        while let Some(value) = pending.pop() {
+            match self.get(value) {
+                Some(Constant::Undef | Constant::Null | Constant::Bits(0)) => {}
+                Some(Constant::Wide(limbs)) if limbs.iter().all(|&limb| limb == 0) => {}
+                Some(Constant::Data(bytes)) if bytes.iter().all(|&byte| byte == 0) => {}
+                Some(Constant::Composite(parts)) => {
+                    pending.extend(parts.iter().filter(|&&part| seen.insert(part)));
+                }
+                _ => return false,
+            }
+        }
+        true
     }
 
     /// An integer, sign-extended or truncated to `ty`, or the bits of a float. A vector gets it in every lane.
