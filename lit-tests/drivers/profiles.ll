@@ -6,7 +6,7 @@
 ; CHECK:      mesa: 1.6 KHR_bit_instructions KHR_linkonce_odr
 ; CHECK-NEXT: pocl: 1.4 EXT_shader_atomic_float_add
 ; CHECK-NEXT: intel-cpu: 1.4 EXT_shader_atomic_float_add KHR_bit_instructions KHR_linkonce_odr
-; CHECK-NEXT: intel-gpu: 1.0 EXT_shader_atomic_float_add KHR_bit_instructions KHR_linkonce_odr KHR_no_integer_wrap_decoration
+; CHECK-NEXT: intel-gpu: 1.0 EXT_shader_atomic_float_add KHR_linkonce_odr KHR_no_integer_wrap_decoration
 ; CHECK-NEXT: legacy: 1.0
 
 ; RUN: %translate %s --driver mesa --spirv-max-version 1.4 --spirv-ext=-SPV_KHR_linkonce_odr | %{head} > %t.after

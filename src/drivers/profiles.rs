@@ -56,28 +56,23 @@ impl Profile {
                 ..ANY_DRIVER
             },
             Some(Driver::Pocl) => Self {
-                extensions: &[
-                    "SPV_EXT_shader_atomic_float_add",
-                    "SPV_EXT_shader_atomic_float_min_max",
-                    "SPV_INTEL_subgroups",
-                ],
+                extensions: &["SPV_EXT_shader_atomic_float_add", "SPV_INTEL_subgroups"],
                 ..ANY_DRIVER
             },
             Some(Driver::IntelCpu) => Self {
                 extensions: &[
                     "SPV_EXT_shader_atomic_float_add",
-                    "SPV_EXT_shader_atomic_float16_add",
                     "SPV_EXT_shader_atomic_float_min_max",
                     "SPV_INTEL_subgroups",
                     "SPV_KHR_bit_instructions",
                     "SPV_KHR_integer_dot_product",
                     "SPV_KHR_linkonce_odr",
                     "SPV_KHR_shader_clock",
-                    "SPV_KHR_subgroup_rotate",
                 ],
                 ..ANY_DRIVER
             },
-            // 24.35, the last release for older GPUs, advertises no more than 1.3.
+            // Older GPUs stay with release 24.35, which advertises no more than 1.3. An extension
+            // that has a fallback is here only if the releases of both 2022 and 2026 build it.
             Some(Driver::IntelGpu) => Self {
                 max_version: Version::V1_3,
                 extensions: &[
@@ -86,11 +81,11 @@ impl Profile {
                     "SPV_INTEL_bfloat16_conversion",
                     "SPV_INTEL_subgroup_buffer_prefetch",
                     "SPV_INTEL_subgroups",
-                    "SPV_KHR_bit_instructions",
                     "SPV_KHR_expect_assume",
-                    "SPV_KHR_integer_dot_product",
                     "SPV_KHR_linkonce_odr",
                     "SPV_KHR_no_integer_wrap_decoration",
+                    "SPV_KHR_shader_clock",
+                    "SPV_KHR_uniform_group_instructions",
                 ],
                 ..ANY_DRIVER
             },
