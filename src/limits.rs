@@ -1,5 +1,7 @@
 //! The bounds on input and output that `docs/limits.md` states.
 
+use crate::error::{Error, Result};
+
 /// Bytes of one input file.
 pub const INPUT_BYTES: usize = 256 << 20;
 /// How deep types may nest by value, and constants and metadata in each other.
@@ -27,3 +29,32 @@ pub const SWITCH_CASES: usize = 16_383;
 pub const PARAMETERS: usize = 255;
 /// SPIR-V: bytes of a name.
 pub const NAME_BYTES: usize = 65_535;
+/// SPIR-V: levels of structs that are members of each other. An array between two starts a new count.
+pub const STRUCT_LEVELS: usize = 255;
+/// SPIR-V: indices that lead into a composite, in an access chain, an extraction or an insertion.
+pub const INDICES: usize = 255;
+/// SPIR-V: variables outside functions.
+pub const GLOBAL_VARIABLES: usize = 65_535;
+/// SPIR-V: variables in all functions together.
+pub const LOCAL_VARIABLES: usize = 524_287;
+/// SPIR-V: execution modes of an entry point.
+pub const EXECUTION_MODES: usize = 255;
+
+/// Refuses a count above one of SPIR-V's limits: "a function has 256 parameters, and SPIR-V allows 255".
+pub fn check(what: &str, count: usize, unit: &str, limit: usize) -> Result<()> {
+    if count > limit {
+        return Err(Error::limit(format!(
+            "{what} has {count} {unit}, and SPIR-V allows {limit}"
+        )));
+    }
+    Ok(())
+}
+
+pub fn check_variables(globals: usize, locals: usize) -> Result<()> {
+    check("the module", globals, "global variables", GLOBAL_VARIABLES)?;
+    check("the module", locals, "local variables", LOCAL_VARIABLES)
+}
+
+pub fn check_indices(count: usize) -> Result<()> {
+    check("an access", count, "indices", INDICES)
+}

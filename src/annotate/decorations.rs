@@ -11,6 +11,7 @@ use crate::ir::{
     AnnotationKind, Body, CastOp, Constants, Decoration, Flags, Function, FunctionId, InstId,
     Metadata, Op, Origin, Site, TypeId,
 };
+use crate::limits;
 use crate::spirv::capabilities::require_any;
 use crate::spirv::requirements::{Requirements, Version};
 use crate::spirv::{grammar, is_defined, words};
@@ -203,7 +204,7 @@ pub fn literals(
             match (parameter.kind, operands.next()?) {
                 (OperandKind::LiteralString, text) => {
                     let text = text.as_text()?;
-                    if text.contains(&0) {
+                    if text.contains(&0) || text.len() > limits::NAME_BYTES {
                         return None;
                     }
                     words::push_string(&mut literals, text);

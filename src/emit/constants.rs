@@ -8,6 +8,7 @@ use crate::error::{Error, Result};
 use crate::ir::{
     Constant, ConstantId, FunctionId, Handle, IdVec, Module, Type, TypeId, Value, little_endian,
 };
+use crate::limits;
 
 #[derive(Clone, Copy)]
 struct Declared {
@@ -105,7 +106,10 @@ impl Emitter<'_> {
                 Declared::special(self.specialization(ty, id, default)?)
             }
             Constant::Function(function) => Declared::special(self.function_pointer(ty, function)?),
-            Constant::Chain(_) => self.operation(Op::PtrAccessChain, ty, constant)?,
+            Constant::Chain(ref operands) => {
+                limits::check_indices(operands[2..].len())?;
+                self.operation(Op::PtrAccessChain, ty, constant)?
+            }
             Constant::Cast(op, operand) => self.operation(
                 cast_opcode(types, op, self.type_of(operand), ty)?,
                 ty,
@@ -160,9 +164,7 @@ impl Emitter<'_> {
     fn composite_of_zeros(&mut self, ty: TypeId) -> Result<Word> {
         let types = &self.module.types;
         // The writer refuses a longer instruction.
-        let count = types
-            .part_count(ty)
-            .min(crate::limits::INSTRUCTION_WORDS as u64);
+        let count = types.part_count(ty).min(limits::INSTRUCTION_WORDS as u64);
         let mut parts = Vec::new();
         for part in (0..count).filter_map(|index| types.part(ty, index)) {
             parts.push(self.zero(part.ty)?);

@@ -6,6 +6,7 @@ use super::Emitter;
 use super::globals::State;
 use crate::error::{Error, Result};
 use crate::ir::{Constant, FunctionId, GlobalId, Id, Module, Site, Space};
+use crate::limits;
 use crate::reach::connected;
 use crate::spirv::requirements::Version;
 
@@ -111,6 +112,14 @@ impl Emitter<'_> {
                 .entry_points
                 .push_text(Op::EntryPoint, &head, &function.name, &interface)
                 .map_err(at_kernel)?;
+            let count = function.execution_modes.len();
+            limits::check(
+                "a kernel",
+                count,
+                "execution modes",
+                limits::EXECUTION_MODES,
+            )
+            .map_err(at_kernel)?;
             for (mode, literals) in &function.execution_modes {
                 sections
                     .execution_modes

@@ -147,7 +147,7 @@ impl Emitter<'_> {
             }
         }
         self.out.sections.code.push(Op::FunctionEnd, &[]);
-        self.out.check_bound()
+        self.out.check_size()
     }
 
     fn block(&mut self, function: FunctionId, block: BlockId) -> Result<()> {

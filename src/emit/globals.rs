@@ -118,6 +118,8 @@ impl Emitter<'_> {
         self.out
             .decorate(head[1], &self.module.globals[global].decorations)?;
         self.announce_global(global, head[1])?;
+        self.out.global_variables += 1;
+        self.out.check_size()?;
         Ok(head[1])
     }
 

@@ -9,7 +9,7 @@ use super::opcodes::{binary_opcode, cast_opcode, float_comparison, int_compariso
 use super::type_declarations::storage_class;
 use crate::error::{Error, Result};
 use crate::ir::{self, Access, CastOp, Flags, InstId, Space, Type, TypeId, Value};
-use crate::operations;
+use crate::{limits, operations};
 
 type Words = SmallVec<[Word; 8]>;
 
@@ -44,8 +44,12 @@ impl Emitter<'_> {
                 None => self.define(id, Op::VectorInsertDynamic, operands, &[]),
             },
             Shuffle => self.define(id, Op::VectorShuffle, operands, &[]),
-            ExtractValue => self.define(id, Op::CompositeExtract, operands, &[]),
+            ExtractValue => {
+                limits::check_indices(operands[1..].len())?;
+                self.define(id, Op::CompositeExtract, operands, &[])
+            }
             InsertValue => {
+                limits::check_indices(operands[2..].len())?;
                 let mut part_first = ir::Operands::from_slice(operands);
                 part_first.swap(0, 1);
                 self.define(id, Op::CompositeInsert, &part_first, &[])
@@ -172,6 +176,7 @@ impl Emitter<'_> {
 
     /// A chain that stays within its first pointee has a shorter form.
     fn chain(&mut self, id: InstId, operands: &[Value]) -> Result<()> {
+        limits::check_indices(operands[2..].len())?;
         let in_bounds = self.body[id].flags.contains(Flags::IN_BOUNDS);
         let stays_inside = operands.len() > 2 && self.module.constants.bits(operands[1]) == Some(0);
         let op = match (stays_inside, in_bounds) {
@@ -200,6 +205,7 @@ impl Emitter<'_> {
                 "a function's variables must be in the private or generic address space",
             ));
         };
+        self.out.local_variables += 1;
         self.define_words(id, Op::Variable, &[StorageClass::Function as u32])?;
         if u64::from(align) > self.module.types.align(storage) {
             let operands = [self.locals.values[id], Decoration::Alignment as u32, align];

@@ -96,6 +96,10 @@ pub struct Output {
     /// Scalar constants by type and bits.
     scalars: HashMap<(Word, u64), Word>,
     instruction_sets: Vec<(&'static str, Word)>,
+    /// How many levels each struct has.
+    struct_levels: HashMap<Word, usize>,
+    pub global_variables: usize,
+    pub local_variables: usize,
 }
 
 impl Output {
@@ -107,6 +111,9 @@ impl Output {
             bound: 1,
             scalars,
             instruction_sets,
+            struct_levels: HashMap::new(),
+            global_variables: 0,
+            local_variables: 0,
         }
     }
 
@@ -115,7 +122,9 @@ impl Output {
         self.bound - 1
     }
 
-    pub fn check_bound(&self) -> Result<()> {
+    /// Checks the limits on a whole module.
+    pub fn check_size(&self) -> Result<()> {
+        limits::check_variables(self.global_variables, self.local_variables)?;
         if self.bound > limits::ID_BOUND {
             return Err(Error::limit(format!(
                 "the module needs more than SPIR-V's {} ids",
@@ -123,6 +132,14 @@ impl Output {
             )));
         }
         Ok(())
+    }
+
+    /// Takes the ids of a new struct and its members' types, and returns how many levels it has.
+    pub fn note_struct(&mut self, id: Word, members: &[Word]) -> usize {
+        let inner = members.iter().filter_map(|ty| self.struct_levels.get(ty));
+        let levels = 1 + inner.max().unwrap_or(&0);
+        self.struct_levels.insert(id, levels);
+        levels
     }
 
     /// The `OpConstant` with these bits, of an integer or float type that is `width` bits wide.
@@ -182,7 +199,7 @@ impl Output {
                 .strings
                 .push(Op::Source, &[language as u32, version]);
         }
-        self.check_bound()?;
+        self.check_size()?;
         let header = Header {
             version: self.requirements.needed_version().word(),
             generator: GENERATOR,

@@ -6,7 +6,8 @@ use super::output::Output;
 use crate::error::{Error, Result};
 use crate::ir::{Handle, Image, Packing, Space, Struct, Type, TypeId, Types};
 use crate::limits;
-use crate::spirv::words::push_string;
+use crate::spirv::requirements::Version;
+use crate::spirv::words::{push_string, shortened};
 
 /// The types that the declaration of `ty` names, by position.
 pub fn part(types: &Types, ty: TypeId, index: usize) -> Option<TypeId> {
@@ -70,13 +71,14 @@ pub fn write(
         }
         Type::Struct(definition) => struct_opcode(out, &types[definition], id, &mut operands)?,
         Type::Function(_) => {
-            check_count(
-                operands.len() - 1,
-                limits::PARAMETERS,
-                "a function",
-                "parameters",
-            )?;
+            let count = operands.len() - 1;
+            limits::check("a function", count, "parameters", limits::PARAMETERS)?;
             Op::TypeFunction
+        }
+        Type::Handle(Handle::SampledImage(Image { dim: 5, .. })) => {
+            out.requirements
+                .stay_below(Version::V1_6, "a sampled image of a buffer")?;
+            Op::TypeSampledImage
         }
         Type::Handle(handle) => handle_opcode(handle, &mut operands),
         Type::HandleBody(_) => {
@@ -95,12 +97,10 @@ fn struct_opcode(
     id: Word,
     operands: &mut Vec<Word>,
 ) -> Result<Op> {
-    check_count(
-        operands.len(),
-        limits::STRUCT_MEMBERS,
-        "a struct",
-        "members",
-    )?;
+    let count = operands.len();
+    limits::check("a struct", count, "members", limits::STRUCT_MEMBERS)?;
+    let levels = out.note_struct(id, operands);
+    limits::check("a struct", levels, "levels", limits::STRUCT_LEVELS)?;
     let name = definition.name.as_deref().unwrap_or_default();
     out.name(id, name)?;
     if definition.packing == Packing::Packed {
@@ -112,7 +112,7 @@ fn struct_opcode(
         return Ok(Op::TypeStruct);
     }
     let before_nul = name.split(|&byte| byte == 0).next().unwrap_or_default();
-    push_string(operands, before_nul);
+    push_string(operands, shortened(before_nul, limits::NAME_BYTES));
     Ok(Op::TypeOpaque)
 }
 
@@ -146,15 +146,6 @@ fn handle_opcode(handle: Handle, operands: &mut Vec<Word>) -> Op {
         }
         Handle::PipeStorage => Op::TypePipeStorage,
     }
-}
-
-fn check_count(count: usize, limit: usize, what: &str, unit: &str) -> Result<()> {
-    if count > limit {
-        return Err(Error::limit(format!(
-            "{what} has {count} {unit}, and SPIR-V allows {limit}"
-        )));
-    }
-    Ok(())
 }
 
 fn length_type(len: u64) -> TypeId {

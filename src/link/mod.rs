@@ -16,6 +16,7 @@ mod workgroup_size;
 use self::inputs::Origins;
 use self::symbols::{Binding, Symbols};
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::spirv::module::{Module, Replacements};
 
 /// What [`link`] may leave open. The default makes a complete program.
@@ -53,7 +54,17 @@ pub fn link(inputs: &[&[u8]], options: &LinkOptions) -> Result<Vec<u32>, Error> 
     module
         .functions
         .sort_by_cached_key(|function| function.has_body());
+    check_variable_counts(&module)?;
     module.write_compact()
+}
+
+/// Inputs that each keep to these limits may pass them together.
+fn check_variable_counts(module: &Module) -> Result<()> {
+    let globals = module.globals.iter().filter(|inst| inst.is_variable());
+    let locals = module
+        .function_instructions()
+        .filter(|inst| inst.is_variable());
+    limits::check_variables(globals.count(), locals.count())
 }
 
 fn bind(module: &mut Module, bindings: &[Binding]) {

@@ -5,7 +5,9 @@ use hashbrown::{HashMap, HashSet};
 use rspirv::spirv::{Capability, Decoration, ExecutionModel, Op};
 
 use super::Symbols;
+use crate::limits;
 use crate::spirv::module::{Id, Inst, Module, Word, string_operand, used};
+use crate::spirv::words::shortened;
 
 pub fn make_distinct(module: &mut Module, symbols: &Symbols) {
     let mut taken = Taken::default();
@@ -104,7 +106,9 @@ impl Taken {
         loop {
             let suffix = self.0.entry_ref(name.as_slice()).or_default();
             *suffix += 1;
-            let variant = [&name, format!(".{suffix}").as_bytes()].concat();
+            let suffix = format!(".{suffix}");
+            let stem = shortened(&name, limits::NAME_BYTES - suffix.len());
+            let variant = [stem, suffix.as_bytes()].concat();
             if self.reserve(variant.clone()) {
                 return variant;
             }

@@ -248,6 +248,17 @@ impl Requirements {
         Err(Error::unsupported(format!("this needs SPIR-V {version}")).with_help(help))
     }
 
+    /// For something that `removed_in` and later versions no longer have.
+    pub fn stay_below(&mut self, removed_in: Version, what: &str) -> Result<()> {
+        let last = Version::ALL[removed_in as usize - 1];
+        self.ceiling = self.ceiling.min(last);
+        if self.version <= last {
+            return Ok(());
+        }
+        let error = Error::unsupported(format!("SPIR-V {} does not have {what}", self.version));
+        Err(error.with_help(format!("use --spirv-max-version={last}")))
+    }
+
     pub fn extension(&mut self, name: &'static str) -> Result<()> {
         if self.try_extension(name) {
             return Ok(());

@@ -13,6 +13,13 @@ pub fn push_string(out: &mut Vec<u32>, bytes: &[u8]) {
     );
 }
 
+/// At most `len` bytes from the start of `text`, without half a character at the end.
+pub fn shortened(text: &[u8], len: usize) -> &[u8] {
+    let continues_character = |index: &usize| text.get(*index).is_some_and(|byte| byte >> 6 == 2);
+    let end = (0..=len.min(text.len())).rfind(|end| !continues_character(end));
+    &text[..end.unwrap_or(0)]
+}
+
 /// How many words the literal string that starts `words` takes, if it ends.
 pub fn string_words(words: &[u32]) -> Option<usize> {
     words

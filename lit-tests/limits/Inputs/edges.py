@@ -53,8 +53,27 @@ def switch(cases):
     return f"define spir_func i32 @f(i64 %x) {{ switch i64 %x, label %no [{labels}] yes: ret i32 1 no: ret i32 0 }}"
 
 
+def nested_arrays(depth):
+    return "[1 x " * depth + "i8" + "]" * depth
+
+
+def chain(depth):
+    return f"""{variable(nested_arrays(depth))}
+      define spir_func i8 @f() {{ %v = load i8, ptr addrspace(1) @g ret i8 %v }}"""
+
+
+def extraction(depth):
+    ty = nested_arrays(depth)
+    return f"define spir_func i8 @f({ty} %a) {{ %v = extractvalue {ty} %a, {repeated('0', depth)} ret i8 %v }}"
+
+
+def insertion(depth):
+    ty = nested_arrays(depth)
+    return f"define spir_func {ty} @f({ty} %a) {{ %v = insertvalue {ty} %a, i8 1, {repeated('0', depth)} ret {ty} %v }}"
+
+
 EDGES = {
-    "type-nesting": (256, lambda n: variable("[1 x " * n + "i8" + "]" * n)),
+    "type-nesting": (256, lambda n: variable(nested_arrays(n))),
     "constant-nesting": (256, constant_sum),
     "integer": (4096, lambda n: copy(f"i{n}")),
     "vector": (4096, lambda n: copy(f"<{n} x i8>")),
@@ -65,6 +84,10 @@ EDGES = {
     "cases": (16_383, switch),
     "members": (16_383, struct_value),
     "parameters": (255, lambda n: f"define spir_func void @f({repeated('i32', n)}) {{ ret void }}"),
+    "struct-levels": (255, lambda n: variable("{" * n + "i8" + "}" * n)),
+    "chain": (255, chain),
+    "extraction": (255, extraction),
+    "insertion": (255, insertion),
     "kernel-name": (65_535, lambda n: f"define spir_kernel void @{'k' * n}() {{ ret void }}"),
     "linked-name": (65_535, lambda n: f"@{'g' * n} = addrspace(1) global i32 0"),
     "debug-name": (65_535, internal_name),

@@ -11,7 +11,7 @@ use crate::emit::type_map::TypeMap;
 use crate::ir::debug::{CallId, DebugInfo, EntityId, FileId};
 use crate::ir::{IdVec, Name, TypeId};
 use crate::limits;
-use crate::spirv::words::push_string;
+use crate::spirv::words::{push_string, shortened};
 
 /// For what has no file. Readers take an empty path for a mistake.
 const UNKNOWN_FILE: &[u8] = b"<unknown>";
@@ -180,10 +180,11 @@ impl Writer<'_, '_> {
     fn string(&mut self, text: &[u8]) -> Word {
         *self.set.strings.entry_ref(text).or_insert_with(|| {
             let text = String::from_utf8_lossy(text).replace('\0', "\u{FFFD}");
-            let end =
-                (0..=limits::NAME_BYTES.min(text.len())).rfind(|&end| text.is_char_boundary(end));
             let mut operands = vec![self.out.fresh_id()];
-            push_string(&mut operands, &text.as_bytes()[..end.unwrap_or(0)]);
+            push_string(
+                &mut operands,
+                shortened(text.as_bytes(), limits::NAME_BYTES),
+            );
             self.out.sections.strings.push(Op::String, &operands);
             operands[0]
         })
