@@ -1,12 +1,16 @@
-; Variable and constant byte offsets, in either order and through a select, become chains with the same address.
+; Variable and constant byte offsets, in either order, become chains with the same address. The two pointers that a
+; select hands on may leave their array, and share one cast.
 ; RUN: %translate %s | FileCheck %s --implicit-check-not=OpBitcast
 ; RUN: run-kernel %t.spv --kernel run 'out:i32[4]' in:i32=10,11,12,13,14,15 i64=2 | FileCheck %s --check-prefix=RESULT
 ; CHECK: OpTypeFunction %void %_ptr_CrossWorkgroup_uint %_ptr_CrossWorkgroup_struct_Row %ulong
+; CHECK: OpBitcast %_ptr_CrossWorkgroup_uint %in
+; CHECK-COUNT-2: AccessChain %_ptr_CrossWorkgroup_uint %in %uint_1 %
 ; RESULT: run[0]: 13 13 12 11
 
 %struct.Row = type { float, [4 x i32], float }
 
-define spir_kernel void @run(ptr addrspace(1) %out, ptr addrspace(1) %in, i64 %i) {
+define spir_kernel void @run(ptr addrspace(1) %out, ptr addrspace(1) %in, i64 %any) {
+  %i = and i64 %any, 3
   %row = getelementptr inbounds %struct.Row, ptr addrspace(1) %in, i64 0
   %bytes = shl nsw i64 %i, 2
 

@@ -8,7 +8,7 @@
 
 ; Two offsets make one chain.
 ; CHECK-LABEL: @weight(
-; CHECK: [[ELEMENT:%.+]] = chain inbounds float addrspace(1)*, %struct.Node addrspace(1)* %0, i32 0, i32 1, i64 %1
+; CHECK: [[ELEMENT:%.+]] = chain inbounds stated float addrspace(1)*, %struct.Node addrspace(1)* %0, i32 0, i32 1, i64 %1
 ; CHECK-NEXT: load float, float addrspace(1)* [[ELEMENT]]
 define spir_func float @weight(ptr addrspace(1) %node, i64 %i) {
   %p = getelementptr inbounds %struct.Node, ptr addrspace(1) %node, i64 0, i32 1, i64 %i

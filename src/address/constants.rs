@@ -4,7 +4,8 @@ use hashbrown::HashMap;
 
 use super::Addresser;
 use super::instructions::used_at_two_types;
-use super::paths::{self, Distance, Want};
+use super::paths::{Distance, Want};
+use super::views::Reach;
 use crate::error::{Error, Result};
 use crate::ir::{
     CastOp, Constant, FunctionId, GlobalId, IdVec, Module, Site, Space, Type, TypeId, Value,
@@ -187,12 +188,11 @@ impl Addresser<'_> {
             Some(&Constant::Function(function)) => self.function_address(function, space)?,
             _ => self.constant_as(base, byte_pointer)?,
         };
-        let from = self.pointee_of(pointer);
-        if let Some(path) = paths::find(
-            &self.module.types,
-            from,
+        if let Some(path) = self.path(
+            pointer,
             &Distance::of(bytes),
             Want::Exactly(pointee),
+            Reach::Anywhere,
         ) {
             return Ok(self.constant_chain(
                 pointer,

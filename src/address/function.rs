@@ -4,8 +4,7 @@
 use hashbrown::HashMap;
 
 use super::Addresser;
-use super::paths::Want;
-use super::views::Derivation;
+use super::views::{Derivation, Request};
 use crate::error::Result;
 use crate::ir::{
     self, BlockId, Body, Flags, FunctionId, IdVec, InstId, Op, Origin, Site, Space, TypeId, Value,
@@ -28,7 +27,7 @@ pub struct Local {
     /// What stands for a removed instruction whose type is exact.
     pub replacement: Option<Value>,
     pub derivation: Derivation,
-    pub first_view: Option<(Space, Want, Value)>,
+    pub first_view: Option<(Request, Value)>,
 }
 
 /// Tables that are cleared for each function and keep their memory.
@@ -37,7 +36,7 @@ pub struct Locals {
     pub keeps_records: bool,
     pub values: IdVec<InstId, Local>,
     /// The views of constants, and all but the first of other values.
-    pub views: HashMap<(Value, Space, Want), Value>,
+    pub views: HashMap<(Value, Request), Value>,
     /// Where parameters and constants can first be used: after the variables.
     start: Anchor,
     /// New instructions with their positions. Each follows those that it uses.

@@ -4,10 +4,12 @@ use rspirv::spirv;
 
 use super::Addresser;
 use super::paths::Want;
+use super::views::Reach;
 use crate::error::{Error, Result};
 use crate::ir::{
     CastOp, Constant, FunctionId, InstId, Op, Signature, Space, Type, TypeId, Value, ValueKind,
 };
+use crate::spirv::grammar;
 
 impl Addresser<'_> {
     #[inline]
@@ -26,9 +28,12 @@ impl Addresser<'_> {
                     .types
                     .pointee(ty)
                     .ok_or_else(handle_as_address)?;
-                self.point_operand(id, Want::Exactly(pointee)).map(drop)
+                self.point_operand(id, Want::Exactly(pointee), Reach::Anywhere)
+                    .map(drop)
             }
-            Op::Cast(CastOp::PtrToInt) => self.point_operand(id, Want::Any).map(drop),
+            Op::Cast(CastOp::PtrToInt) => {
+                self.point_operand(id, Want::Any, Reach::Pointee).map(drop)
+            }
             Op::Cast(CastOp::IntToPtr) => {
                 // The uses of a handle will convert the pointer.
                 if let Type::Handle(_) = self.module.types[ty] {
@@ -37,7 +42,7 @@ impl Addresser<'_> {
                 Ok(())
             }
             Op::Load(_) => {
-                self.body[id].ty = self.point_operand(id, self.want_for(ty))?;
+                self.body[id].ty = self.point_operand(id, self.want_for(ty), Reach::Pointee)?;
                 Ok(())
             }
             Op::Store(_) => self.store(id),
@@ -52,6 +57,7 @@ impl Addresser<'_> {
             }
             Op::Construct => self.construct(id),
             Op::Call => self.call(id),
+            Op::Core(spirv::Op::CopyMemorySized) => self.copy_memory(id),
             Op::Core(_) | Op::OpenCl(_) => self.named_operation(id),
             Op::Return if !self.body.operands(id).is_empty() => {
                 let signature = self.module.functions[function].signature;
@@ -89,8 +95,8 @@ impl Addresser<'_> {
 
     /// Makes the first operand a pointer to what is wanted, and returns its pointee.
     #[inline]
-    fn point_operand(&mut self, id: InstId, want: Want) -> Result<TypeId> {
-        let pointer = self.pointer(self.operand(id, 0), want)?;
+    fn point_operand(&mut self, id: InstId, want: Want, reach: Reach) -> Result<TypeId> {
+        let pointer = self.pointer(self.operand(id, 0), want, reach)?;
         self.body.operands_mut(id)[0] = pointer;
         Ok(self.pointee_of(pointer))
     }
@@ -123,13 +129,17 @@ impl Addresser<'_> {
                     pointee: Some(pointee),
                     ..
                 },
-            ) => self.pointer(value, Want::Exactly(pointee)),
+            ) => self.pointer(value, Want::Exactly(pointee), Reach::Anywhere),
             _ => Err(used_at_two_types()),
         }
     }
 
     /// A value for a use that takes whatever pointees it has.
     pub(super) fn value_as_it_is(&mut self, value: Value) -> Result<Value> {
+        self.value_reaching(value, Reach::Anywhere)
+    }
+
+    fn value_reaching(&mut self, value: Value, reach: Reach) -> Result<Value> {
         let ty = self.type_of(value);
         if self.module.types.space(ty).is_none() {
             let ty = self.concrete(ty);
@@ -139,7 +149,7 @@ impl Addresser<'_> {
             Some(Op::View { pointee }) => Want::Like(pointee),
             _ => Want::Any,
         };
-        self.pointer(value, want)
+        self.pointer(value, want, reach)
     }
 
     /// A pointer in memory may have another pointee than its value was given. Then the memory's holds.
@@ -160,7 +170,7 @@ impl Addresser<'_> {
         } else {
             self.want_for(ty)
         };
-        let pointee = self.point_operand(id, want)?;
+        let pointee = self.point_operand(id, want, Reach::Pointee)?;
         self.convert_operand(id, 1, pointee)
     }
 
@@ -192,13 +202,35 @@ impl Addresser<'_> {
         };
         let signature = self.module.functions[callee].signature;
         for index in 0..self.module.types[signature].parameters.len() {
-            self.convert_operand(
-                id,
-                index + 1,
+            let (argument, ty) = (
+                self.operand(id, index + 1),
                 self.module.types[signature].parameters[index],
-            )?;
+            );
+            self.body.operands_mut(id)[index + 1] = self.argument(argument, ty, callee, index)?;
         }
         Ok(())
+    }
+
+    /// `f(node->weights)` takes no cast if `f` stays inside that array.
+    fn argument(
+        &mut self,
+        value: Value,
+        ty: TypeId,
+        callee: FunctionId,
+        parameter: usize,
+    ) -> Result<Value> {
+        let own = self.type_of(value);
+        if own != ty
+            && self.module.types.space(own).is_some()
+            && let Some(pointee) = self.module.types.pointee(ty)
+            && let Some(room) = self.room(value, Want::Exactly(pointee))?
+            && self
+                .extents
+                .stays_within(self.module, callee, parameter, room)
+        {
+            return self.pointer(value, Want::Exactly(pointee), Reach::Pointee);
+        }
+        self.value_as(value, ty)
     }
 
     /// The callee is cast to a function of the arguments' types.
@@ -217,24 +249,38 @@ impl Addresser<'_> {
         };
         let signature = self.module.types.function(signature);
         let pointee = self.module.types.intern(Type::Function(signature));
-        self.point_operand(id, Want::Exactly(pointee)).map(drop)
+        self.point_operand(id, Want::Exactly(pointee), Reach::Pointee)
+            .map(drop)
+    }
+
+    fn copy_memory(&mut self, id: InstId) -> Result<()> {
+        let size = self.module.constants.bits(self.operand(id, 2));
+        // SPIR-V forbids a size of zero, which a rewrite may have made of a computed one.
+        if size == Some(0) {
+            self.locals.values[id].is_removed = true;
+            return Ok(());
+        }
+        for index in 0..2 {
+            self.body.operands_mut(id)[index] =
+                self.pointer_to_copy(self.operand(id, index), size)?;
+        }
+        Ok(())
     }
 
     /// A `Core` or `OpenCl` instruction, whose views say which pointees it needs.
     fn named_operation(&mut self, id: InstId) -> Result<()> {
         let is_core = matches!(self.body[id].op, Op::Core(_));
-        // SPIR-V forbids a size of zero, which a rewrite may have made of a computed one.
-        if self.body[id].op == Op::Core(spirv::Op::CopyMemorySized)
-            && self.module.constants.bits(self.operand(id, 2)) == Some(0)
-        {
-            self.locals.values[id].is_removed = true;
-            return Ok(());
-        }
+
+        let reach = match self.body[id].op {
+            Op::Core(spirv::Op::LifetimeStart | spirv::Op::LifetimeStop) => Reach::Pointee,
+            Op::Core(op) if grammar::is_atomic(op) => Reach::Pointee,
+            _ => Reach::Anywhere,
+        };
         for index in 0..self.body.operands(id).len() {
             let operand = self.operand(id, index);
             let names_function = is_core && self.module.constants.function(operand).is_some();
             if !names_function {
-                self.body.operands_mut(id)[index] = self.value_as_it_is(operand)?;
+                self.body.operands_mut(id)[index] = self.value_reaching(operand, reach)?;
             }
         }
         Ok(())

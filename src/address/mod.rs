@@ -6,6 +6,9 @@
 //!   instruction takes. Only a function that is named outright, as by a call, has none.
 //! - There is no `Offset`, `View`, `ToHandle` or `FromHandle`. Addresses are `Chain`s and `Bitcast`s,
 //!   a cast between address spaces keeps the pointee, and no `Select` chooses handles.
+//! - No chain claims a bound that the input does not. An index into an array is proven to stay
+//!   inside it, or is the input's own index into it. A pointer to an element of an inner array is
+//!   never moved, and handed on only to a function that stays inside that array.
 //! - The types of functions and of variables' addresses exist, so `emit` only reads the module.
 //! - Debug records that will not be written are gone, like the contents of unused variables.
 
@@ -20,6 +23,7 @@ use hashbrown::HashMap;
 use rspirv::spirv::Capability;
 
 use crate::error::{Error, Result};
+use crate::ir::extents::Extents;
 use crate::ir::{Body, FunctionId, Module, Site, Type, TypeId, Value};
 use crate::options::Options;
 use crate::spirv::requirements::Requirements;
@@ -37,6 +41,7 @@ struct Addresser<'a> {
     requirements: &'a mut Requirements,
     constants: constants::State,
     concrete_types: HashMap<TypeId, TypeId>,
+    extents: Extents,
     casts: Vec<PointerCast>,
     /// The use that is being served.
     site: Site,
@@ -58,6 +63,7 @@ pub fn module(
         module,
         requirements,
         concrete_types: HashMap::new(),
+        extents: Extents::default(),
         casts: Vec::new(),
         site: Site::Function(FunctionId::at(0), None),
         body: Body::default(),

@@ -1,8 +1,14 @@
-//! Finds the access chain that reaches a byte offset in a type. The chain always has exactly that offset.
+//! Finds the access chain that reaches a byte offset in a type.
+//!
+//! The chain always has exactly that offset, and no index of it leaves its array: see [`crate::ir::bounds`].
 
 use smallvec::SmallVec;
 
-use crate::ir::{Displacement, Flags, Index, Scaled, Type, TypeId, Types, Value};
+use crate::ir::bounds::{Edges, Interval};
+use crate::ir::{Body, Displacement, Flags, Index, Module, Scaled, Type, TypeId, Types, Value};
+
+/// How many levels of instructions are looked at to bound an index.
+const PROOF_DEPTH: u32 = 4;
 
 /// The pointee that a use needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -156,14 +162,36 @@ fn positions(mut bits: u16) -> impl Iterator<Item = usize> {
 pub struct Path {
     /// The first counts whole pointees, and each of the others goes one level in.
     pub steps: SmallVec<[Step; 4]>,
-    /// What is left of the variable indices, in objects of the type that the steps reach.
-    pub rest: Step,
+
     pub pointee: TypeId,
     /// Every partial sum of the steps lies between addresses that the input says are in bounds.
     pub in_bounds: bool,
+    /// Some index is in range only because the input indexes that array itself.
+    pub trusts_input: bool,
+    /// The bytes that the result may reach, if it is confined to an array: see [`Edges::room_in`].
+    pub room: Option<u64>,
+}
+
+/// What a chain starts from.
+#[derive(Clone, Copy)]
+pub struct Start {
+    pub pointee: TypeId,
+    pub edges: Edges,
+}
+
+impl Start {
+    /// The result of a cast, which may point anywhere into an object.
+    pub fn cast_to(pointee: TypeId) -> Self {
+        Self {
+            pointee,
+            edges: Edges::default(),
+        }
+    }
 }
 
 struct Walk<'a> {
+    module: &'a Module,
+    body: &'a Body,
     distance: &'a Distance,
     /// The variable indices that no step has taken.
     open: u16,
@@ -171,6 +199,7 @@ struct Walk<'a> {
     offset: i64,
     keeps_order: bool,
     may_wrap: bool,
+    trusts_input: bool,
 }
 
 impl Walk<'_> {
@@ -202,68 +231,124 @@ impl Walk<'_> {
         step
     }
 
-    fn can_end_at(&self, size: u64) -> bool {
-        self.offset == 0
-            && positions(self.open)
-                .all(|position| counting(self.distance.indices[position].0, size).is_some())
+    /// Whether a step into an array of `len` elements stays inside it.
+    fn stays_inside(&mut self, step: Step, len: u64, edges: Edges) -> bool {
+        if edges.is_whole() {
+            return true;
+        }
+        let constant = Interval::exactly(step.constant.into());
+        let (mut proven, mut stated) = (constant, constant);
+        for position in positions(step.indices) {
+            let index = self.distance.indices[position].0;
+            let scaled = counting(index, step.size).expect("the step has taken this index");
+            let values = self.body.interval(self.module, scaled.index, PROOF_DEPTH);
+            let term = values.times((scaled.stride / step.size).into());
+            proven = proven.plus(term);
+            stated = stated.plus(stated_elements(index, step.size).unwrap_or(term));
+        }
+        if edges.confine(proven.wrapped(self.module.types.pointer_bits()), len) {
+            return true;
+        }
+        self.trusts_input = true;
+        edges.confine(stated, len)
     }
 }
 
-/// The chain from a pointer to `from` to the outermost object that `want` accepts at `distance`.
-pub fn find(types: &Types, from: TypeId, distance: &Distance, want: Want) -> Option<Path> {
-    let open = (1 << distance.indices.len()) - 1;
-    let mut walk = Walk {
-        distance,
-        open,
-        offset: distance.bytes,
-        keeps_order: true,
-        may_wrap: false,
-    };
-    let size = types.size(from);
+/// How many elements of this size an index can pass if it stays inside the array that the input indexes.
+fn stated_elements(index: Index, size: u64) -> Option<Interval> {
+    // C ends a struct with an array of one to stand for any length.
+    if index.array_len < 2 || !index.plain.stride.is_multiple_of(size) {
+        return None;
+    }
+    Some(Interval::up_to((index.array_len - 1).into()).times((index.plain.stride / size).into()))
+}
+
+/// How many whole pointees the first step passes, apart from variable indices.
+fn whole_pointees(types: &Types, pointee: TypeId, distance: &Distance) -> i64 {
+    let size = types.size(pointee);
     // In `array[i - 1]` the constant belongs to the index, and not to a neighbour of the array.
-    let indexes_inside = matches!(types[from], Type::Array { .. })
+    let indexes_inside = matches!(types[pointee], Type::Array { .. })
         && distance
             .indices
             .iter()
             .any(|&(index, _)| counting(index, size).is_none());
-    let elements = if indexes_inside {
-        0
-    } else {
-        distance.bytes.checked_div_euclid(size as i64).unwrap_or(0)
+    if indexes_inside {
+        return 0;
+    }
+    distance.bytes.checked_div_euclid(size as i64).unwrap_or(0)
+}
+
+/// The chain to the outermost object that `want` accepts at `distance`. `body` has the variable indices.
+pub fn find(
+    module: &Module,
+    body: &Body,
+    start: Start,
+    distance: &Distance,
+    want: Want,
+) -> Option<Path> {
+    let types = &module.types;
+    let mut walk = Walk {
+        module,
+        body,
+        distance,
+        open: (1 << distance.indices.len()) - 1,
+        offset: distance.bytes,
+        keeps_order: true,
+        may_wrap: false,
+        trusts_input: false,
     };
-    let mut steps = SmallVec::new();
-    steps.push(walk.step(elements, size));
+    let Start {
+        mut pointee,
+        mut edges,
+    } = start;
+    let first = walk.step(
+        whole_pointees(types, pointee, distance),
+        types.size(pointee),
+    );
+    if !first.is_zero() {
+        edges = Edges::default();
+    }
     let overshoots =
         distance.has_negative_step && (walk.offset != 0 || !distance.indices.is_empty());
-
-    let mut pointee = from;
-    while !(want.accepts(types, pointee) && walk.can_end_at(types.size(pointee))) {
-        if let Type::Array {
-            element,
+    let mut steps = SmallVec::from_slice(&[first]);
+    let mut room = None;
+    while walk.offset != 0 || walk.open != 0 || !want.accepts(types, pointee) {
+        let (step, part) = if let Type::Array {
+            len,
             stride: stride @ 1..,
             ..
         } = types[pointee]
         {
-            steps.push(walk.step(walk.offset.div_euclid(stride as i64), stride));
-            pointee = element;
+            let step = walk.step(walk.offset.div_euclid(stride as i64), stride);
+            if !walk.stays_inside(step, len, edges) {
+                return None;
+            }
+            (step, types.part(pointee, step.constant as u64)?)
         } else {
             let (index, member) = types.part_at(pointee, walk.offset as u64)?;
-            steps.push(Step {
-                constant: index as i64,
-                ..Step::default()
-            });
             walk.offset -= member.offset as i64;
-            pointee = member.ty;
-        }
+            (
+                Step {
+                    constant: index as i64,
+                    ..Step::default()
+                },
+                member,
+            )
+        };
+        let known_part = if step.is_constant() { Some(part) } else { None };
+        room = edges.room_in(module, pointee, known_part);
+        edges = edges.of_part(module, pointee, known_part);
+        steps.push(step);
+        pointee = part.ty;
     }
-    let rest = walk.step(0, types.size(pointee));
     let is_monotonic =
         distance.flags.contains(Flags::NO_UNSIGNED_WRAP) || (walk.keeps_order && !overshoots);
     let in_bounds = distance.flags.contains(Flags::IN_BOUNDS) && is_monotonic && !walk.may_wrap;
     Some(Path {
         steps,
-        rest,
         pointee,
         in_bounds,
+        trusts_input: walk.trusts_input,
+        room,
     })
 }

@@ -2,15 +2,43 @@
 //!
 //! An `Offset`, a `View` and a cast between address spaces only *derive* a pointer, and are removed.
 //! A use walks up from one to its *root*, a value whose type has a pointee, and spells the whole
-//! distance as one chain.
+//! distance as one chain. Where that would claim a bound that the input does not, the use gets a
+//! cast to its element instead, and counts elements from there.
 
 use super::instructions::handle_as_address;
-use super::paths::{self, Distance, Path, Step, Want};
+use super::paths::{self, Distance, Path, Start, Step, Want};
 use super::{Addresser, PointerCast};
 use crate::error::Result;
+use crate::ir::bounds::Edges;
 use crate::ir::{
     BinaryOp, CastOp, Constant, Flags, InstId, Op, Operands, Space, Type, TypeId, Value,
 };
+
+/// What a use may access through a pointer.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Reach {
+    /// What it points to, or no more than the array that holds that.
+    Pointee,
+    /// It hands the pointer on, or moves it.
+    Anywhere,
+}
+
+/// The view that a use needs.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Request {
+    /// The pointer's own, or one that a later cast takes it to.
+    space: Space,
+    want: Want,
+    reach: Reach,
+}
+
+/// A cast of an ancestor, and the distance from there.
+struct Detour {
+    ancestor: Value,
+    cast_to: Want,
+    distance: Distance,
+    room: Option<u64>,
+}
 
 /// What lies between a pointer and its root.
 #[derive(Clone, Copy, Default)]
@@ -44,11 +72,16 @@ impl Addresser<'_> {
             bars_cast: parent.bars_cast || is_cast || leaves_object,
         };
         if is_cast && parent.bars_cast {
-            let source = self.pointer(base, Want::Any)?;
+            let source = self.pointer(base, Want::Any, Reach::Anywhere)?;
             let root = self.cast_space(id.into(), source, self.space_of(id.into())?);
             self.make_root(id, root);
         } else if derivation.length == MAX_DERIVATION || self.steps_to_sibling(id) {
-            let root = self.find_view(id.into(), self.space_of(id.into())?, Want::Any)?;
+            let request = Request {
+                space: self.space_of(id.into())?,
+                want: Want::Any,
+                reach: Reach::Anywhere,
+            };
+            let root = self.find_view(id.into(), request)?;
             self.make_root(id, root);
         } else {
             self.locals.values[id].derivation = derivation;
@@ -79,7 +112,7 @@ impl Addresser<'_> {
 
     /// A pointer value, with a pointee that `want` accepts.
     #[inline]
-    pub(super) fn pointer(&mut self, value: Value, want: Want) -> Result<Value> {
+    pub(super) fn pointer(&mut self, value: Value, want: Want, reach: Reach) -> Result<Value> {
         if let Some(id) = value.as_inst()
             && let Some(pointee) = self.module.types.pointee(self.body[id].ty)
             && want.accepts(&self.module.types, pointee)
@@ -90,20 +123,75 @@ impl Addresser<'_> {
             let ty = self.pointer_type(Space::Private, want);
             return self.reinterpret(value, handle, ty);
         }
-        self.view(value, self.space_of(value)?, want)
+        let space = self.space_of(value)?;
+        self.view(value, Request { space, want, reach })
     }
 
     /// A pointer as an operand that any pointee suits, if that takes no cast.
     pub(super) fn pointer_without_cast(&mut self, value: Value) -> Option<Value> {
         let (root, distance) = self.ancestors(value, |_, _, _| {});
         let root = self.root(root).ok()?;
-        paths::find(
-            &self.module.types,
-            self.pointee_of(root),
-            &distance,
-            Want::Any,
-        )?;
-        self.pointer(value, Want::Any).ok()
+        self.path(root, &distance, Want::Any, Reach::Pointee)?;
+        self.pointer(value, Want::Any, Reach::Pointee).ok()
+    }
+
+    /// A pointer through which `size` bytes are copied, or any number if that is not known. A driver
+    /// may take a copy to touch only the member that it starts in, so a longer one goes by bytes.
+    pub(super) fn pointer_to_copy(&mut self, value: Value, size: Option<u64>) -> Result<Value> {
+        let (root, distance) = self.ancestors(value, |_, _, _| {});
+        if distance.is_zero() {
+            return self.pointer(value, Want::Any, Reach::Pointee);
+        }
+        let start = self.root(root)?;
+        let covers_copy = |path: Path| {
+            path.steps.len() == 1
+                || size.is_some_and(|size| size <= self.module.types.size(path.pointee))
+        };
+        if self
+            .path(start, &distance, Want::Any, Reach::Pointee)
+            .is_none_or(covers_copy)
+        {
+            return self.pointer(value, Want::Any, Reach::Pointee);
+        }
+        let (space, want, reach) = (
+            self.space_of(value)?,
+            Want::Exactly(TypeId::I8),
+            Reach::Anywhere,
+        );
+        let bytes = self.view(root, Request { space, want, reach })?;
+        let path = self
+            .path(bytes, &distance, want, reach)
+            .expect("bytes reach any distance");
+        Ok(self.chain(value, space, bytes, &path, &distance))
+    }
+
+    /// The chain from a typed pointer, if one will do.
+    pub(super) fn path(
+        &self,
+        from: Value,
+        distance: &Distance,
+        want: Want,
+        reach: Reach,
+    ) -> Option<Path> {
+        let start = Start {
+            pointee: self.pointee_of(from),
+            edges: Edges::of_pointee(self.module, &self.body, from),
+        };
+        self.path_from(start, distance, want, reach)
+    }
+
+    fn path_from(
+        &self,
+        start: Start,
+        distance: &Distance,
+        want: Want,
+        reach: Reach,
+    ) -> Option<Path> {
+        let path = paths::find(self.module, &self.body, start, distance, want)?;
+        if path.room.is_some() && reach == Reach::Anywhere {
+            return None;
+        }
+        Some(path)
     }
 
     fn space_of(&self, value: Value) -> Result<Space> {
@@ -119,66 +207,91 @@ impl Addresser<'_> {
         self.module.types.pointer_to(space, pointee)
     }
 
-    /// `value` in `space`, which is its own or one that a later cast takes it to.
-    fn view(&mut self, value: Value, space: Space, want: Want) -> Result<Value> {
-        if let Some(known) = self.known_view(value, space, want) {
+    fn view(&mut self, value: Value, mut request: Request) -> Result<Value> {
+        // One view serves both kinds of use where it can.
+        if request.reach == Reach::Anywhere && self.room(value, request.want)?.is_none() {
+            request.reach = Reach::Pointee;
+        }
+        if let Some(known) = self.known_view(value, request) {
             return Ok(known);
         }
-        let view = self.find_view(value, space, want)?;
+        let view = self.find_view(value, request)?;
         match value.as_inst() {
             Some(id) if self.locals.values[id].first_view.is_none() => {
-                self.locals.values[id].first_view = Some((space, want, view))
+                self.locals.values[id].first_view = Some((request, view))
             }
             _ => {
-                self.locals.views.insert((value, space, want), view);
+                self.locals.views.insert((value, request), view);
             }
         }
         Ok(view)
     }
 
+    /// The bytes that a view for a mere access may reach, if it is confined to an array.
+    pub(super) fn room(&mut self, value: Value, want: Want) -> Result<Option<u64>> {
+        let (root, distance) = self.ancestors(value, |_, _, _| {});
+        let root = self.root(root)?;
+        Ok(match self.path(root, &distance, want, Reach::Pointee) {
+            Some(path) => path.room,
+            None => self
+                .best_cast(value, want, Reach::Pointee)
+                .and_then(|detour| detour.room),
+        })
+    }
+
     /// Most values have one view, which needs no hashing.
-    fn known_view(&self, value: Value, space: Space, want: Want) -> Option<Value> {
+    fn known_view(&self, value: Value, request: Request) -> Option<Value> {
         if let Some(id) = value.as_inst() {
-            let (first_space, first_want, view) = self.locals.values[id].first_view?;
-            if (first_space, first_want) == (space, want) {
+            let (first_request, view) = self.locals.values[id].first_view?;
+            if first_request == request {
                 return Some(view);
             }
         }
-        self.locals.views.get(&(value, space, want)).copied()
+        self.locals.views.get(&(value, request)).copied()
     }
 
     /// Tries a chain from the root, then a chain from a cast of an ancestor, then a cast of the value itself.
-    fn find_view(&mut self, value: Value, space: Space, want: Want) -> Result<Value> {
+    fn find_view(&mut self, value: Value, request: Request) -> Result<Value> {
+        let Request { space, want, reach } = request;
         let (root, distance) = self.ancestors(value, |_, _, _| {});
         if root == value {
-            return self.view_of_root(root, space, want);
+            return self.view_of_root(root, request);
         }
         if distance.is_zero() {
-            return self.view(root, space, want);
+            return self.view(root, request);
         }
         let mut start = self.root(root)?;
-        let pointee = self.pointee_of(start);
-        if let Some(path) = paths::find(&self.module.types, pointee, &distance, want) {
+        if let Some(path) = self.path(start, &distance, want, reach) {
             if self.space_of(root)? != space {
-                start = self.view(root, space, Want::Exactly(pointee))?;
+                let want = Want::Exactly(self.pointee_of(start));
+                start = self.view(root, Request { want, ..request })?;
             }
             return Ok(self.chain(value, space, start, &path, &distance));
         }
-        if let Some((ancestor, cast_to, distance)) = self.best_cast(value, want) {
-            let start = self.view(ancestor, space, cast_to)?;
-            if let Some(path) =
-                paths::find(&self.module.types, self.pointee_of(start), &distance, want)
-            {
-                return Ok(self.chain(value, space, start, &path, &distance));
+        if let Some(detour) = self.best_cast(value, want, reach) {
+            let cast = Request {
+                space,
+                want: detour.cast_to,
+                reach: Reach::Anywhere,
+            };
+            let start = self.view(detour.ancestor, cast)?;
+            if let Some(path) = self.path(start, &detour.distance, want, reach) {
+                return Ok(self.chain(value, space, start, &path, &detour.distance));
             }
         }
-        let natural = self.view(value, space, Want::Any)?;
+        let natural = self.view(
+            value,
+            Request {
+                want: Want::Any,
+                ..request
+            },
+        )?;
         Ok(self.bitcast(value, natural, want))
     }
 
     /// The ancestor whose cast lets a chain reach what is wanted. One near the root serves the most
     /// uses, and one to the aggregate that the input indexes serves uses of several types.
-    fn best_cast(&self, value: Value, want: Want) -> Option<(Value, Want, Distance)> {
+    fn best_cast(&self, value: Value, want: Want, reach: Reach) -> Option<Detour> {
         let types = &self.module.types;
         let element = if want == Want::Any {
             Want::Exactly(TypeId::I8)
@@ -188,15 +301,21 @@ impl Addresser<'_> {
         let element_size = types.size(want.ty().unwrap_or(TypeId::I8));
         let (mut to_source, mut to_element) = (None, None);
         self.ancestors(value, |ancestor, source, distance| {
+            let detour = |cast_to, room| Detour {
+                ancestor,
+                cast_to,
+                distance: distance.clone(),
+                room,
+            };
             if let Some(source) = source
                 && want != Want::Any
                 && types.is_aggregate(source)
-                && paths::find(types, source, distance, want).is_some()
+                && let Some(path) = self.path_from(Start::cast_to(source), distance, want, reach)
             {
-                to_source = Some((ancestor, Want::Like(source), distance.clone()));
+                to_source = Some(detour(Want::Like(source), path.room));
             }
             if !distance.is_zero() && distance.is_whole(element_size) {
-                to_element = Some((ancestor, element, distance.clone()));
+                to_element = Some(detour(element, None));
             }
         });
         to_source.or(to_element)
@@ -238,10 +357,17 @@ impl Addresser<'_> {
         }
     }
 
-    fn view_of_root(&mut self, root: Value, space: Space, want: Want) -> Result<Value> {
+    fn view_of_root(&mut self, root: Value, request: Request) -> Result<Value> {
+        let Request { space, want, reach } = request;
         let own_space = self.space_of(root)?;
         if own_space != space {
-            let source = self.view(root, own_space, want)?;
+            let source = self.view(
+                root,
+                Request {
+                    space: own_space,
+                    ..request
+                },
+            )?;
             return Ok(self.cast_space(root, source, space));
         }
         if let Some(Constant::Null | Constant::Undef) = self.module.constants.get(root) {
@@ -250,12 +376,10 @@ impl Addresser<'_> {
         }
         let start = self.root(root)?;
         let distance = Distance::of(0);
-        Ok(
-            match paths::find(&self.module.types, self.pointee_of(start), &distance, want) {
-                Some(path) => self.chain(root, space, start, &path, &distance),
-                None => self.bitcast(root, start, want),
-            },
-        )
+        Ok(match self.path(start, &distance, want, reach) {
+            Some(path) => self.chain(root, space, start, &path, &distance),
+            None => self.bitcast(root, start, want),
+        })
     }
 
     pub(super) fn bitcast(&mut self, after: Value, source: Value, want: Want) -> Value {
@@ -300,26 +424,20 @@ impl Addresser<'_> {
         path: &Path,
         distance: &Distance,
     ) -> Value {
-        let ty = self.module.types.pointer_to(space, path.pointee);
-        let flags = if path.in_bounds {
-            Flags::IN_BOUNDS
-        } else {
-            Flags::empty()
-        };
-        let mut pointer = start;
-        for steps in [&path.steps[..], std::slice::from_ref(&path.rest)] {
-            if let [only] = steps
-                && only.is_zero()
-            {
-                continue;
-            }
-            let mut operands = Operands::from_slice(&[pointer]);
-            for &step in steps {
-                operands.push(self.index(after, step, distance));
-            }
-            pointer = self.insert(after, Op::Chain, ty, &operands, flags);
+        if let [only] = path.steps[..]
+            && only.is_zero()
+        {
+            return start;
         }
-        pointer
+        let mut operands = Operands::from_slice(&[start]);
+        for &step in &path.steps {
+            operands.push(self.index(after, step, distance));
+        }
+        let mut flags = Flags::empty();
+        flags.set(Flags::IN_BOUNDS, path.in_bounds);
+        flags.set(Flags::INDEXED_BY_INPUT, path.trusts_input);
+        let ty = self.module.types.pointer_to(space, path.pointee);
+        self.insert(after, Op::Chain, ty, &operands, flags)
     }
 
     /// The value of a step. A chain takes any integer as signed, but a sum must be as wide as a pointer.

@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::ir::{Decoration, Module};
 use crate::limits;
 use crate::spirv::GENERATOR;
-use crate::spirv::reader::Header;
+use crate::spirv::binary::Header;
 use crate::spirv::requirements::Requirements;
 use crate::spirv::words::push_string;
 

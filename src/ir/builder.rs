@@ -213,13 +213,6 @@ impl Builder<'_> {
         }
     }
 
-    /// Truncates or extends an integer, or each lane of a vector of them.
-    pub fn resize(&mut self, value: Value, ty: TypeId, signed: bool) -> Value {
-        let narrows = self.module.types.bits(ty) < self.module.types.bits(self.type_of(value));
-        let extension = if signed { CastOp::SExt } else { CastOp::ZExt };
-        self.cast(if narrows { CastOp::Trunc } else { extension }, value, ty)
-    }
-
     /// A lane, element or member of a vector or aggregate.
     pub fn extract(&mut self, whole: Value, index: u32) -> Value {
         if let Some(part) = self

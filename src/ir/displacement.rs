@@ -14,6 +14,8 @@ pub struct Index {
     pub plain: Scaled,
     /// The same bytes by a wider stride, if the index is itself a product with a constant.
     pub factored: Option<Scaled>,
+    /// See [`Op::Offset`].
+    pub array_len: u16,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -27,7 +29,12 @@ pub struct Scaled {
 impl Body {
     #[inline]
     pub fn displacement(&self, module: &Module, offset: InstId) -> Displacement {
-        let (Op::Offset { stride, .. }, &[_, index]) = (self[offset].op, self.operands(offset))
+        let (
+            Op::Offset {
+                stride, array_len, ..
+            },
+            &[_, index],
+        ) = (self[offset].op, self.operands(offset))
         else {
             unreachable!("only an offset has a displacement");
         };
@@ -47,6 +54,7 @@ impl Body {
                 Displacement::Indexed(Index {
                     plain,
                     factored: self.factor(module, plain),
+                    array_len,
                 })
             }
         }

@@ -5,6 +5,7 @@
 //! instruction can name a SPIR-V operation outright, which is what builtins resolve to.
 
 mod body;
+pub mod bounds;
 mod branching;
 mod builder;
 pub mod cfg;
@@ -14,6 +15,7 @@ mod constants;
 pub mod debug;
 mod displacement;
 mod expansion;
+pub mod extents;
 pub mod handles;
 pub mod helpers;
 mod hints;

@@ -50,7 +50,13 @@ impl Builder<'_> {
 
     /// Truncates or extends an integer, or each lane of a vector of them.
     pub fn resize_as(&mut self, value: Value, ty: TypeId, sign: Sign) -> Value {
-        self.resize(value, ty, sign == Sign::Signed)
+        let narrows = self.module.types.bits(ty) < self.module.types.bits(self.type_of(value));
+        let op = match sign {
+            _ if narrows => CastOp::Trunc,
+            Sign::Signed => CastOp::SExt,
+            Sign::Unsigned => CastOp::ZExt,
+        };
+        self.cast(op, value, ty)
     }
 
     /// The integer constant in which exactly the bits that `is_set` accepts are set.

@@ -10,7 +10,7 @@ use rspirv::grammar::{LogicalOperand, OperandKind as Kind, OperandQuantifier as 
 use rspirv::spirv::{MemoryAccess, Op};
 
 use super::binary::HEADER_WORDS;
-pub use super::binary::Header;
+use super::binary::Header;
 use super::grammar::{self, ExtendedSet};
 use super::words::{string_bytes, string_words};
 use crate::error::{Error, Result};

@@ -2,6 +2,7 @@
 //!
 //! The time is linear in the module, but for the logarithm that dominators take.
 
+mod chains;
 mod constants;
 mod control_flow;
 mod instructions;
@@ -10,6 +11,7 @@ mod promises;
 mod tests;
 mod types;
 
+use super::extents::Extents;
 use super::legality::Legality;
 use super::{
     Body, ConstantId, Function, FunctionId, GlobalId, IdVec, InstId, Module, Op, Printer, Stage,
@@ -38,6 +40,7 @@ struct Verifier<'m> {
     /// Kept up to inference, which ties structs into cycles that it cannot judge.
     legality: Option<Legality>,
     agreement: types::Agreement,
+    extents: Extents,
     checked_constants: IdVec<ConstantId, bool>,
 }
 
@@ -53,6 +56,7 @@ pub fn verify(module: &Module, stage: Stage) -> Result<(), Violation> {
         stage,
         legality,
         agreement: types::Agreement::default(),
+        extents: Extents::default(),
         checked_constants: IdVec::filled(module.constants.len(), false),
     };
     let printer = Printer::new(module);

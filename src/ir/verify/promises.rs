@@ -71,7 +71,7 @@ impl Verifier<'_> {
         Ok(())
     }
 
-    pub(super) fn instruction_promises(&self, body: &Body, id: InstId) -> Check {
+    pub(super) fn instruction_promises(&mut self, body: &Body, id: InstId) -> Check {
         let inst = &body[id];
         require(
             inst.op.first_stage() <= self.stage,
@@ -105,6 +105,7 @@ impl Verifier<'_> {
                     inst.op != Op::Select || !is_handle,
                     "no select may choose handles",
                 )?;
+                self.chain_promises(body, id)?;
                 self.require_pointee(inst.ty)
             }
         }

@@ -233,3 +233,34 @@ fn chain_into_a_scalar() {
         "the types that the operation takes",
     );
 }
+
+#[test]
+fn index_that_may_leave_its_array() {
+    let indexed = |mask: i64, moves: bool| {
+        let mut module = Module::new(64);
+        let row = module.types.array(TypeId::I32, 4);
+        let [rows, element] =
+            [row, TypeId::I32].map(|ty| module.types.pointer_to(Space::Global, ty));
+        let define = |builder: &mut Builder, parameters: &[Value]| {
+            let index = builder.binary_with(BinaryOp::And, parameters[0], mask);
+            let mut pointer =
+                builder.push(Op::Chain, element, &[parameters[1], parameters[0], index]);
+            if moves {
+                pointer = builder.push(Op::Chain, element, &[pointer, index]);
+            }
+            builder.store(pointer, index, 4, Flags::empty());
+            builder.finish(None)
+        };
+        module
+            .define(b"f"[..].into(), TypeId::VOID, &[TypeId::I32, rows], define)
+            .unwrap();
+        module
+    };
+    verify(&indexed(3, false), Stage::Address).unwrap();
+    assert_caught(
+        &indexed(7, false),
+        Stage::Address,
+        "proven to stay inside its array",
+    );
+    assert_caught(&indexed(3, true), Stage::Address, "may not be moved");
+}
