@@ -8,17 +8,30 @@ mod pointer_arrays;
 mod profiles;
 mod switch_edges;
 
-use crate::ir::{Body, InstId, Module};
+use crate::ir::{Attributes, Body, InstId, Module};
 pub use profiles::{Driver, Profile};
 
 pub fn work_around(module: &mut Module, profile: &Profile) {
     for function in module.functions.values_mut() {
         switch_edges::join_repeated(&mut function.body);
     }
+    if profile.must_inline_aggregates {
+        allow_inlining_of_aggregates(module);
+    }
     if profile.has_old_reader {
         pointer_arrays::wrap_elements(module);
         for function in module.functions.values_mut() {
             constructs::insert_parts(&mut function.body, &mut module.constants);
+        }
+    }
+}
+
+fn allow_inlining_of_aggregates(module: &mut Module) {
+    for function in module.functions.values_mut() {
+        let signature = &module.types[function.signature];
+        let mut passed = signature.parameters.iter().chain([&signature.result]);
+        if passed.any(|&ty| module.types.is_aggregate(ty)) {
+            function.attributes.remove(Attributes::NO_INLINE);
         }
     }
 }

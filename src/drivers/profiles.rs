@@ -26,6 +26,8 @@ pub struct Profile {
     pub debug_format: DebugFormat,
     /// It reads SPIR-V with release 14 of Khronos' translator, or an older one.
     pub has_old_reader: bool,
+    /// It crashes on a function that takes or returns an array by value, unless it may inline it.
+    pub must_inline_aggregates: bool,
 }
 
 const ANY_DRIVER: Profile = Profile {
@@ -33,6 +35,7 @@ const ANY_DRIVER: Profile = Profile {
     extensions: &[],
     debug_format: DebugFormat::OpenCl100,
     has_old_reader: false,
+    must_inline_aggregates: false,
 };
 
 impl Profile {
@@ -87,6 +90,7 @@ impl Profile {
                     "SPV_KHR_shader_clock",
                     "SPV_KHR_uniform_group_instructions",
                 ],
+                must_inline_aggregates: true,
                 ..ANY_DRIVER
             },
             Some(Driver::Legacy) => Self {
