@@ -36,9 +36,10 @@ kernel void copy(global int *out, global const int *in) {
 }
 
 // The test runtime has one flat memory and cannot tell that a pointer is in another space.
-// SPIRV-DAG: OpGenericCastToPtrExplicit {{.*}} CrossWorkgroup{{$}}
-// SPIRV-DAG: OpGenericCastToPtrExplicit {{.*}} Workgroup{{$}}
-// SPIRV-DAG: OpGenericCastToPtrExplicit {{.*}} Function{{$}}
+// Intel's GPU drivers cast only pointers to bytes.
+// SPIRV-DAG: OpGenericCastToPtrExplicit %_ptr_CrossWorkgroup_uchar {{.*}} CrossWorkgroup{{$}}
+// SPIRV-DAG: OpGenericCastToPtrExplicit %_ptr_Workgroup_uchar {{.*}} Workgroup{{$}}
+// SPIRV-DAG: OpGenericCastToPtrExplicit %_ptr_Function_uchar {{.*}} Function{{$}}
 // CHECK: spaces[0]: 1 1 1 2
 kernel void spaces(global int4 *out, int which) {
   local int shared;

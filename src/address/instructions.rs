@@ -22,13 +22,11 @@ impl Addresser<'_> {
                 self.replace(id, converted);
                 Ok(())
             }
+            // Intel's GPU drivers have this cast only for pointers to bytes.
             Op::Cast(CastOp::CheckedSpace) => {
-                let pointee = self
-                    .module
-                    .types
-                    .pointee(ty)
-                    .ok_or_else(handle_as_address)?;
-                self.point_operand(id, Want::Exactly(pointee), Reach::Anywhere)
+                let space = self.module.types.space(ty).ok_or_else(handle_as_address)?;
+                self.body[id].ty = self.module.types.pointer_to(space, TypeId::I8);
+                self.point_operand(id, Want::Exactly(TypeId::I8), Reach::Anywhere)
                     .map(drop)
             }
             Op::Cast(CastOp::PtrToInt) => {

@@ -8,7 +8,9 @@ mod pointer_arrays;
 mod profiles;
 mod switch_edges;
 
-use crate::ir::{Attributes, Body, InstId, Module};
+use rspirv::spirv;
+
+use crate::ir::{Attributes, Body, InstId, Module, Op};
 pub use profiles::{Driver, Profile};
 
 pub fn work_around(module: &mut Module, profile: &Profile) {
@@ -22,6 +24,7 @@ pub fn work_around(module: &mut Module, profile: &Profile) {
         pointer_arrays::wrap_elements(module);
         for function in module.functions.values_mut() {
             constructs::insert_parts(&mut function.body, &mut module.constants);
+            drop_lifetime_markers(&mut function.body);
         }
     }
 }
@@ -33,6 +36,14 @@ fn allow_inlining_of_aggregates(module: &mut Module) {
         if passed.any(|&ty| module.types.is_aggregate(ty)) {
             function.attributes.remove(Attributes::NO_INLINE);
         }
+    }
+}
+
+/// An old reader ends a lifetime through the cast that it made for a start, which need not dominate the end.
+fn drop_lifetime_markers(body: &mut Body) {
+    let markers = [spirv::Op::LifetimeStart, spirv::Op::LifetimeStop].map(Op::Core);
+    for insts in body.blocks.values_mut() {
+        insts.retain(|&id| !markers.contains(&body.insts[id].op));
     }
 }
 
