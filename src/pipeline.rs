@@ -83,6 +83,7 @@ fn stages(mut module: Module, options: &Options, observer: Observer) -> Result<T
     let reasons = infer::pointees(&mut module)?;
     end_stage(Stage::Infer, &module, observer);
     let casts = address::module(&mut module, options, &mut requirements)?;
+    drivers::fit_features(&mut module, &options.profile())?;
     drivers::work_around(&mut module, &options.profile());
     end_stage(Stage::Address, &module, observer);
     let emitted = emit::module(&module, options, requirements)?;

@@ -1,6 +1,6 @@
 ; A pointer of address space 0 that may hold a global variable's address is shared, so its atomics stay atomic.
 ; RUN: %translate %s | FileCheck %s
-; RUN: run-kernel %t.spv --build-options=-cl-std=CL2.0 --not-on rusticl 'no variables in global memory' \
+; RUN: run-kernel %t.spv --not-on rusticl 'no variables in global memory' \
 ; RUN:   --kernel count 'out:i32[1]' --global 4096 --local 1 \
 ; RUN:   | FileCheck %s --check-prefix=RESULT
 

@@ -1,8 +1,7 @@
 ; Scopes and orderings carry over, and the loops that stand in for missing atomics lose no update.
 ; RUN: %translate %s --spirv-ext=+SPV_EXT_shader_atomic_float_add | FileCheck %s --check-prefix=EXTENDED
 ; RUN: %translate %s | FileCheck %s --implicit-check-not=OpExtension
-; RUN: run-kernel %t.spv --not-on rusticl 'no scope CrossDevice' \
-; RUN:   --kernel count out:u8[4] out:f32[1] --global 4097 --local 1 | FileCheck %s --check-prefix=RESULT
+; RUN: run-kernel %t.spv --kernel count out:u8[4] out:f32[1] --global 4097 --local 1 | FileCheck %s --check-prefix=RESULT
 
 ; CHECK: OpCapability Int64Atomics
 define spir_kernel void @orderings(ptr addrspace(1) %p) {
@@ -10,7 +9,7 @@ define spir_kernel void @orderings(ptr addrspace(1) %p) {
   %a = atomicrmw add ptr addrspace(1) %p, i64 1 syncscope("workgroup") monotonic
 ; CHECK: OpAtomicCompareExchange %ulong {{%[^ ]+}} %uint_1 %uint_776 %uint_770 %ulong_3 %ulong_2
   %b = cmpxchg ptr addrspace(1) %p, i64 2, i64 3 syncscope("device") release acquire
-; CHECK: OpMemoryBarrier %uint_0 %uint_784
+; CHECK: OpMemoryBarrier %uint_1 %uint_784
   fence seq_cst
   ret void
 }

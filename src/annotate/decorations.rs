@@ -12,9 +12,10 @@ use crate::ir::{
     Metadata, Op, Origin, Site, TypeId,
 };
 use crate::limits;
+use crate::operations::enumerants;
 use crate::spirv::capabilities::require_any;
 use crate::spirv::requirements::{Requirements, Version};
-use crate::spirv::{grammar, is_defined, words};
+use crate::spirv::{grammar, words};
 
 pub const ATTACHMENT: &str = "spirv.Decorations";
 
@@ -157,9 +158,11 @@ fn add_to(
             ));
         }
         if is_available(kind, requirements)? {
-            let literals = literals(OperandKind::Decoration, kind as u32, operands, constants)
+            let mut literals = literals(OperandKind::Decoration, kind as u32, operands, constants)
                 .ok_or_else(malformed)?;
-            set(decorations, Decoration::new(kind, &literals));
+            if keep_available_operands(kind, &mut literals, requirements)? {
+                set(decorations, Decoration::new(kind, &literals));
+            }
         }
     }
     Ok(())
@@ -176,12 +179,42 @@ fn is_available(kind: Kind, requirements: &mut Requirements) -> Result<bool> {
         _ => {
             let capabilities = Operand::Decoration(kind).required_capabilities();
             let is_from_extension = kind > Kind::MaxByteOffsetId;
+            // An extension's decoration without a capability is one for shaders.
+            if is_from_extension && capabilities.is_empty() {
+                return Ok(false);
+            }
             match require_any(requirements, &capabilities) {
                 Ok(()) => Ok(true),
                 Err(_) if is_from_extension => Ok(false),
                 Err(error) => Err(error),
             }
         }
+    }
+}
+
+/// Takes what the operands of a core decoration need, and says whether it stays. Extensions add only hints to them.
+fn keep_available_operands(
+    kind: Kind,
+    literals: &mut [u32],
+    requirements: &mut Requirements,
+) -> Result<bool> {
+    match kind {
+        Kind::FPFastMathMode => {
+            let is_available = |&bit: &u32| {
+                enumerants::require(requirements, OperandKind::FPFastMathMode, bit).is_ok()
+            };
+            literals[0] = grammar::bits(literals[0]).filter(is_available).sum();
+            Ok(true)
+        }
+        Kind::FuncParamAttr => {
+            let kind = OperandKind::FunctionParameterAttribute;
+            Ok(enumerants::require(requirements, kind, literals[0]).is_ok())
+        }
+        Kind::BuiltIn => {
+            enumerants::require(requirements, OperandKind::BuiltIn, literals[0])?;
+            Ok(true)
+        }
+        _ => Ok(true),
     }
 }
 
@@ -212,7 +245,7 @@ pub fn literals(
                 (OperandKind::IdRef | OperandKind::IdScope, _) => return None,
                 (kind, operand) => {
                     let value = number(constants, operand)?;
-                    if !is_defined(kind, value) {
+                    if !enumerants::is_defined(kind, value) {
                         return None;
                     }
                     literals.push(value);

@@ -16,8 +16,9 @@ mod decorations;
 mod loops;
 mod modes;
 mod parameters;
+mod source;
 
-use rspirv::spirv::{self, SourceLanguage};
+use rspirv::spirv;
 
 use crate::error::{Error, Result};
 use crate::ir::{Constants, Decoration, Function, Global, Metadata, Module, Name, Site};
@@ -29,7 +30,7 @@ pub fn module(
     options: &Options,
     requirements: &mut Requirements,
 ) -> Result<()> {
-    module.source = source(module);
+    module.source = source::language(module);
     let Module {
         functions,
         globals,
@@ -45,7 +46,7 @@ pub fn module(
     for id in functions.ids() {
         let function = &mut functions[id];
         let in_function = |error: Error| error.at(Site::Function(id, None));
-        parameters::decorate(function, types, requirements);
+        parameters::decorate(function, types);
         decorations::apply_stated(function, id, constants, requirements).map_err(in_function)?;
         modes::add_attached(function, types, constants, requirements).map_err(in_function)?;
         loops::add_controls(&mut function.body, constants, requirements);
@@ -106,32 +107,6 @@ fn annotate_global(
         .get(decorations::ATTACHMENT)
         .unwrap_or_default();
     decorations::add(decorations, stated, constants, requirements)
-}
-
-fn source(module: &Module) -> Option<(SourceLanguage, u32)> {
-    let pair = |name| match module.metadata.get(name)?.first()?.operands() {
-        [first, second, ..] => Some((
-            number(&module.constants, first)?,
-            number(&module.constants, second)?,
-        )),
-        _ => None,
-    };
-    let version = |name| {
-        let (major, minor) = pair(name)?;
-        major
-            .checked_mul(100)?
-            .checked_add(minor)?
-            .checked_mul(1000)
-    };
-    if let Some((language, version)) = pair("spirv.Source")
-        && let Some(language) = SourceLanguage::from_u32(language)
-    {
-        return Some((language, version));
-    }
-    if let Some(version) = version("opencl.cxx.version") {
-        return Some((SourceLanguage::CPP_for_OpenCL, version));
-    }
-    Some((SourceLanguage::OpenCL_C, version("opencl.ocl.version")?))
 }
 
 /// The form in which drivers look for the source types of arguments: `kernel_arg_type.blur.float*,int,`.

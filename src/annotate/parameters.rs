@@ -3,8 +3,7 @@
 use rspirv::spirv::{Decoration as Kind, FunctionParameterAttribute as Attribute};
 
 use super::set_kind;
-use crate::ir::{Attributes, Decoration, Function, Parameter, Type, Types};
-use crate::spirv::requirements::{Requirements, Version};
+use crate::ir::{Attributes, Decoration, Function, Parameter, Space, Type, Types};
 
 const OF_INTEGERS: [(Attributes, Attribute); 2] = [
     (Attributes::ZERO_EXTEND, Attribute::Zext),
@@ -21,7 +20,7 @@ const OF_POINTERS: [(Attributes, Attribute); 6] = [
     (Attributes::READ_NONE, Attribute::NoWrite),
 ];
 
-pub fn decorate(function: &mut Function, types: &Types, requirements: &mut Requirements) {
+pub fn decorate(function: &mut Function, types: &Types) {
     let signature = &types[function.signature];
     if matches!(types[signature.result], Type::Int(_)) {
         add_attributes(&mut function.decorations, function.attributes, &OF_INTEGERS);
@@ -39,30 +38,29 @@ pub fn decorate(function: &mut Function, types: &Types, requirements: &mut Requi
                 } = &mut function.parameters[index];
                 add_attributes(decorations, *attributes, &OF_INTEGERS);
             }
-            Type::Pointer { .. } => decorate_pointer(function, index, requirements),
+            Type::Pointer { space, .. } => decorate_pointer(function, index, space),
             _ => {}
         }
     }
 }
 
-fn decorate_pointer(function: &mut Function, index: usize, requirements: &mut Requirements) {
+/// `dereferenceable` has no counterpart. It gives the least that a pointer reaches, and `MaxByteOffset` the most.
+fn decorate_pointer(function: &mut Function, index: usize, space: Space) {
     let is_volatile = function.is_kernel && function.has_qualifier(index, "volatile");
-    let is_defined = !function.is_declaration();
+    let is_const = space == Space::Constant || function.has_qualifier(index, "const");
+    let mut attributes = function.parameters[index].attributes;
+    // For `NoWrite`, `clGetKernelArgInfo` answers `const`.
+    if function.is_kernel && !is_const {
+        attributes.remove(Attributes::READ_ONLY | Attributes::READ_NONE);
+    }
     let parameter = &mut function.parameters[index];
     let decorations = &mut parameter.decorations;
-    add_attributes(decorations, parameter.attributes, &OF_POINTERS);
+    add_attributes(decorations, attributes, &OF_POINTERS);
     if is_volatile {
         set_kind(decorations, Kind::Volatile, &[]);
     }
     if parameter.align > 1 {
         set_kind(decorations, Kind::Alignment, &[parameter.align]);
-    }
-    // A declaration is emitted only if it is used, so it must not raise the version.
-    if is_defined
-        && let Ok(bytes @ 1..) = u32::try_from(parameter.dereferenceable)
-        && requirements.try_version(Version::V1_1)
-    {
-        set_kind(decorations, Kind::MaxByteOffset, &[bytes]);
     }
 }
 

@@ -11,6 +11,12 @@ pub struct Builtin {
     pub sources: SourceTypes,
 }
 
+impl Builtin {
+    pub fn is_specialization_constant(&self) -> bool {
+        matches!(&self.meaning, Meaning::Friendly(friendly) if friendly.is_specialization_constant())
+    }
+}
+
 pub enum Meaning {
     OpenCl(Box<Overload>),
     Friendly(Friendly),

@@ -28,10 +28,12 @@ mod overload;
 #[cfg(test)]
 mod page;
 mod pattern;
+mod reserved;
 mod row;
 
 #[cfg(fuzzing)]
 pub use demangle::demangle;
+pub use reserved::is_reserved;
 
 use rspirv::spirv::Capability;
 
@@ -55,17 +57,49 @@ pub fn resolve(
     kernels::claim_handles(module);
     let functions = module.functions.ids();
     let builtins: Builtins = functions.map(|id| identify(module, id)).collect();
+    // A use may come before its definition, and some operations must see that an operand is constant.
+    if builtins
+        .values()
+        .flatten()
+        .any(Builtin::is_specialization_constant)
+    {
+        replace_calls(
+            module,
+            requirements,
+            &builtins,
+            Builtin::is_specialization_constant,
+        )?;
+    }
+    replace_calls(module, requirements, &builtins, |_| true)?;
+    // Without function pointers, emission refuses every address of a function.
+    if requirements.allows(Capability::FunctionPointersINTEL) {
+        addresses::refuse(module, &builtins)?;
+    }
+    friendly::resolve_globals(module, requirements)?;
+    blocks::clear_invoke_addresses(module)
+}
+
+fn replace_calls(
+    module: &mut Module,
+    requirements: &mut Requirements,
+    builtins: &Builtins,
+    is_chosen: fn(&Builtin) -> bool,
+) -> Result<()> {
+    let chosen_builtin = |module: &Module, body: &Body, id| {
+        called_builtin(module, body, id, builtins).filter(|(_, builtin)| is_chosen(builtin))
+    };
     let mut format_copies = FormatCopies::new();
     for function in module.functions.ids() {
         let body = &module.functions[function].body;
-        let calls_builtin = |id| called_builtin(module, body, id, &builtins).is_some();
-        if !body.insts.ids().any(calls_builtin) {
+        if !body
+            .insts
+            .ids()
+            .any(|id| chosen_builtin(module, body, id).is_some())
+        {
             continue;
         }
         module.rewrite(function, |builder, id| {
-            let Some((callee, builtin)) =
-                called_builtin(builder.module, &builder.body, id, &builtins)
-            else {
+            let Some((callee, builtin)) = chosen_builtin(builder.module, &builder.body, id) else {
                 return Ok(Rewrite::Keep);
             };
             check_call(builder, id, callee)?;
@@ -83,12 +117,7 @@ pub fn resolve(
             lower(call, builtin)
         })?;
     }
-    // Without function pointers, emission refuses every address of a function.
-    if requirements.allows(Capability::FunctionPointersINTEL) {
-        addresses::refuse(module, &builtins)?;
-    }
-    friendly::resolve_globals(module, requirements)?;
-    blocks::clear_invoke_addresses(module)
+    Ok(())
 }
 
 fn called_builtin<'a>(

@@ -225,9 +225,6 @@ fn is_spelling(types: &mut Types, expected: OperandType, generic: TypeId, found:
 
 impl Overload {
     pub fn lower<'a>(&'a self, call: &mut Call<'a, '_>) -> Result<Value> {
-        if let Some(capability) = self.row.capability {
-            call.requirements.capability(capability)?;
-        }
         call.choices = &self.choices;
         if let Some(result) = self.signature[0].exact(call.types_mut(), self.generic) {
             call.result = result;

@@ -115,9 +115,6 @@ fn some_operation(choice: Choice, pattern: &str) -> Op {
 
 /// What a row's builtins cannot do without.
 fn provider(row: &Row) -> Option<Provider> {
-    if let Some(capability) = row.capability {
-        return Some(Provider::of(capability));
-    }
     let operation = match row.lowering {
         Lowering::Operation(choice, _) => operations::find(some_operation(choice, row.name))?,
         Lowering::Variable(name) => return Variable::known(name).capability().map(Provider::of),

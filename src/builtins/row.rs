@@ -1,6 +1,6 @@
 //! One row of the tables of OpenCL C's builtins: a name, and the operation that it chooses.
 
-use rspirv::spirv::{BuiltIn, Capability, Op as Spv, OpenclStd100Op as Std};
+use rspirv::spirv::{BuiltIn, Op as Spv, OpenclStd100Op as Std};
 
 use super::call::Call;
 use crate::error::Result;
@@ -26,8 +26,6 @@ pub struct Row {
     pub splatted: &'static [usize],
     /// What the generic type may be, if that is not as for the operation. The default is any number.
     pub class: Option<Class>,
-    /// What the name's OpenCL extension needs, beyond its operation's needs.
-    pub capability: Option<Capability>,
 }
 
 /// Gives an operation its operands, and writes it.
@@ -77,7 +75,6 @@ const fn new(name: &'static str, lowering: Lowering) -> Row {
         optional: 0,
         splatted: &[],
         class: None,
-        capability: None,
     }
 }
 
@@ -142,11 +139,6 @@ impl Row {
 
     pub const fn over(mut self, class: Class) -> Self {
         self.class = Some(class);
-        self
-    }
-
-    pub const fn needs(mut self, capability: Capability) -> Self {
-        self.capability = Some(capability);
         self
     }
 }

@@ -6,12 +6,28 @@
 mod constructs;
 mod pointer_arrays;
 mod profiles;
+mod recursion;
+mod scopes;
 mod switch_edges;
 
 use rspirv::spirv;
 
+use crate::error::Result;
 use crate::ir::{Attributes, Body, InstId, Module, Op};
 pub use profiles::{Driver, Profile};
+
+/// Refuses what the driver lacks, or puts an equivalent in its place.
+pub fn fit_features(module: &mut Module, profile: &Profile) -> Result<()> {
+    if !profile.has_recursion {
+        recursion::refuse(module)?;
+    }
+    if !profile.has_device_barrier || !profile.has_cross_device_scope {
+        for function in module.functions.ids() {
+            scopes::fit(module, function, profile)?;
+        }
+    }
+    Ok(())
+}
 
 pub fn work_around(module: &mut Module, profile: &Profile) {
     for function in module.functions.values_mut() {

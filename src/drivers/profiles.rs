@@ -1,5 +1,6 @@
 //! The settings for each driver.
 
+use crate::ir::SyncScope;
 use crate::options::DebugFormat;
 use crate::spirv::requirements::Version;
 
@@ -28,6 +29,12 @@ pub struct Profile {
     pub has_old_reader: bool,
     /// It crashes on a function that takes or returns an array by value, unless it may inline it.
     pub must_inline_aggregates: bool,
+    /// OpenCL has neither of these two. They are refused only for a driver that is known to lack them.
+    pub has_recursion: bool,
+    pub has_device_barrier: bool,
+    pub has_cross_device_scope: bool,
+    /// What LLVM's default scope becomes. More than the device matters only to a host that takes part in the atomics.
+    pub default_scope: SyncScope,
 }
 
 const ANY_DRIVER: Profile = Profile {
@@ -36,6 +43,18 @@ const ANY_DRIVER: Profile = Profile {
     debug_format: DebugFormat::OpenCl100,
     has_old_reader: false,
     must_inline_aggregates: false,
+    has_recursion: true,
+    has_device_barrier: true,
+    has_cross_device_scope: true,
+    default_scope: SyncScope::Device,
+};
+
+/// PoCL and Intel's runtime for CPUs.
+const ON_CPU: Profile = Profile {
+    has_recursion: false,
+    has_device_barrier: false,
+    default_scope: SyncScope::AllDevices,
+    ..ANY_DRIVER
 };
 
 impl Profile {
@@ -56,11 +75,14 @@ impl Profile {
                     "SPV_KHR_subgroup_rotate",
                 ],
                 debug_format: DebugFormat::NonSemanticShader100,
+                has_recursion: false,
+                has_device_barrier: false,
+                has_cross_device_scope: false,
                 ..ANY_DRIVER
             },
             Some(Driver::Pocl) => Self {
                 extensions: &["SPV_EXT_shader_atomic_float_add", "SPV_INTEL_subgroups"],
-                ..ANY_DRIVER
+                ..ON_CPU
             },
             Some(Driver::IntelCpu) => Self {
                 extensions: &[
@@ -72,7 +94,7 @@ impl Profile {
                     "SPV_KHR_linkonce_odr",
                     "SPV_KHR_shader_clock",
                 ],
-                ..ANY_DRIVER
+                ..ON_CPU
             },
             // Older GPUs stay with release 24.35, which advertises no more than 1.3. An extension
             // that has a fallback is here only if the releases of both 2022 and 2026 build it.
@@ -91,6 +113,7 @@ impl Profile {
                     "SPV_KHR_uniform_group_instructions",
                 ],
                 must_inline_aggregates: true,
+                default_scope: SyncScope::AllDevices,
                 ..ANY_DRIVER
             },
             Some(Driver::Legacy) => Self {

@@ -66,15 +66,19 @@ impl Emitter<'_> {
         Ok(())
     }
 
-    /// Makes a function that only calls the kernel's body, and returns its id.
-    pub(super) fn wrap_kernel(&mut self, kernel: FunctionId, body: Word) -> Result<Word> {
+    /// Makes a function that only calls a definition's body, and returns its id.
+    pub(super) fn wrap(&mut self, function: FunctionId, body: Word) -> Result<Word> {
         let [id, label, result] = [(); 3].map(|()| self.out.fresh_id());
-        let parameters = self.header(kernel, id)?;
-        let void = self.type_id(TypeId::VOID)?;
+        let parameters = self.header(function, id)?;
+        let ty = self.module.types[self.module.functions[function].signature].result;
+        let head = [self.type_id(ty)?, result, body];
         let code = &mut self.out.sections.code;
         code.push(Op::Label, &[label]);
-        code.push_list(Op::FunctionCall, &[void, result, body], &parameters)?;
-        code.push(Op::Return, &[]);
+        code.push_list(Op::FunctionCall, &head, &parameters)?;
+        match ty {
+            TypeId::VOID => code.push(Op::Return, &[]),
+            _ => code.push(Op::ReturnValue, &[result]),
+        }
         code.push(Op::FunctionEnd, &[]);
         Ok(id)
     }

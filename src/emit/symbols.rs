@@ -3,12 +3,9 @@
 use rspirv::spirv::{Capability, Decoration, LinkageType, Op, Word};
 
 use super::Emitter;
-
+use crate::builtins::is_reserved;
 use crate::error::Result;
 use crate::ir::{FunctionId, GlobalId, Linkage, Site, Space, Type};
-
-/// Runtimes take a function with one of these names for a builtin, even if it has a body.
-const RESERVED_PREFIXES: [&[u8]; 3] = [b"llvm.", b"spirv.llvm_", b"__spirv_"];
 
 impl<'m> Emitter<'m> {
     /// Emits every definition of a function, every variable that others may see, and what they refer to.
@@ -49,20 +46,23 @@ impl<'m> Emitter<'m> {
         let name = &*definition.name;
         if !definition.is_kernel {
             let linkage = self.export(definition.linkage);
-            let is_reserved = name == b"printf"
-                || RESERVED_PREFIXES
-                    .iter()
-                    .any(|prefix| name.starts_with(prefix));
-            return if is_reserved && linkage.is_none() {
-                Ok(())
-            } else {
-                self.announce(id, name, linkage)
+            if !is_reserved(name) {
+                return self.announce(id, name, linkage);
+            }
+            // The body stays nameless, so that no driver takes its calls for those of a builtin.
+            return match linkage {
+                None => Ok(()),
+                Some(_) if self.references.is_called(function) => {
+                    let wrapper = self.wrap(function, id)?;
+                    self.announce(wrapper, name, linkage)
+                }
+                Some(_) => self.announce(id, name, linkage),
             };
         }
         // An entry point may be neither exported nor called.
         let mut entry = id;
         if self.references.is_called(function) {
-            entry = self.wrap_kernel(function, id)?;
+            entry = self.wrap(function, id)?;
         }
         self.references.add_entry_point(function, entry);
         self.align_local_buffers(function);

@@ -346,6 +346,9 @@ pub enum SyncScope {
     SubGroup,
     WorkGroup,
     Device,
+    /// Other devices and the host, asked for by name.
+    AllDevices,
+    /// LLVM's default, which front ends use when the source names no scope.
     System,
 }
 

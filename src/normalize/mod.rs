@@ -57,6 +57,7 @@ struct Context<'a> {
     callees: loop_allocas::Callees,
     intrinsics: intrinsics::Declared,
     stand_ins: stand_ins::StandIns,
+    whole_words: atomics::WholeWords,
 }
 
 pub fn module(
@@ -70,7 +71,9 @@ pub fn module(
         callees: loop_allocas::Callees::default(),
         intrinsics: intrinsics::Declared::of(module),
         stand_ins: stand_ins::StandIns::default(),
+        whole_words: atomics::WholeWords::default(),
     };
+    symbols::settle_unnamed(module);
     symbols::export_aliases(module)?;
     symbols::run_constructors(module, context.requirements)?;
     context.stand_ins.legality.private_is_generic = private_variables::relocate(module)?;
@@ -85,6 +88,7 @@ pub fn module(
         index += 1;
     }
     initializers::legalize(module, &mut context.stand_ins)?;
+    context.whole_words.pad_variables(module);
     context.stand_ins.map_signatures(module)?;
     context.stand_ins.map_hints(module);
     Ok(())

@@ -1,5 +1,6 @@
-//! Exported aliases, and the lists of constructors and destructors.
+//! Symbols without names, exported aliases, and the lists of constructors and destructors.
 
+use hashbrown::HashSet;
 use rspirv::spirv::ExecutionMode;
 
 use crate::error::{Error, Result};
@@ -7,6 +8,44 @@ use crate::ir::{
     Alias, Constant, Function, FunctionId, GlobalId, Linkage, Module, Name, Site, TypeId, Value,
 };
 use crate::spirv::requirements::{Requirements, Version};
+
+/// No other module can refer to `@0`, so it is not exported. A kernel needs a name of its own all the same.
+pub fn settle_unnamed(module: &mut Module) {
+    module.aliases.retain(|alias| !alias.name.is_empty());
+    for global in module.globals.values_mut() {
+        if global.name.is_empty() && global.initializer.is_some() {
+            global.linkage = Linkage::Internal;
+        }
+    }
+    let mut kernels = Vec::new();
+    for id in module.functions.ids() {
+        let function = &mut module.functions[id];
+        if !function.name.is_empty() || function.is_declaration() {
+            continue;
+        }
+        if function.is_kernel {
+            kernels.push(id);
+        } else {
+            function.linkage = Linkage::Internal;
+        }
+    }
+    if !kernels.is_empty() {
+        name_kernels(module, &kernels);
+    }
+}
+
+/// These are the names that LLVM's back ends give.
+fn name_kernels(module: &mut Module, kernels: &[FunctionId]) {
+    let functions = module.functions.values();
+    let taken: HashSet<Name> = functions.map(|function| function.name.clone()).collect();
+    let names = (1..).map(|number| Name::from(format!("__unnamed_{number}").into_bytes()));
+    for (&kernel, name) in kernels
+        .iter()
+        .zip(names.filter(|name| !taken.contains(name)))
+    {
+        module.functions[kernel].name = name;
+    }
+}
 
 /// In SPIR-V a function or variable has one name to link by.
 pub fn export_aliases(module: &mut Module) -> Result<()> {

@@ -13,6 +13,7 @@
 //! An opcode without a row has only what SPIR-V's grammar says of it.
 
 mod constant_operands;
+pub mod enumerants;
 mod operation;
 mod rows;
 pub mod signature;

@@ -31,8 +31,8 @@ pub fn require_any(requirements: &mut Requirements, capabilities: &[Capability])
 }
 
 fn is_for_kernels(capability: Capability) -> bool {
-    capability != Capability::Matrix
-        && capability != Capability::Shader
+    use Capability::{Matrix, Shader, VulkanMemoryModel};
+    !matches!(capability, Matrix | Shader | VulkanMemoryModel)
         && Operand::Capability(capability)
             .required_capabilities()
             .into_iter()

@@ -9,7 +9,7 @@ pub mod reader;
 pub mod requirements;
 pub mod words;
 
-pub use print::{disassemble, is_defined};
+pub use print::disassemble;
 
 /// The generator word of our modules, by which `link` knows them. Tool 0 is for tools that Khronos has not numbered.
 pub const GENERATOR: u32 = u16::from_be_bytes(*b"L2") as u32;

@@ -16,7 +16,6 @@ UNTOUCHED = b"\x3a"
 POINTERS = "ptr addrspace(1) %out, ptr addrspace(1) %in"
 # The families and operations that a driver is spared, each with the reason.
 NOT_ON = {
-    ("rusticl", "atomics"): "no scope CrossDevice",
     ("rusticl", "ldexp"): "its own ldexp flushes subnormal floats, and scales a double's NaN like a number",
 }
 

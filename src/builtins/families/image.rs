@@ -24,8 +24,7 @@ pub static ROWS: &[Row] = &[
     custom("read_image{f,h,i,ui}", SAMPLE, sample)
         .also_takes(&[DETAIL, DETAIL])
         .optional(1)
-        .over(TEXELS)
-        .needs(Capability::ImageMipmap),
+        .over(TEXELS),
     custom("read_image{f,h,i,ui}", &[T, AnyImage, POSITION, INT], read)
         .optional(1)
         .over(TEXELS),
@@ -40,8 +39,7 @@ pub static ROWS: &[Row] = &[
         &[Void, AnyImage, POSITION, INT, T],
         write,
     )
-    .over(TEXELS)
-    .needs(Capability::ImageMipmap),
+    .over(TEXELS),
     custom("get_image_width", &[INT, AnyImage], |call| extent(call, 0)),
     custom("get_image_height", &[INT, AnyImage], |call| extent(call, 1)),
     custom("get_image_depth", &[INT, AnyImage], |call| extent(call, 2)),
@@ -55,7 +53,7 @@ pub static ROWS: &[Row] = &[
         .adapted_by(|call, op| counted_from(call, op, FIRST_CHANNEL_TYPE)),
     core("get_image_channel_order", Spv::ImageQueryOrder)
         .adapted_by(|call, op| counted_from(call, op, FIRST_CHANNEL_ORDER)),
-    core("get_image_num_mip_levels", Spv::ImageQueryLevels).needs(Capability::ImageMipmap),
+    core("get_image_num_mip_levels", Spv::ImageQueryLevels),
     core("get_image_num_samples", Spv::ImageQuerySamples),
     custom(
         "__translate_sampler_initializer",

@@ -51,7 +51,7 @@ pub static FAMILIES: &[(&str, &[Row])] = &[
 
 /// What every family needs to write its table.
 mod prelude {
-    pub use rspirv::spirv::{Capability, Op as Spv, OpenclStd100Op as Std, Scope};
+    pub use rspirv::spirv::{Op as Spv, OpenclStd100Op as Std, Scope};
 
     pub use crate::builtins::call::Call;
     pub use crate::builtins::row::Choice::{self, *};

@@ -86,10 +86,8 @@ pub static ROWS: &[Row] = &[
     scoped("sub_group_shuffle_xor", Spv::GroupNonUniformShuffleXor),
     scoped("sub_group_shuffle_up", Spv::GroupNonUniformShuffleUp),
     scoped("sub_group_shuffle_down", Spv::GroupNonUniformShuffleDown),
-    scoped("sub_group_rotate", Spv::GroupNonUniformRotateKHR).needs(Capability::GroupNonUniform),
-    scoped("sub_group_clustered_rotate", Spv::GroupNonUniformRotateKHR)
-        .also_takes(CLUSTER_SIZE)
-        .needs(Capability::GroupNonUniform),
+    scoped("sub_group_rotate", Spv::GroupNonUniformRotateKHR),
+    scoped("sub_group_clustered_rotate", Spv::GroupNonUniformRotateKHR).also_takes(CLUSTER_SIZE),
     combination(
         "sub_group_non_uniform_{reduce,scan_inclusive,scan_exclusive}_{add,mul,min,max,and,or,xor}",
     ),

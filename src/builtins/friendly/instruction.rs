@@ -3,7 +3,7 @@
 use rspirv::grammar::{Instruction, OperandKind};
 use rspirv::spirv::{ImageOperands, Op as Spv};
 
-use super::{operands, signature};
+use super::{operands, scopes, signature};
 use crate::builtins::call::Call;
 use crate::builtins::demangle::Base;
 use crate::builtins::families::conversion::{self, Modifiers};
@@ -31,7 +31,6 @@ const NEED_OTHER_TYPES: [&str; 9] = [
 
 pub fn lower(call: &mut Call, instruction: &Instruction, suffix: &str) -> Result<Value> {
     let opcode = instruction.opcode;
-    let op = Op::Core(opcode);
     check_callable(call, instruction)?;
     // The storage class of this one is in its result's type, and some producers leave it out.
     if opcode == Spv::GenericCastToPtrExplicit
@@ -41,6 +40,8 @@ pub fn lower(call: &mut Call, instruction: &Instruction, suffix: &str) -> Result
         return address_space::narrow(call);
     }
     operands::encode(call, instruction.operands)?;
+    let opcode = scopes::fit(call, instruction)?;
+    let op = Op::Core(opcode);
     if let Some(value) = as_cast(call, opcode) {
         return Ok(value);
     }

@@ -4,6 +4,7 @@ mod extended;
 mod globals;
 mod instruction;
 mod operands;
+mod scopes;
 mod signature;
 mod specialization;
 
@@ -70,6 +71,10 @@ impl Friendly {
         // An instruction keeps its old name after it joins the core.
         let found = find(name).or_else(|| find(name.trim_end_matches("KHR")))?;
         Some(Self::Core(found, suffix.into()))
+    }
+
+    pub fn is_specialization_constant(&self) -> bool {
+        matches!(self, Self::Core(found, _) if found.opcode == Spv::SpecConstant)
     }
 
     /// A struct result that LLVM returns through a pointer is stored there.

@@ -5,7 +5,8 @@ use rspirv::grammar::{LogicalOperand, OperandKind, OperandQuantifier};
 use crate::builtins::call::Call;
 use crate::error::Result;
 use crate::ir::{TypeId, Value};
-use crate::spirv::{grammar, is_defined};
+use crate::operations::enumerants;
+use crate::spirv::grammar;
 
 /// Checks the number of arguments, and turns those that SPIR-V writes as numbers into literals.
 pub fn encode(call: &mut Call, operands: &[LogicalOperand]) -> Result<()> {
@@ -54,11 +55,12 @@ fn encode_one(call: &mut Call, kind: OperandKind, position: usize) -> Result<usi
     let Some(number) = small_constant(call, call.arguments[position]) else {
         return Err(call.misuse(&format!("takes a small constant as argument {ordinal}")));
     };
-    if !is_defined(kind, number) {
+    if !enumerants::is_defined(kind, number) {
         return Err(call.misuse(&format!(
             "has no such choice as {number} for argument {ordinal}"
         )));
     }
+    enumerants::require(call.requirements, kind, number)?;
     call.arguments[position] = Value::literal(number);
     if grammar::is_mask_with_parameters(kind) {
         for bit in grammar::bits(number) {

@@ -110,8 +110,7 @@ impl Rules<'_> {
         };
         let Some(stored) = self.in_storage(place, load.ty) else {
             let term = self.fresh(load.ty);
-            let choice = Choice::new(term, Evidence::Access);
-            self.access(place, Use::Read(term), choice, load.flags);
+            self.load_or_store(place, Use::Read(term), term, access, load.flags);
             self.note_tag(access, place, term);
             return Some(term);
         };
@@ -135,8 +134,7 @@ impl Rules<'_> {
             Some(stored) => stored,
             None => {
                 let term = self.fresh(ty);
-                let choice = Choice::new(term, Evidence::Access);
-                self.access(place, Use::Write(term), choice, body[id].flags);
+                self.load_or_store(place, Use::Write(term), term, access, body[id].flags);
                 term
             }
         };
@@ -153,6 +151,30 @@ impl Rules<'_> {
         }
         let contents = self.solver.terms.contents(self.types, storage, place);
         contents.find(ty)
+    }
+
+    /// OpenCL lets a driver assume that a parameter is aligned for its pointee. So four floats that
+    /// are loaded with `align 4` suggest a `float`, and with `align 1` nothing.
+    fn load_or_store(
+        &mut self,
+        place: Place,
+        usage: Use,
+        value: Term,
+        access: Access,
+        flags: Flags,
+    ) {
+        let is_aligned = |ty| self.types.align(ty) <= access.align.into();
+        let lane = self.types.scalar(value.ty);
+        if is_aligned(value.ty) {
+            self.access(place, usage, Choice::new(value, Evidence::Access), flags);
+        } else if is_aligned(lane) {
+            let lane = self.fresh(lane);
+            self.solver.add_use(self.types, place, usage);
+            self.solver
+                .suggest(self.types, place, Choice::new(lane, Evidence::Access));
+        } else {
+            self.solver.add_use(self.types, place, usage);
+        }
     }
 
     fn access(&mut self, place: Place, usage: Use, choice: Choice, flags: Flags) {

@@ -7,23 +7,28 @@
 //! | A load, store or exchange of another type of 32 or 64 bits | The instruction on integers |
 //! | Of 8 or 16 bits | An access to the word around it |
 //! | An update that SPIR-V lacks | A compare-exchange loop |
+//!
+//! A generic pointer gives way to one in its real space where the function shows that space, since
+//! Mesa has no atomics on generic pointers.
 
+mod access;
+mod address;
 mod cell;
 mod updates;
+mod whole_words;
+
+pub use whole_words::WholeWords;
 
 use rspirv::spirv::Op as Spv;
 
 use super::Context;
-use crate::error::{Error, Result};
-use crate::ir::helpers::Purpose;
+use crate::error::Result;
 use crate::ir::{
-    Atomic, BinaryOp, Builder, Flags, InstId, IntPredicate, Op, Operands, Ordering, Rewrite, RmwOp,
-    Space, TypeId, Value,
+    Atomic, Builder, Flags, InstId, IntPredicate, Op, Rewrite, RmwOp, SyncScope, TypeId, Value,
 };
 use crate::operations::atomics::{self, is_native};
 use crate::spirv::grammar;
-use cell::Cell;
-use updates::apply;
+use access::{Access, Shared};
 
 /// Whether [`expand`] must see the instruction. It keeps those of SPIR-V that are in their final form.
 pub fn is_atomic(op: Op) -> bool {
@@ -36,43 +41,70 @@ pub fn is_atomic(op: Op) -> bool {
 }
 
 pub fn expand(builder: &mut Builder, context: &mut Context, id: InstId) -> Result<Rewrite> {
-    let (ty, operands) = (builder.body[id].ty, builder.operands(id));
+    let (ty, flags) = (builder.body[id].ty, builder.body[id].flags);
+    let (operands, first_new) = (builder.operands(id), builder.body.insts.len());
+    let default_scope = context.options.profile().default_scope;
+    let scoped = |atomic: Atomic| match atomic.scope {
+        SyncScope::System => Atomic {
+            scope: default_scope,
+            ..atomic
+        },
+        _ => atomic,
+    };
+    let access = |builder: &mut Builder, context: &mut Context, ty, atomic| {
+        Access::new(builder, context, operands[0], ty, scoped(atomic), flags)
+    };
     let result = match builder.body[id].op {
-        Op::Fence(atomic) => fence(builder, atomic),
-        Op::AtomicLoad(atomic) => {
-            let access = Access::new(builder, context, operands[0], ty, atomic)?;
-            access.load(builder)
-        }
+        Op::Fence(atomic) => fence(builder, scoped(atomic)),
+        Op::AtomicLoad(atomic) => access(builder, context, ty, atomic)?.load(builder),
         Op::AtomicStore(atomic) => {
             let stored = builder.type_of(operands[1]);
-            let access = Access::new(builder, context, operands[0], stored, atomic)?;
-            access.store(builder, context, operands[1])?
+            access(builder, context, stored, atomic)?.store(builder, context, operands[1])?
         }
         Op::AtomicRmw(op, atomic) => {
-            let access = Access::new(builder, context, operands[0], ty, atomic)?;
-            access.update(builder, context, op, operands[1])?
+            access(builder, context, ty, atomic)?.update(builder, context, op, operands[1])?
         }
         Op::CmpXchg { success, failure } => {
             let (expected, desired) = (operands[1], operands[2]);
             let compared = builder.type_of(expected);
-            let access = Access::new(builder, context, operands[0], compared, success)?;
+            let access = access(builder, context, compared, success)?;
             let found = access.compare_exchange(builder, expected, desired, failure)?;
             let succeeded = builder.icmp(IntPredicate::Eq, found, expected);
             builder.construct(ty, &[found, succeeded])
         }
         Op::Core(opcode) => {
             let accessed = atomics::accessed_type(builder, opcode, ty, &operands);
-            if is_native(opcode, accessed) && is_shared(builder, context, operands[0]) {
+            let pointer = atomics::without_view(builder, operands[0]);
+            if is_native(opcode, accessed)
+                && let Some(shared) = Shared::new(builder, context, pointer)
+                && atomics::try_capability(context.requirements, opcode, accessed)
+            {
+                keep_builtin(builder, id, shared);
                 return Ok(Rewrite::Keep);
             }
             expand_builtin(builder, context, opcode, accessed, &operands)?
         }
         _ => return Ok(Rewrite::Keep),
     };
+    require_long_words(builder, context, first_new)?;
     if ty == TypeId::VOID {
         return Ok(Rewrite::Remove);
     }
     Ok(Rewrite::Replace(result))
+}
+
+/// Asks for 64-bit atomics if an instruction from `first_new` on is one.
+fn require_long_words(builder: &Builder, context: &mut Context, first_new: usize) -> Result<()> {
+    for id in (first_new..builder.body.insts.len()).map(InstId::at) {
+        let (inst, operands) = (builder.body[id], builder.body.operands(id));
+        if let Op::Core(opcode) = inst.op
+            && grammar::is_atomic(opcode)
+            && atomics::accessed_type(builder, opcode, inst.ty, operands) == TypeId::I64
+        {
+            context.requirements.capability(atomics::LONG_WORDS)?;
+        }
+    }
+    Ok(())
 }
 
 fn fence(builder: &mut Builder, atomic: Atomic) -> Value {
@@ -80,6 +112,26 @@ fn fence(builder: &mut Builder, atomic: Atomic) -> Value {
     let semantics = atomics::spirv_semantics(builder, atomic.ordering);
     let op = Op::Core(Spv::MemoryBarrier);
     builder.push(op, TypeId::VOID, &[scope, semantics])
+}
+
+/// Gives one of SPIR-V's instructions its final pointer and scope.
+fn keep_builtin(builder: &mut Builder, id: InstId, shared: Shared) {
+    let mut operands = builder.operands(id);
+    let pointer = atomics::without_view(builder, operands[0]);
+    if shared.pointer != pointer {
+        operands[0] = match operands[0].as_inst() {
+            Some(view) if operands[0] != pointer => {
+                let (op, flags) = (builder.body[view].op, builder.body[view].flags);
+                let ty = builder.type_of(shared.pointer);
+                builder.push_flagged(op, ty, &[shared.pointer], flags)
+            }
+            _ => shared.pointer,
+        };
+    }
+    if let Some(scope) = atomics::llvm_scope(builder, operands[1]) {
+        operands[1] = atomics::spirv_scope(builder, scope);
+    }
+    builder.body.operands_mut(id).copy_from_slice(&operands);
 }
 
 /// Takes one of SPIR-V's instructions the way of LLVM's equivalent.
@@ -92,7 +144,7 @@ fn expand_builtin(
 ) -> Result<Value> {
     let pointer = atomics::without_view(builder, operands[0]);
     let atomic = atomics::llvm_atomic(builder, operands[1], operands[2]);
-    let access = Access::new(builder, context, pointer, ty, atomic)?;
+    let access = Access::new(builder, context, pointer, ty, atomic, Flags::empty())?;
     let [zero, one] = [0, 1].map(|number| builder.number(ty, number));
     match opcode {
         Spv::AtomicLoad => Ok(access.load(builder)),
@@ -113,219 +165,4 @@ fn expand_builtin(
             access.update(builder, context, op, operands[3])
         }
     }
-}
-
-/// Whether another work-item can write what a pointer points to.
-fn is_shared(builder: &Builder, context: &Context, pointer: Value) -> bool {
-    match builder.space_of(pointer) {
-        // It may then hold the address of a variable in global memory.
-        Some(Space::Private) => context.stand_ins.legality.private_is_generic,
-        Some(Space::Constant) => false,
-        _ => true,
-    }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Method {
-    Plain,
-    WholeWord,
-    PartOfWord,
-}
-
-/// The memory that an atomic instruction works on.
-struct Access {
-    pointer: Value,
-    ty: TypeId,
-    atomic: Atomic,
-    method: Method,
-}
-
-impl Access {
-    fn new(
-        builder: &Builder,
-        context: &mut Context,
-        pointer: Value,
-        ty: TypeId,
-        atomic: Atomic,
-    ) -> Result<Self> {
-        let method = match builder.module.types.bits(ty) {
-            _ if !is_shared(builder, context, pointer) => Method::Plain,
-            8 | 16 => Method::PartOfWord,
-            32 => Method::WholeWord,
-            64 => {
-                context.requirements.capability(atomics::LONG_WORDS)?;
-                Method::WholeWord
-            }
-            bits => {
-                return Err(Error::unsupported(format!(
-                    "SPIR-V has no atomic access of {bits} bits"
-                )));
-            }
-        };
-        Ok(Self {
-            pointer,
-            ty,
-            atomic,
-            method,
-        })
-    }
-
-    fn plain_load(&self, builder: &mut Builder) -> Value {
-        builder.load(self.ty, self.pointer, 1, Flags::empty())
-    }
-
-    fn plain_store(&self, builder: &mut Builder, value: Value) {
-        builder.store(self.pointer, value, 1, Flags::empty());
-    }
-
-    fn load(&self, builder: &mut Builder) -> Value {
-        if self.method == Method::Plain {
-            return self.plain_load(builder);
-        }
-        let cell = Cell::for_instruction(builder, Spv::AtomicLoad, self.pointer, self.ty);
-        let word = cell.load(builder, self.atomic);
-        cell.extract(builder, word)
-    }
-
-    /// The result means nothing.
-    fn store(&self, builder: &mut Builder, context: &mut Context, value: Value) -> Result<Value> {
-        if self.method != Method::WholeWord {
-            return self.update(builder, context, RmwOp::Xchg, value);
-        }
-        let cell = Cell::for_instruction(builder, Spv::AtomicStore, self.pointer, self.ty);
-        Ok(cell.write(builder, Spv::AtomicStore, value, self.atomic))
-    }
-
-    /// Gives the old value.
-    fn update(
-        &self,
-        builder: &mut Builder,
-        context: &mut Context,
-        op: RmwOp,
-        mut value: Value,
-    ) -> Result<Value> {
-        if self.method == Method::Plain {
-            let old = self.plain_load(builder);
-            let new = apply(builder, op, old, value);
-            self.plain_store(builder, new);
-            return Ok(old);
-        }
-        let Some(opcode) = self.update_instruction(context, op) else {
-            let purpose = Purpose::Update(op, self.atomic);
-            return builder.call_helper(
-                purpose,
-                self.ty,
-                &[self.pointer, value],
-                |builder, parameters| update_in_loop(builder, parameters, op, self.atomic),
-            );
-        };
-        if op == RmwOp::FSub {
-            value = builder.push(Op::FNeg, self.ty, &[value]);
-        }
-        let cell = Cell::for_instruction(builder, opcode, self.pointer, self.ty);
-        let old = cell.write(builder, opcode, value, self.atomic);
-        Ok(cell.extract(builder, old))
-    }
-
-    /// The one instruction that does an update, if there is one and the options allow it.
-    fn update_instruction(&self, context: &mut Context, op: RmwOp) -> Option<Spv> {
-        let opcode = match op {
-            RmwOp::FSub => Spv::AtomicFAddEXT,
-            _ => atomics::spirv_update(op)?,
-        };
-        let is_usable = if is_native(opcode, self.ty) {
-            let capability = atomics::capability(opcode, self.ty);
-            capability.is_none_or(|capability| context.requirements.try_capability(capability))
-        } else {
-            opcode == Spv::AtomicExchange && self.method == Method::WholeWord
-        };
-        is_usable.then_some(opcode)
-    }
-
-    /// Gives the value that it found.
-    fn compare_exchange(
-        &self,
-        builder: &mut Builder,
-        expected: Value,
-        desired: Value,
-        failure: Ordering,
-    ) -> Result<Value> {
-        match self.method {
-            Method::Plain => {
-                let found = self.plain_load(builder);
-                let is_expected = builder.icmp(IntPredicate::Eq, found, expected);
-                let new = builder.select(is_expected, desired, found);
-                self.plain_store(builder, new);
-                Ok(found)
-            }
-            Method::WholeWord => {
-                let cell = Cell::around(builder, self.pointer, self.ty);
-                let expected = builder.bits_of(expected);
-                let desired = builder.bits_of(desired);
-                let found = cell.compare_exchange(builder, expected, desired, self.atomic, failure);
-                Ok(cell.extract(builder, found))
-            }
-            Method::PartOfWord => {
-                let purpose = Purpose::CompareExchange(self.atomic, failure);
-                let arguments = [self.pointer, expected, desired];
-                builder.call_helper(purpose, self.ty, &arguments, |builder, parameters| {
-                    compare_exchange_part(builder, parameters, self.atomic, failure)
-                })
-            }
-        }
-    }
-}
-
-fn relaxed(atomic: Atomic) -> Atomic {
-    Atomic {
-        ordering: Ordering::Relaxed,
-        ..atomic
-    }
-}
-
-/// The body of a helper. It tries again for as long as another work-item changes the word meanwhile.
-fn update_in_loop(
-    builder: &mut Builder,
-    parameters: &[Value],
-    op: RmwOp,
-    atomic: Atomic,
-) -> Result<()> {
-    let (pointer, value) = (parameters[0], parameters[1]);
-    let cell = Cell::around(builder, pointer, builder.type_of(value));
-    let first = cell.load(builder, relaxed(atomic));
-    let last = builder.repeat(&[first], |builder, state| {
-        let word = state[0];
-        let old = cell.extract(builder, word);
-        let new = apply(builder, op, old, value);
-        let desired = cell.insert(builder, word, new);
-        let found = cell.compare_exchange(builder, word, desired, atomic, Ordering::Relaxed);
-        let failed = builder.icmp(IntPredicate::Ne, found, word);
-        (Operands::from_slice(&[found]), failed)
-    });
-    let old = cell.extract(builder, last[0]);
-    builder.finish(Some(old))
-}
-
-/// The body of a helper. It tries again for as long as only the rest of the word makes the exchange fail.
-fn compare_exchange_part(
-    builder: &mut Builder,
-    parameters: &[Value],
-    success: Atomic,
-    failure: Ordering,
-) -> Result<()> {
-    let (pointer, expected, desired) = (parameters[0], parameters[1], parameters[2]);
-    let cell = Cell::around(builder, pointer, builder.type_of(expected));
-    let first = cell.load(builder, relaxed(success));
-    let last = builder.repeat(&[first], |builder, state| {
-        let expected_word = cell.insert(builder, state[0], expected);
-        let desired_word = cell.insert(builder, state[0], desired);
-        let found = cell.compare_exchange(builder, expected_word, desired_word, success, failure);
-        let part = cell.extract(builder, found);
-        let failed = builder.icmp(IntPredicate::Ne, found, expected_word);
-        let part_matched = builder.icmp(IntPredicate::Eq, part, expected);
-        let tries_again = builder.binary(BinaryOp::And, failed, part_matched);
-        (Operands::from_slice(&[found]), tries_again)
-    });
-    let found = cell.extract(builder, last[0]);
-    builder.finish(Some(found))
 }

@@ -1,6 +1,7 @@
 //! Atomic operations, and how LLVM's terms for them match SPIR-V's.
 //!
-//! The rows take more types than drivers do. `normalize` rewrites those that [`is_native`] turns down.
+//! The rows take more types than drivers do. `normalize` rewrites those that [`is_native`] turns down,
+//! and asks for the capabilities of the others, since an atomic on private memory needs none.
 
 use rspirv::spirv::{MemorySemantics, Scope};
 
@@ -25,25 +26,13 @@ pub(super) fn row(op: Spv) -> Option<Operation> {
         }
         _ if (Spv::AtomicIAdd..=Spv::AtomicXor).contains(&op) => UPDATE.over(INTEGERS.scalars()),
         Spv::AtomicFAddEXT | Spv::AtomicFMinEXT | Spv::AtomicFMaxEXT => {
-            UPDATE.over(FLOATS.scalars()).otherwise(update_in_loop)
+            UPDATE.over(FLOATS.scalars())
         }
         Spv::AtomicFlagTestAndSet => takes(&[Predicate, To(&INT), ScopeId, Semantics]),
         Spv::AtomicFlagClear => takes(&[Void, To(&INT), ScopeId, Semantics]),
         _ => return None,
     };
-    Some(
-        operation
-            .accesses(Spaces::ATOMIC)
-            .needs_by(|builder, request| {
-                let Op::Core(op) = request.op else {
-                    return None;
-                };
-                capability(
-                    op,
-                    accessed_type(builder, op, request.result, &request.operands),
-                )
-            }),
-    )
+    Some(operation.accesses(Spaces::ATOMIC))
 }
 
 /// The type of the memory that an atomic instruction works on.
@@ -58,8 +47,12 @@ pub fn accessed_type(builder: &Builder, op: Spv, result: TypeId, operands: &[Val
 /// What any atomic access to a 64-bit integer needs.
 pub const LONG_WORDS: Capability = Capability::Int64Atomics;
 
-/// What an atomic instruction on a value of type `ty` needs.
-pub fn capability(op: Spv, ty: TypeId) -> Option<Capability> {
+/// Takes what an atomic instruction on a value of type `ty` needs, if the options allow it.
+pub fn try_capability(requirements: &mut Requirements, op: Spv, ty: TypeId) -> bool {
+    capability(op, ty).is_none_or(|capability| requirements.try_capability(capability))
+}
+
+fn capability(op: Spv, ty: TypeId) -> Option<Capability> {
     let is_extreme = matches!(op, Spv::AtomicFMinEXT | Spv::AtomicFMaxEXT);
     match ty {
         TypeId::I64 => Some(LONG_WORDS),
@@ -86,18 +79,6 @@ pub fn is_native(op: Spv, ty: TypeId) -> bool {
         }
         _ => matches!(ty, TypeId::I32 | TypeId::I64),
     }
-}
-
-/// Becomes LLVM's instruction, of which `normalize` makes a compare-exchange loop.
-fn update_in_loop(builder: &mut Builder, _: &mut Requirements, request: Request) -> Result<Value> {
-    let (Op::Core(op), &[pointer, scope, semantics, value]) = (request.op, &request.operands[..])
-    else {
-        unreachable!("the signature has four operands");
-    };
-    let update = llvm_update(op).expect("LLVM has the updates of floats");
-    let op = Op::AtomicRmw(update, llvm_atomic(builder, scope, semantics));
-    let pointer = without_view(builder, pointer);
-    Ok(builder.push(op, request.result, &[pointer, value]))
 }
 
 /// The pointer of one of SPIR-V's atomic instructions, for an instruction that takes no view.
@@ -130,7 +111,7 @@ const SCOPES: [(SyncScope, Scope); 5] = [
     (SyncScope::SubGroup, Scope::Subgroup),
     (SyncScope::WorkGroup, Scope::Workgroup),
     (SyncScope::Device, Scope::Device),
-    (SyncScope::System, Scope::CrossDevice),
+    (SyncScope::AllDevices, Scope::CrossDevice),
 ];
 
 const ORDERINGS: [(Ordering, MemorySemantics); 5] = [
@@ -161,7 +142,11 @@ pub fn llvm_update(op: Spv) -> Option<RmwOp> {
 }
 
 pub fn spirv_scope(builder: &mut Builder, scope: SyncScope) -> Value {
-    let scope = in_spirv(&SCOPES, scope).expect("SPIR-V has every scope");
+    let scope = match scope {
+        // OpenCL has no atomics in the scope of one work-item, and few devices have such fences.
+        SyncScope::WorkItem => Scope::Workgroup,
+        _ => in_spirv(&SCOPES, scope).expect("the driver's profile has replaced the default scope"),
+    };
     builder.number(TypeId::I32, scope as i64)
 }
 
@@ -176,19 +161,27 @@ pub fn spirv_semantics(builder: &mut Builder, ordering: Ordering) -> Value {
 
 /// SPIR-V's scope and semantics in LLVM's terms. What is not constant becomes the strongest.
 pub fn llvm_atomic(builder: &Builder, scope: Value, semantics: Value) -> Atomic {
-    let scope = builder.module.constants.bits(scope);
-    let scope = scope.and_then(|number| in_llvm(&SCOPES, Scope::from_u32(number as u32)?));
     Atomic {
         ordering: llvm_ordering(builder, semantics),
-        scope: scope.unwrap_or(SyncScope::System),
+        scope: llvm_scope(builder, scope).unwrap_or(SyncScope::AllDevices),
     }
+}
+
+/// None if the scope is not constant.
+pub fn llvm_scope(builder: &Builder, scope: Value) -> Option<SyncScope> {
+    let number = builder.module.constants.bits(scope)?;
+    in_llvm(&SCOPES, Scope::from_u32(number as u32)?)
+}
+
+/// The bits of memory semantics that give the order.
+pub fn any_order() -> MemorySemantics {
+    ORDERINGS.iter().map(|&(_, order)| order).collect()
 }
 
 pub fn llvm_ordering(builder: &Builder, semantics: Value) -> Ordering {
     let Some(bits) = builder.module.constants.bits(semantics) else {
         return Ordering::SequentiallyConsistent;
     };
-    let any_order: MemorySemantics = ORDERINGS.iter().map(|&(_, order)| order).collect();
-    let order = MemorySemantics::from_bits_retain(bits as u32) & any_order;
+    let order = MemorySemantics::from_bits_retain(bits as u32) & any_order();
     in_llvm(&ORDERINGS, order).unwrap_or(Ordering::SequentiallyConsistent)
 }

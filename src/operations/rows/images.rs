@@ -14,14 +14,15 @@ pub(super) fn row(op: Spv) -> Option<Operation> {
         takes(signature)
             .over(NUMBERS)
             .needs_by(mipmap_capability)
-            .written_by(with_sign_if_possible)
+            .written_by(without_needless_operands)
     };
     Some(match op {
         Spv::SampledImage => takes(&[Opaque, Opaque, Opaque]),
         Spv::Image => takes(&[Opaque, Opaque]),
-        Spv::ImageSampleExplicitLod | Spv::ImageRead => access(&[T, Opaque, COORDINATE, Literal]),
+        Spv::ImageSampleExplicitLod | Spv::ImageRead | Spv::ImageFetch => {
+            access(&[T, Opaque, COORDINATE, Literal])
+        }
         Spv::ImageWrite => access(&[Void, Opaque, COORDINATE, T, Literal]),
-        Spv::ImageFetch => takes(&[T, Opaque, COORDINATE, Literal]).over(NUMBERS),
         Spv::ImageQueryFormat
         | Spv::ImageQueryOrder
         | Spv::ImageQueryLevels
@@ -43,33 +44,44 @@ pub fn image_operands(op: Op, operands: &[Value]) -> (usize, ImageOperands) {
     (position, ImageOperands::from_bits_retain(bits.unwrap_or(0)))
 }
 
-/// Every image has the level 0.
+/// OpenCL promises the capability only where a device can write to a level, so reads go without it.
 fn mipmap_capability(builder: &Builder, request: &Request) -> Option<Capability> {
-    let (position, mask) = image_operands(request.op, &request.operands);
-    if !mask.intersects(ImageOperands::LOD | ImageOperands::GRAD) {
-        return None;
-    }
-    let level = builder
-        .module
-        .constants
-        .bits(request.operands[position + 1]);
-    (level != Some(0)).then_some(Capability::ImageMipmap)
+    let level = level_of_write(request)?;
+    (builder.module.constants.bits(level) != Some(0)).then_some(Capability::ImageMipmap)
 }
 
-/// Only SPIR-V 1.4 and later can state the sign of texels. Before, the image's format decides.
-fn with_sign_if_possible(
+fn level_of_write(request: &Request) -> Option<Value> {
+    let (position, mask) = image_operands(request.op, &request.operands);
+    let has_level = request.op == Op::Core(Spv::ImageWrite) && mask.contains(ImageOperands::LOD);
+    has_level.then(|| request.operands[position + 1])
+}
+
+/// Leaves out the image operands that are not needed, and those of later versions. Without a sign
+/// for the texels, the image's format decides.
+fn without_needless_operands(
     builder: &mut Builder,
     requirements: &mut Requirements,
     mut request: Request,
 ) -> Result<Value> {
-    let (position, mask) = image_operands(request.op, &request.operands);
-    if mask.intersects(SIGNS) && !requirements.try_version(Version::V1_4) {
-        let others = mask - SIGNS;
-        if others.is_empty() {
-            request.operands.truncate(position);
-        } else {
-            request.operands[position] = Value::literal(others.bits());
+    const SINCE: [(ImageOperands, Version); 2] = [
+        (SIGNS, Version::V1_4),
+        (ImageOperands::NONTEMPORAL, Version::V1_6),
+    ];
+    let (position, mut mask) = image_operands(request.op, &request.operands);
+    for (bits, version) in SINCE {
+        if mask.intersects(bits) && !requirements.try_version(version) {
+            mask.remove(bits);
         }
+    }
+    if level_of_write(&request).is_some_and(|level| builder.module.constants.bits(level) == Some(0))
+    {
+        mask.remove(ImageOperands::LOD);
+        request.operands.remove(position + 1);
+    }
+    if mask.is_empty() {
+        request.operands.truncate(position);
+    } else {
+        request.operands[position] = Value::literal(mask.bits());
     }
     Ok(request.push(builder))
 }

@@ -19,7 +19,7 @@ const EXCHANGE: Operation = takes(&[T, ScopeId, T, Index]).over(NUMBERS_AND_BOOL
 const COMBINATION: Operation = takes(&[T, ScopeId, Literal, T, ClusterSize])
     .since(Version::V1_3)
     .needs_by(combination_capability)
-    .written_by(for_each_cluster_size);
+    .written_by(combine);
 
 pub(super) fn row(op: Spv) -> Option<Operation> {
     Some(match op {
@@ -33,7 +33,7 @@ pub(super) fn row(op: Spv) -> Option<Operation> {
             .over(NUMBERS_AND_BOOLEANS)
             .needs(Votes),
 
-        Spv::GroupNonUniformBroadcast => EXCHANGE.needs(Ballots).written_by(broadcast),
+        Spv::GroupNonUniformBroadcast => EXCHANGE.since(Version::V1_3).written_by(broadcast),
         Spv::GroupNonUniformBroadcastFirst => takes(&[T, ScopeId, T])
             .over(NUMBERS_AND_BOOLEANS)
             .needs(Ballots),
@@ -58,9 +58,8 @@ pub(super) fn row(op: Spv) -> Option<Operation> {
         }
         Spv::GroupNonUniformRotateKHR => takes(&[T, ScopeId, T, Index, ClusterSize])
             .over(NUMBERS_AND_BOOLEANS)
-            .needs(Capability::GroupNonUniformRotateKHR)
-            .otherwise(rotate_by_shuffle)
-            .written_by(for_each_cluster_size),
+            .since(Version::V1_3)
+            .written_by(rotate),
 
         Spv::GroupNonUniformIAdd
         | Spv::GroupNonUniformIMul
@@ -82,20 +81,32 @@ pub(super) fn row(op: Spv) -> Option<Operation> {
     })
 }
 
+fn is_clustered(request: &Request) -> bool {
+    request.operands[1] == Value::literal(GroupOperation::ClusteredReduce as u32)
+}
+
 fn combination_capability(_: &Builder, request: &Request) -> Option<Capability> {
-    if request.operands[1] == Value::literal(GroupOperation::ClusteredReduce as u32) {
+    if is_clustered(request) {
         Some(Capability::GroupNonUniformClustered)
     } else {
         Some(Capability::GroupNonUniformArithmetic)
     }
 }
 
+/// OpenCL takes the size of a cluster only for a clustered reduction, and elsewhere it means nothing.
+fn combine(builder: &mut Builder, _: &mut Requirements, mut request: Request) -> Result<Value> {
+    if !is_clustered(&request) {
+        request.operands.truncate(3);
+    } else if request.operands.len() == 3 {
+        return Err(Error::invalid(
+            "a clustered reduction needs the size of a cluster",
+        ));
+    }
+    for_each_cluster_size(builder, request)
+}
+
 /// The size of a cluster must be a constant, so a choice among sizes becomes a choice among results.
-fn for_each_cluster_size(
-    builder: &mut Builder,
-    _: &mut Requirements,
-    mut request: Request,
-) -> Result<Value> {
+fn for_each_cluster_size(builder: &mut Builder, mut request: Request) -> Result<Value> {
     let Some(&size) = request.operands.get(3) else {
         return Ok(request.push(builder));
     };
@@ -128,31 +139,54 @@ fn broadcast(
 ) -> Result<Value> {
     let is_constant = builder.module.constants.bits(request.operands[2]).is_some();
     if is_constant || requirements.try_version(Version::V1_5) {
+        requirements.capability(Ballots)?;
         return Ok(request.push(builder));
     }
     shuffle(builder, requirements, &request, request.operands[2])
 }
 
-/// A shuffle from the work-item that is further round the cluster by the third operand.
-fn rotate_by_shuffle(
+/// Fetches from the work-item that is further round the cluster or the sub-group by the third operand.
+fn rotate(
     builder: &mut Builder,
     requirements: &mut Requirements,
     request: Request,
 ) -> Result<Value> {
-    if builder.module.constants.bits(request.operands[0]) != Some(Scope::Subgroup as u64) {
-        // A shuffle stays within its sub-group, so only the instruction itself will do.
-        requirements.capability(Capability::GroupNonUniformRotateKHR)?;
+    const NATIVE: Capability = Capability::GroupNonUniformRotateKHR;
+    let cluster_size = request.operands.get(3).copied();
+    // A shuffle stays within its sub-group, but takes any size of cluster.
+    let can_shuffle =
+        builder.module.constants.bits(request.operands[0]) == Some(Scope::Subgroup as u64);
+    let has_constant_size = cluster_size.is_none_or(|size| size.as_constant().is_some());
+    if !can_shuffle || (has_constant_size && requirements.allows(NATIVE)) {
+        requirements.capability(NATIVE)?;
+        return for_each_cluster_size(builder, request);
     }
-    let size = match request.operands.get(3) {
-        Some(&size) => builder.resize_as(size, TypeId::I32, Sign::Unsigned),
-        None => Variable::known(BuiltIn::SubgroupMaxSize).load(builder, requirements)?,
-    };
     let own = Variable::known(BuiltIn::SubgroupLocalInvocationId).load(builder, requirements)?;
-    let within_cluster = builder.binary_with(BinaryOp::Sub, size, 1);
     let distance = builder.resize_as(request.operands[2], TypeId::I32, Sign::Unsigned);
-    let moved = builder.binary(BinaryOp::Add, own, distance);
-    let source = builder.opencl(Std::bitselect, &[own, moved, within_cluster]);
+    let source = match cluster_size {
+        Some(size) => round_cluster(builder, own, distance, size),
+        None => {
+            let size = Variable::known(BuiltIn::SubgroupMaxSize).load(builder, requirements)?;
+            round_sub_group(builder, own, distance, size)
+        }
+    };
     shuffle(builder, requirements, &request, source)
+}
+
+/// The size of a cluster is a power of two.
+fn round_cluster(builder: &mut Builder, own: Value, distance: Value, size: Value) -> Value {
+    let size = builder.resize_as(size, TypeId::I32, Sign::Unsigned);
+    let within_cluster = builder.binary_with(BinaryOp::Sub, size, 1);
+    let moved = builder.binary(BinaryOp::Add, own, distance);
+    builder.opencl(Std::bitselect, &[own, moved, within_cluster])
+}
+
+/// The size of a sub-group may be any number, and a negative distance goes backward.
+fn round_sub_group(builder: &mut Builder, own: Value, distance: Value, size: Value) -> Value {
+    let under_one_turn = builder.binary(BinaryOp::SRem, distance, size);
+    let forward = builder.binary(BinaryOp::Add, under_one_turn, size);
+    let moved = builder.binary(BinaryOp::Add, own, forward);
+    builder.binary(BinaryOp::URem, moved, size)
 }
 
 /// Fetches the request's value from the work-item `source`. OpenCL shuffles only scalars.

@@ -45,19 +45,6 @@ pub fn print(text: &mut String, kind: Kind, value: u32) -> Option<()> {
     }
 }
 
-/// Whether an operand may have this value. Only enumerations that vendors do not add to are held to the grammar.
-pub fn is_defined(kind: Kind, value: u32) -> bool {
-    let is_closed = matches!(
-        kind,
-        Kind::GroupOperation
-            | Kind::FPRoundingMode
-            | Kind::PackedVectorFormat
-            | Kind::FunctionParameterAttribute
-            | Kind::BuiltIn
-    );
-    !is_closed || print(&mut String::new(), kind, value).is_some()
-}
-
 fn debug_info(text: &mut String, kind: DebugKind, value: u32) -> Option<()> {
     let nth = |text: &mut String, list: &str, index: u32| {
         text.write_str(list.split(' ').nth(index as usize)?).ok()

@@ -4,8 +4,6 @@ mod enumerants;
 mod names;
 mod numbers;
 
-pub use enumerants::is_defined;
-
 use std::fmt::Write;
 
 use self::names::Names;
