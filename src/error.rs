@@ -77,6 +77,12 @@ impl Error {
         self
     }
 
+    /// Gives the error another site, as for another numbering of the module.
+    pub(crate) fn moved_to(mut self, site: Site) -> Self {
+        self.0.site = Some(site);
+        self
+    }
+
     pub(crate) fn site(&self) -> Option<Site> {
         self.0.site
     }

@@ -44,6 +44,7 @@ mod error;
 pub mod fuzzing;
 mod infer;
 mod ir;
+mod kernel_names;
 mod legalize;
 mod limits;
 mod link;
@@ -51,6 +52,7 @@ mod normalize;
 mod operations;
 mod options;
 mod pipeline;
+mod program;
 mod reach;
 mod read;
 mod report;
@@ -132,28 +134,16 @@ pub mod llvm22 {
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod internal {
-    use crate::{LinkOptions, Options};
+    use crate::Options;
 
     pub use crate::ir::Stage;
     pub use crate::pipeline::{Observer, Step, translate as translate_observed};
+    pub use crate::program::Program;
     pub use crate::read::guard::on_fatal_llvm_error;
     pub use crate::read::inside_llvm;
 
     pub fn is_single_threaded(options: &Options) -> bool {
         options.single_threaded
-    }
-
-    /// Settings under which modules translate and link as if they were one: exports and open imports stay.
-    /// The copies of an inline definition merge through `LinkOnceODR`, even if the result may not use it.
-    pub fn for_linking(options: Options) -> (Options, LinkOptions) {
-        const LINK_ONCE: &str = "SPV_KHR_linkonce_odr";
-        let export_link_once = !options.allowed_extensions().contains(LINK_ONCE);
-        let linking = LinkOptions {
-            create_library: true,
-            allow_partial_linkage: true,
-            export_link_once,
-        };
-        (options.extension(LINK_ONCE, true), linking)
     }
 
     pub fn skip_teardown(mut options: Options) -> Options {

@@ -69,7 +69,7 @@ pub fn describe_types(input: &[u8], options: &Options) -> Result<TypeReport> {
 }
 
 /// Takes a module that has just been read through the other stages, each once.
-fn stages(mut module: Module, options: &Options, observer: Observer) -> Result<Translation> {
+pub fn stages(mut module: Module, options: &Options, observer: Observer) -> Result<Translation> {
     let mut requirements =
         Requirements::new(options.allowed_version(), options.allowed_extensions())
             .within_triple(module.version_ceiling);
@@ -112,7 +112,7 @@ fn end_stage(stage: Stage, module: &Module, observer: Observer) {
     }
 }
 
-fn end_step(name: &'static str, observer: Observer) {
+pub fn end_step(name: &'static str, observer: Observer) {
     observer(Step { name, module: None });
 }
 
@@ -163,7 +163,7 @@ fn while_verifying(
     outcome
 }
 
-fn with_place(error: Error, source: &Source) -> Error {
+pub fn with_place(error: Error, source: &Source) -> Error {
     match source.places(error.site()).pop() {
         Some(place) => error.with_place(place),
         None => error,

@@ -3,6 +3,8 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
+use super::input::Input;
+
 /// The exit code for an input that we turn down, or a file that cannot be read or written.
 pub const BAD_INPUT: u8 = 1;
 /// The exit code for a wrong command line.
@@ -34,6 +36,17 @@ impl Failure {
 
     pub fn in_file(name: &str, cause: impl Display) -> Self {
         Self::new(format_args!("{name}: {cause}"))
+    }
+
+    /// Names those of several inputs that are at fault.
+    pub fn in_inputs(inputs: &[Input], error: llvm2spv::Error) -> Self {
+        let positions = error.inputs().iter();
+        let names: Vec<&str> = positions.map(|&at| inputs[at].name.as_str()).collect();
+        if names.is_empty() {
+            error.into()
+        } else {
+            Self::in_file(&names.join(" and "), error)
+        }
     }
 
     pub fn with_code(self, code: u8) -> Self {

@@ -65,22 +65,8 @@ pub fn run(matches: &ArgMatches) -> Result<(), Failure> {
     let mut options = LinkOptions::default();
     options.create_library = matches.get_flag("create-library");
     options.allow_partial_linkage = matches.get_flag("allow-partial-linkage");
-    output.write(&link(&inputs, &options)?)
-}
-
-/// Links modules, and names those at fault.
-pub fn link(inputs: &[Input], options: &LinkOptions) -> Result<Vec<u32>, Failure> {
     let modules: Vec<&[u8]> = inputs.iter().map(|input| input.bytes.as_slice()).collect();
-    llvm2spv::link(&modules, options).map_err(|error| {
-        let names: Vec<&str> = error
-            .inputs()
-            .iter()
-            .map(|&index| inputs[index].name.as_str())
-            .collect();
-        if names.is_empty() {
-            error.into()
-        } else {
-            Failure::in_file(&names.join(" and "), error)
-        }
-    })
+    let words =
+        llvm2spv::link(&modules, &options).map_err(|error| Failure::in_inputs(&inputs, error))?;
+    output.write(&words)
 }

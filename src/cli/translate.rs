@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
-use llvm2spv::internal::{self, Observer, translate_observed};
-use llvm2spv::{LinkOptions, Options};
+use llvm2spv::Options;
+use llvm2spv::internal::{self, Observer, Program, translate_observed};
 
 use super::budget::Budget;
 use super::clang::{self, Loader};
@@ -13,7 +13,7 @@ use super::failure::Failure;
 use super::input::{Input, is_standard_stream};
 use super::output::{self, Output};
 use super::watch::{self, Watch};
-use super::{batch, guard, heap, link, settings};
+use super::{batch, guard, heap, settings};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -76,28 +76,26 @@ impl Translator<'_> {
         self.translate(&input, 0, &mut |step| watch.observe(step))
     }
 
-    fn translate_and_link(
-        &self,
-        paths: &[&Path],
-        linking: &LinkOptions,
-        watch: &mut Watch,
-    ) -> Result<Vec<u32>, Failure> {
+    fn translate_together(&self, paths: &[&Path], watch: &mut Watch) -> Result<Vec<u32>, Failure> {
         // All of clang's runs come first, so that none inherits the budget.
-        let mut inputs: Vec<Input> = paths
+        let inputs: Vec<Input> = paths
             .iter()
             .map(|path| self.loader.load(path))
             .collect::<Result<_, _>>()?;
         watch.end_step("load");
-        for input in &mut inputs {
-            let words = self.translate(input, 0, &mut |step| watch.observe(step))?;
-            input.bytes = bytemuck::cast_slice(&words).to_vec();
-        }
         let bytes = inputs.iter().map(|input| input.bytes.len()).sum();
-        let words = self
-            .budget
-            .spend(bytes, 0, || link::link(&inputs, linking))?;
-        watch.end_step("link");
-        Ok(words)
+        let translate = || {
+            let observer: Observer = &mut |step| watch.observe(step);
+            let mut program = Program::new(&self.options);
+            for input in &inputs {
+                guard::blame(&input.name);
+                program.add(&input.bytes, observer)?;
+            }
+            program.translate(observer)
+        };
+        self.budget
+            .spend(bytes, 0, translate)
+            .map_err(|error| Failure::in_inputs(&inputs, error))
     }
 }
 
@@ -125,8 +123,7 @@ pub fn run(matches: &ArgMatches) -> Result<(), Failure> {
     let words = if let [path] = paths[..] {
         translator(internal::skip_teardown(options)).translate_one(path, &mut watch)?
     } else {
-        let (options, linking) = internal::for_linking(options);
-        translator(options).translate_and_link(&paths, &linking, &mut watch)?
+        translator(options).translate_together(&paths, &mut watch)?
     };
     output.write(&words)?;
     watch.end_step("write");

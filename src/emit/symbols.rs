@@ -103,6 +103,7 @@ impl<'m> Emitter<'m> {
             (None, Linkage::External | Linkage::ExternWeak) => Some(LinkageType::Import),
             // All modules must share one state, even without `LinkOnceODR`.
             (_, Linkage::OnceOdr) if !variable.read_only => self.export(Linkage::WeakOdr),
+            (_, Linkage::Discardable) if !variable.read_only => self.export(Linkage::Weak),
             (_, linkage) => self.export(linkage),
         };
         self.announce(id, &variable.name, linkage)

@@ -61,6 +61,16 @@ impl Constant {
         };
         leading.iter().copied().chain(last)
     }
+
+    pub fn operands_mut(&mut self) -> impl Iterator<Item = &mut Value> {
+        let (leading, last): (&mut [Value], _) = match self {
+            Self::Composite(parts) | Self::Chain(parts) => (parts, None),
+            Self::Offset { base, .. } | Self::Cast(_, base) => (&mut [], Some(base)),
+            Self::Binary(_, left, right) => (std::slice::from_mut(left), Some(right)),
+            _ => (&mut [], None),
+        };
+        leading.iter_mut().chain(last)
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -86,6 +96,11 @@ impl Constants {
 
     pub fn len(&self) -> usize {
         self.0.len()
+    }
+
+    /// The ids present now, each after those of its operands. The iterator does not borrow the table.
+    pub fn ids(&self) -> impl Iterator<Item = ConstantId> + use<> {
+        (0..self.len()).map(ConstantId::at)
     }
 
     pub fn type_of(&self, id: ConstantId) -> TypeId {

@@ -24,6 +24,7 @@ mod instruction;
 pub mod intrinsics;
 pub mod layout;
 pub mod legality;
+pub mod merge;
 mod metadata;
 mod module;
 mod print;

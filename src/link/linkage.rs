@@ -4,13 +4,10 @@ use rspirv::spirv::{Capability, Decoration, LinkageType};
 
 use super::LinkOptions;
 use super::symbols::linkage_type;
-use crate::spirv::module::{Inst, Module};
+use crate::spirv::module::Module;
 
 /// Removes the linkage that the output has no use for, and the capability and extension with the last of it.
 pub fn drop_unneeded(module: &mut Module, options: &LinkOptions) {
-    if options.export_link_once {
-        export_link_once(module);
-    }
     let code = &module.code;
     module.annotations.retain(|&inst| {
         if !code.decorates(inst, Decoration::LinkageAttributes) {
@@ -35,16 +32,5 @@ pub fn drop_unneeded(module: &mut Module, options: &LinkOptions) {
         module.remove_capability(Capability::Linkage);
     } else {
         module.add_capability(Capability::Linkage);
-    }
-}
-
-fn export_link_once(module: &mut Module) {
-    let linkages: Vec<Inst> = module.decorated(Decoration::LinkageAttributes).collect();
-    for inst in linkages {
-        if let Some(linkage) = module.code[inst].last_mut()
-            && *linkage == LinkageType::LinkOnceODR as u32
-        {
-            *linkage = LinkageType::Export as u32;
-        }
     }
 }

@@ -27,8 +27,6 @@ pub struct LinkOptions {
     pub create_library: bool,
     /// Keep an import that no input defines, instead of failing.
     pub allow_partial_linkage: bool,
-    /// Turn the `LinkOnceODR` copies that remain into exports, so that the output does without the extension.
-    pub(crate) export_link_once: bool,
 }
 
 /// Links SPIR-V binaries, each in either byte order, and returns the words of one module.

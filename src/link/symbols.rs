@@ -5,10 +5,9 @@ use rspirv::spirv::{Decoration, ExecutionModel, LinkageType, Op};
 
 use super::{LinkOptions, Origins};
 use crate::error::{Error, Result};
+use crate::kernel_names;
 use crate::spirv::module::{Code, Decorations, Id, Inst, Module, quoted};
 
-/// clang 22 calls a kernel through a function whose name has this prefix.
-const KERNEL_BODY_PREFIX: &[u8] = b"__clang_ocl_kern_imp_";
 /// llvm-spirv exports its code for an LLVM intrinsic from every module that needs it. The copies are alike.
 const INTRINSIC_PREFIX: &[u8] = b"spirv.llvm_";
 /// How many undefined symbols one message lists.
@@ -87,16 +86,15 @@ fn find_kernel(
     kernels: &HashMap<Vec<u8>, Id>,
     name: &[u8],
 ) -> Option<Id> {
-    let plain = name.strip_prefix(KERNEL_BODY_PREFIX).unwrap_or(name);
-    let body = [KERNEL_BODY_PREFIX, plain].concat();
-    for name in [&body[..], plain] {
-        if let Some(symbol) = definitions.get(name)
+    let [body, plain] = kernel_names::spellings(name);
+    for name in [&body, &plain] {
+        if let Some(symbol) = definitions.get(name.as_slice())
             && code.definition(symbol.id).op == Op::Function
         {
             return Some(symbol.id);
         }
     }
-    kernels.get(plain).copied()
+    kernels.get(&plain).copied()
 }
 
 impl Symbols {

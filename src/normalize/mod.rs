@@ -75,6 +75,7 @@ pub fn module(
     };
     symbols::settle_unnamed(module);
     symbols::export_aliases(module)?;
+    symbols::import_copied_variables(module);
     symbols::run_constructors(module, context.requirements)?;
     context.stand_ins.legality.private_is_generic = private_variables::relocate(module)?;
     kernel_parameters::legalize(module, &mut context.stand_ins);

@@ -10,8 +10,8 @@ use rspirv::spirv::OpenclStd100Op as Cl;
 use super::{control_flow, private_stack};
 use crate::error::Result;
 use crate::ir::{
-    Body, CastOp, Constant, ConstantId, Expansion, FunctionId, Global, GlobalId, Id, IdVec, InstId,
-    Linkage, Module, Op, Space, Value,
+    Body, CastOp, Constant, Expansion, FunctionId, Global, GlobalId, IdVec, InstId, Linkage,
+    Module, Op, Space, Value,
 };
 
 /// How far a variable's address goes.
@@ -85,19 +85,6 @@ fn private_variable(module: &Module, value: Value) -> Option<GlobalId> {
     }
 }
 
-fn parts(constant: &mut Constant) -> Vec<&mut Value> {
-    match constant {
-        Constant::Composite(parts) => parts.iter_mut().collect(),
-        Constant::Offset { base: part, .. } | Constant::Cast(_, part) => vec![part],
-        Constant::Binary(_, left, right) => vec![left, right],
-        _ => Vec::new(),
-    }
-}
-
-fn constants(module: &Module) -> impl Iterator<Item = ConstantId> + use<> {
-    (0..module.constants.len()).map(ConstantId::from_index)
-}
-
 /// Whether the result of an instruction is the pointer that is its first operand, perhaps moved.
 fn derives_address(module: &Module, body: &Body, id: InstId) -> bool {
     if !matches!(
@@ -112,9 +99,9 @@ fn derives_address(module: &Module, body: &Body, id: InstId) -> bool {
 
 fn escapes(module: &Module, definitions: &[FunctionId]) -> IdVec<GlobalId, Escape> {
     let mut escapes = IdVec::filled(module.globals.len(), Escape::Read);
-    for id in constants(module) {
+    for id in module.constants.ids() {
         let mut constant = module.constants[id].clone();
-        for part in parts(&mut constant) {
+        for part in constant.operands_mut() {
             if let Some(global) = private_variable(module, *part) {
                 escapes[global] = Escape::Anywhere;
             }
@@ -176,7 +163,7 @@ fn escape_by_use(module: &Module, body: &Body, id: InstId, index: usize) -> Esca
 /// The new form of each constant that holds a moved address. One that goes anywhere keeps its type by a cast.
 fn move_constants(module: &mut Module, escapes: &IdVec<GlobalId, Escape>) -> HashMap<Value, Value> {
     let mut moved = HashMap::new();
-    for id in constants(module) {
+    for id in module.constants.ids() {
         let ty = module.constants.type_of(id);
         let mut constant = module.constants[id].clone();
         if let Some(global) = private_variable(module, id.into()) {
@@ -187,7 +174,7 @@ fn move_constants(module: &mut Module, escapes: &IdVec<GlobalId, Escape>) -> Has
             }
             constant = Constant::Cast(CastOp::Space, address);
         }
-        for part in parts(&mut constant) {
+        for part in constant.operands_mut() {
             if let Some(&new) = moved.get(part) {
                 *part = new;
             }

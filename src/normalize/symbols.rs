@@ -98,6 +98,16 @@ fn forward(module: &mut Module, name: Name, target: FunctionId) -> Result<()> {
     Ok(())
 }
 
+/// A copy of another module's variable would miss what that module writes.
+pub fn import_copied_variables(module: &mut Module) {
+    for global in module.globals.values_mut() {
+        if global.linkage == Linkage::AvailableExternally && !global.read_only {
+            global.linkage = Linkage::External;
+            global.initializer = None;
+        }
+    }
+}
+
 /// Makes kernels that the runtime runs when it loads and unloads the module.
 pub fn run_constructors(module: &mut Module, requirements: &mut Requirements) -> Result<()> {
     for global in module.globals.ids() {
