@@ -4,6 +4,7 @@
 //! `address` leaves, and keep its promises. `docs/drivers.md` lists every known fault.
 
 mod constructs;
+mod null_addresses;
 mod pointer_arrays;
 mod profiles;
 mod recursion;
@@ -32,6 +33,7 @@ pub fn fit_features(module: &mut Module, profile: &Profile) -> Result<()> {
 pub fn work_around(module: &mut Module, profile: &Profile) {
     for function in module.functions.values_mut() {
         switch_edges::join_repeated(&mut function.body);
+        null_addresses::compute(&mut function.body, &module.types, &mut module.constants);
     }
     if profile.must_inline_aggregates {
         allow_inlining_of_aggregates(module);
