@@ -4,7 +4,7 @@ use crate::drivers::{Driver, Profile};
 use crate::error::{Error, Result};
 use crate::spirv::requirements::{ExtensionSet, Version};
 
-const DRIVERS: &[(&str, Driver)] = &[
+pub(crate) const DRIVERS: &[(&str, Driver)] = &[
     ("mesa", Driver::Mesa),
     ("pocl", Driver::Pocl),
     ("intel-cpu", Driver::IntelCpu),

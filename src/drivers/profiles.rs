@@ -125,3 +125,26 @@ impl Profile {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::options::DRIVERS;
+
+    #[test]
+    fn the_page_on_drivers_states_each_profile() {
+        let page = include_str!("../../docs/drivers.md");
+        for &(name, driver) in DRIVERS {
+            let profile = Profile::of(Some(driver));
+            let format = match profile.debug_format {
+                DebugFormat::OpenCl100 => "OpenCL",
+                DebugFormat::NonSemanticShader100 => "NonSemantic",
+            };
+            let extensions = profile.extensions.join("`, `").replace("SPV_", "");
+            let start = format!("| `{name}` |");
+            let end = format!("| {} | {format} | `{extensions}` |", profile.max_version);
+            let is_row = |line: &str| line.starts_with(&start) && line.ends_with(&end);
+            assert!(page.lines().any(is_row), "{start} ... {end}");
+        }
+    }
+}
