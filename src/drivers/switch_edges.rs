@@ -12,28 +12,32 @@ use crate::ir::{BlockId, Body, InstId, Op, TypeId};
 type Junctions = HashMap<(BlockId, BlockId), BlockId>;
 
 pub fn join_repeated(body: &mut Body) {
+    if !body
+        .order
+        .iter()
+        .any(|&block| switch_of(body, block).is_some())
+    {
+        return;
+    }
     let mut junctions = Junctions::new();
     let mut order = Vec::with_capacity(body.order.len());
     for block in std::mem::take(&mut body.order) {
         order.push(block);
-        let Some(&last) = body.blocks[block].last() else {
+        let Some(switch) = switch_of(body, block) else {
             continue;
         };
-        if body[last].op != Op::Switch {
-            continue;
-        }
         for target in repeated_targets(body, block) {
             let branch = body.add(
                 Op::Branch,
                 TypeId::VOID,
                 &[target.into()],
-                body[last].origin,
+                body[switch].origin,
             );
             let junction = body.blocks.push(vec![branch]);
             junctions.insert((block, target), junction);
             order.push(junction);
         }
-        redirect(body, last, |target| junctions.get(&(block, target)));
+        redirect(body, switch, |target| junctions.get(&(block, target)));
     }
     if !junctions.is_empty() {
         for &block in &order {
@@ -41,6 +45,11 @@ pub fn join_repeated(body: &mut Body) {
         }
     }
     body.order = order;
+}
+
+fn switch_of(body: &Body, block: BlockId) -> Option<InstId> {
+    let last = *body.blocks[block].last()?;
+    (body[last].op == Op::Switch).then_some(last)
 }
 
 /// The blocks with phis that `block` has several edges to.
