@@ -3,7 +3,7 @@
 use hashbrown::{HashMap, HashSet};
 use rspirv::dr::Operand;
 use rspirv::grammar::{OperandKind, OperandQuantifier};
-use rspirv::spirv::{self, Decoration as Kind};
+use rspirv::spirv::{self, Decoration as Kind, FPFastMathMode};
 
 use super::{may_repeat, number, set};
 use crate::error::{Error, Result};
@@ -13,6 +13,7 @@ use crate::ir::{
 };
 use crate::limits;
 use crate::operations::enumerants;
+use crate::operations::variables::Variable;
 use crate::spirv::capabilities::require_any;
 use crate::spirv::requirements::{Requirements, Version};
 use crate::spirv::{grammar, words};
@@ -130,7 +131,10 @@ pub fn add(
     constants: &Constants,
     requirements: &mut Requirements,
 ) -> Result<()> {
-    add_to(decorations, Target::Other, stated, constants, requirements)
+    add_to(decorations, Target::Other, stated, constants, requirements)?;
+    // Only an instruction can wrap.
+    decorations.retain(|each| !matches!(each.kind, Kind::NoSignedWrap | Kind::NoUnsignedWrap));
+    Ok(())
 }
 
 fn add_to(
@@ -200,10 +204,7 @@ fn keep_available_operands(
 ) -> Result<bool> {
     match kind {
         Kind::FPFastMathMode => {
-            let is_available = |&bit: &u32| {
-                enumerants::require(requirements, OperandKind::FPFastMathMode, bit).is_ok()
-            };
-            literals[0] = grammar::bits(literals[0]).filter(is_available).sum();
+            literals[0] = available_fast_math(literals[0], requirements);
             Ok(true)
         }
         Kind::FuncParamAttr => {
@@ -211,11 +212,27 @@ fn keep_available_operands(
             Ok(enumerants::require(requirements, kind, literals[0]).is_ok())
         }
         Kind::BuiltIn => {
+            let name = spirv::BuiltIn::from_u32(literals[0]).expect("the operand is defined");
+            if Variable::find(name).is_none() {
+                return Err(Error::unsupported(format!(
+                    "{name:?} is no built-in variable of OpenCL"
+                )));
+            }
             enumerants::require(requirements, OperandKind::BuiltIn, literals[0])?;
             Ok(true)
         }
         _ => Ok(true),
     }
+}
+
+fn available_fast_math(bits: u32, requirements: &mut Requirements) -> u32 {
+    let mut mode = FPFastMathMode::from_bits_retain(bits);
+    if !mode.contains(FPFastMathMode::ALLOW_CONTRACT | FPFastMathMode::ALLOW_REASSOC) {
+        mode.remove(FPFastMathMode::ALLOW_TRANSFORM);
+    }
+    let is_available =
+        |&bit: &u32| enumerants::require(requirements, OperandKind::FPFastMathMode, bit).is_ok();
+    grammar::bits(mode.bits()).filter(is_available).sum()
 }
 
 /// The words for the operands of a decoration or an execution mode, if they are what the grammar lists.

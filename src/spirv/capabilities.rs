@@ -4,7 +4,7 @@ use rspirv::dr::Operand;
 use rspirv::spirv::Capability;
 
 use crate::error::{Error, Result};
-use crate::spirv::requirements::Requirements;
+use crate::spirv::requirements::{Provider, Requirements};
 
 /// Takes one of the capabilities that the grammar lists as enabling something.
 pub fn require_any(requirements: &mut Requirements, capabilities: &[Capability]) -> Result<()> {
@@ -30,11 +30,27 @@ pub fn require_any(requirements: &mut Requirements, capabilities: &[Capability])
     }
 }
 
+/// The starts of the names of extensions for graphics whose capabilities do not say so.
+const FOR_GRAPHICS: [&str; 7] = [
+    "SPV_AMD_",
+    "SPV_NV_",
+    "SPV_QCOM_",
+    "SPV_EXT_descriptor_",
+    "SPV_EXT_shader_tile_image",
+    "SPV_KHR_post_depth_coverage",
+    "SPV_KHR_quad_control",
+];
+
 fn is_for_kernels(capability: Capability) -> bool {
     use Capability::{Matrix, Shader, VulkanMemoryModel};
-    !matches!(capability, Matrix | Shader | VulkanMemoryModel)
-        && Operand::Capability(capability)
-            .required_capabilities()
-            .into_iter()
-            .all(is_for_kernels)
+    let is_for_graphics = |name: &str| FOR_GRAPHICS.iter().any(|start| name.starts_with(start));
+    if matches!(capability, Matrix | Shader | VulkanMemoryModel)
+        || Provider::of(capability)
+            .extension
+            .is_some_and(is_for_graphics)
+    {
+        return false;
+    }
+    let implied = Operand::Capability(capability).required_capabilities();
+    implied.into_iter().all(is_for_kernels)
 }

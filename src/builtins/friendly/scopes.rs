@@ -67,15 +67,22 @@ fn scope(call: &Call, number: u32) -> Result<Scope> {
 }
 
 fn check_execution_scope(instruction: &Instruction, scope: Scope) -> Result<()> {
-    match (scope, instruction.opcode) {
-        (Scope::Workgroup | Scope::Subgroup, _) => Ok(()),
+    let (opcode, name) = (instruction.opcode, instruction.opname);
+    let is_allowed = match scope {
+        Scope::Subgroup => true,
+        Scope::Workgroup => {
+            !name.starts_with("GroupNonUniform") || opcode == Spv::GroupNonUniformRotateKHR
+        }
         // SYCL's root group waits across the device, which Intel's GPUs can do.
-        (Scope::Device | Scope::Invocation, Spv::ControlBarrier) => Ok(()),
-        _ => Err(Error::unsupported(format!(
-            "OpenCL has Op{} for a work-group or a sub-group, and not for the scope {scope:?}",
-            instruction.opname
-        ))),
+        Scope::Device | Scope::Invocation => opcode == Spv::ControlBarrier,
+        _ => false,
+    };
+    if !is_allowed {
+        return Err(Error::unsupported(format!(
+            "OpenCL has no Op{name} for the scope {scope:?}"
+        )));
     }
+    Ok(())
 }
 
 fn semantics(call: &Call, number: u32) -> Result<MemorySemantics> {

@@ -2,6 +2,7 @@
 
 use rspirv::spirv::Op as Spv;
 
+use super::orders;
 use crate::ir::intrinsics::Sign;
 use crate::ir::{Atomic, BinaryOp, Builder, CastOp, Flags, Op, Ordering, TypeId, Value};
 use crate::operations::atomics::{is_native, spirv_scope, spirv_semantics};
@@ -101,12 +102,7 @@ impl Cell {
         mut success: Atomic,
         failure: Ordering,
     ) -> Value {
-        // SPIR-V wants the ordering on success to be at least as strong as that on failure.
-        success.ordering = match (success.ordering, failure) {
-            (Ordering::Relaxed, _) | (_, Ordering::SequentiallyConsistent) => failure,
-            (Ordering::Release, Ordering::Acquire) => Ordering::AcquireRelease,
-            (ordering, _) => ordering,
-        };
+        success.ordering = orders::on_success(success.ordering, failure);
         let [pointer, scope, on_success] = self.leading_operands(builder, success);
         let on_failure = spirv_semantics(builder, failure);
         let operands = [pointer, scope, on_success, on_failure, desired, expected];

@@ -14,6 +14,7 @@
 mod access;
 mod address;
 mod cell;
+mod orders;
 mod updates;
 mod whole_words;
 
@@ -24,7 +25,8 @@ use rspirv::spirv::Op as Spv;
 use super::Context;
 use crate::error::Result;
 use crate::ir::{
-    Atomic, Builder, Flags, InstId, IntPredicate, Op, Rewrite, RmwOp, SyncScope, TypeId, Value,
+    Atomic, Builder, Flags, InstId, IntPredicate, Op, Operands, Rewrite, RmwOp, SyncScope, TypeId,
+    Value,
 };
 use crate::operations::atomics::{self, is_native};
 use crate::spirv::grammar;
@@ -73,13 +75,15 @@ pub fn expand(builder: &mut Builder, context: &mut Context, id: InstId) -> Resul
             builder.construct(ty, &[found, succeeded])
         }
         Op::Core(opcode) => {
+            let mut operands = operands.clone();
+            orders::fit(builder, opcode, &mut operands);
             let accessed = atomics::accessed_type(builder, opcode, ty, &operands);
             let pointer = atomics::without_view(builder, operands[0]);
             if is_native(opcode, accessed)
                 && let Some(shared) = Shared::new(builder, context, pointer)
                 && atomics::try_capability(context.requirements, opcode, accessed)
             {
-                keep_builtin(builder, id, shared);
+                keep_builtin(builder, id, operands, shared);
                 return Ok(Rewrite::Keep);
             }
             expand_builtin(builder, context, opcode, accessed, &operands)?
@@ -114,9 +118,8 @@ fn fence(builder: &mut Builder, atomic: Atomic) -> Value {
     builder.push(op, TypeId::VOID, &[scope, semantics])
 }
 
-/// Gives one of SPIR-V's instructions its final pointer and scope.
-fn keep_builtin(builder: &mut Builder, id: InstId, shared: Shared) {
-    let mut operands = builder.operands(id);
+/// Gives one of SPIR-V's instructions its final operands.
+fn keep_builtin(builder: &mut Builder, id: InstId, mut operands: Operands, shared: Shared) {
     let pointer = atomics::without_view(builder, operands[0]);
     if shared.pointer != pointer {
         operands[0] = match operands[0].as_inst() {

@@ -150,8 +150,12 @@ pub fn spirv_scope(builder: &mut Builder, scope: SyncScope) -> Value {
     builder.number(TypeId::I32, scope as i64)
 }
 
+pub fn spirv_order(ordering: Ordering) -> MemorySemantics {
+    in_spirv(&ORDERINGS, ordering).expect("SPIR-V has every ordering")
+}
+
 pub fn spirv_semantics(builder: &mut Builder, ordering: Ordering) -> Value {
-    let mut semantics = in_spirv(&ORDERINGS, ordering).expect("SPIR-V has every ordering");
+    let mut semantics = spirv_order(ordering);
     if ordering != Ordering::Relaxed {
         // LLVM's orderings cover every address space.
         semantics |= MemorySemantics::WORKGROUP_MEMORY | MemorySemantics::CROSS_WORKGROUP_MEMORY;

@@ -3,6 +3,7 @@
 use rspirv::spirv::ImageOperands;
 
 use super::prelude::*;
+use crate::error::Error;
 
 const COORDINATE: OperandType = AnyOf(NUMBERS);
 
@@ -68,6 +69,11 @@ fn without_needless_operands(
         (ImageOperands::NONTEMPORAL, Version::V1_6),
     ];
     let (position, mut mask) = image_operands(request.op, &request.operands);
+    if mask.intersects(ImageOperands::CONST_OFFSET | ImageOperands::OFFSETS) {
+        return Err(Error::unsupported(
+            "OpenCL has no offset among the image operands",
+        ));
+    }
     for (bits, version) in SINCE {
         if mask.intersects(bits) && !requirements.try_version(version) {
             mask.remove(bits);
