@@ -4,8 +4,8 @@ use std::ops::{Index, IndexMut, Range};
 
 use super::debug::Location;
 use super::{
-    BlockId, Constants, Decoration, Flags, Id, IdVec, InstId, Metadata, Op, TypeId, Value,
-    ValueKind, define_id,
+    BlockId, Constants, Decoration, Flags, FunctionId, Id, IdVec, InstId, Metadata, Op, TypeId,
+    Value, ValueKind, define_id,
 };
 
 define_id!(
@@ -119,6 +119,40 @@ impl Body {
 
     pub fn parameter(index: usize) -> InstId {
         InstId::from_index(index)
+    }
+
+    /// Adds a parameter after the `count` that there are. The instruction that had its id gets a new one.
+    pub fn add_parameter(&mut self, count: usize, ty: TypeId) {
+        let (parameter, moved) = (
+            Self::parameter(count),
+            self.add(Op::Parameter, ty, &[], None),
+        );
+        (self[parameter], self[moved]) = (self[moved], self[parameter]);
+        for operand in &mut self.operands {
+            if *operand == parameter.into() {
+                *operand = moved.into();
+            }
+        }
+        let placed = self.blocks.values_mut().flatten();
+        let decorated = self.decorations.iter_mut().map(|(id, _)| id);
+        for id in placed.chain(decorated).filter(|id| **id == parameter) {
+            *id = moved;
+        }
+    }
+
+    /// The function that an instruction calls directly.
+    #[inline]
+    pub fn callee(&self, constants: &Constants, id: InstId) -> Option<FunctionId> {
+        match self[id].op {
+            Op::Call => constants.function(self.operands(id)[0]),
+            _ => None,
+        }
+    }
+
+    pub fn terminator(&self, block: BlockId) -> InstId {
+        *self.blocks[block]
+            .last()
+            .expect("a block ends in a terminator")
     }
 
     #[inline]

@@ -75,6 +75,21 @@ impl Module {
         outcome
     }
 
+    /// Lends `work` a builder for a function's body, which starts at the end of the entry block.
+    pub fn edit<T>(&mut self, function: FunctionId, work: impl FnOnce(&mut Builder) -> T) -> T {
+        let body = std::mem::take(&mut self.functions[function].body);
+        let mut builder = Builder {
+            module: self,
+            block: body.order[0],
+            body,
+            function,
+            origin: None,
+        };
+        let outcome = work(&mut builder);
+        self.functions[function].body = builder.body;
+        outcome
+    }
+
     /// Adds an internal function. `build` starts in its entry block, and gets its parameters.
     pub fn define(
         &mut self,

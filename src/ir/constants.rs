@@ -2,7 +2,7 @@
 
 use std::ops::Index;
 
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 
 use super::{
     BinaryOp, CastOp, FunctionId, GlobalId, Interner, Type, TypeId, Types, Value, define_id,
@@ -136,6 +136,18 @@ impl Constants {
         match self.get(value)? {
             Constant::Function(function) => Some(*function),
             _ => None,
+        }
+    }
+
+    /// Makes every address of a key that of its value, a function whose address has not been taken yet.
+    pub fn redirect_functions(&mut self, successors: &HashMap<FunctionId, FunctionId>) {
+        for id in (0..self.len()).map(ConstantId::at) {
+            if let Constant::Function(function) = self[id]
+                && let Some(&successor) = successors.get(&function)
+            {
+                self.0
+                    .replace(id, (self.type_of(id), Constant::Function(successor)));
+            }
         }
     }
 

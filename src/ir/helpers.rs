@@ -22,6 +22,7 @@ pub enum Purpose {
     StoreIf(Access),
     StoreUnless,
     Choose,
+    Dispatch,
     Update(RmwOp, Atomic),
     CompareExchange(Atomic, Ordering),
     Divide(BinaryOp),
@@ -37,6 +38,7 @@ impl Purpose {
             Self::StoreIf(_) => "store_if",
             Self::StoreUnless => "store_unless",
             Self::Choose => "choose",
+            Self::Dispatch => "dispatch",
             Self::Update(..) => "atomic_update",
             Self::CompareExchange(..) => "compare_exchange",
             Self::Divide(_) => "divide",
@@ -96,7 +98,8 @@ impl Module {
         self.address_of_global(global)
     }
 
-    fn fresh_name(&mut self, stem: &str) -> Name {
+    /// A name that nothing else in the module has.
+    pub fn fresh_name(&mut self, stem: &str) -> Name {
         let taken = self.helpers.taken.get_or_insert_with(|| {
             let functions = self.functions.values().map(|function| &function.name);
             let globals = self.globals.values().map(|global| &global.name);

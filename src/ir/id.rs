@@ -185,6 +185,19 @@ impl<I: Id, T: Hash + Eq> Interner<I, T> {
         }
     }
 
+    /// Gives an id another value, which must be new.
+    pub fn replace(&mut self, id: I, value: T) {
+        let old_hash = self.hasher.hash_one(&self.values[id]) as u32;
+        let is_own = |&(found, _): &(I, u32)| found.index() == id.index();
+        if let Ok(entry) = self.lookup.find_entry(widen(old_hash), is_own) {
+            entry.remove();
+        }
+        let hash = self.hasher.hash_one(&value) as u32;
+        self.lookup
+            .insert_unique(widen(hash), (id, hash), |&(_, hash)| widen(hash));
+        self.values[id] = value;
+    }
+
     /// Adds a value that is known to be new, and that is never looked up.
     pub fn add_unlisted(&mut self, value: T) -> I {
         self.values.push(value)

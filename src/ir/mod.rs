@@ -31,6 +31,7 @@ mod print;
 pub mod shorthand;
 mod stage;
 mod types;
+mod users;
 mod verify;
 
 pub use body::*;
@@ -47,4 +48,5 @@ pub use module::*;
 pub use print::Printer;
 pub use stage::Stage;
 pub use types::*;
+pub use users::Users;
 pub use verify::verify;

@@ -6,8 +6,8 @@ use smallvec::SmallVec;
 use super::debug::DebugInfo;
 use super::helpers::Helpers;
 use super::{
-    Attachments, Body, Constant, Constants, Hints, IdVec, Origin, SignatureId, Space, TypeId,
-    Types, Value, define_id,
+    Attachments, Body, Constant, Constants, Hints, IdVec, InstId, Origin, SignatureId, Space,
+    TypeId, Types, Value, define_id,
 };
 
 define_id!(FunctionId);
@@ -217,6 +217,21 @@ impl Module {
             helpers: Helpers::default(),
             added_instructions: 0,
         }
+    }
+
+    pub fn is_generic_null(&self, value: Value) -> bool {
+        value.as_constant().is_some_and(|id| {
+            self.constants[id] == Constant::Null
+                && self.types.space(self.constants.type_of(id)) == Some(Space::Generic)
+        })
+    }
+
+    /// Whether an instruction has a pointer to memory that a kernel can write.
+    pub fn has_writable_operand(&self, body: &Body, id: InstId) -> bool {
+        body.operands(id).iter().any(|&operand| {
+            let space = self.types.space(body.type_of(&self.constants, operand));
+            space.is_some_and(|space| !matches!(space, Space::Constant | Space::Input))
+        })
     }
 
     pub fn address_of_global(&mut self, global: GlobalId) -> Value {

@@ -11,14 +11,12 @@ pub fn is_split(types: &Types, ty: TypeId) -> bool {
 }
 
 pub fn split(module: &mut Module, function: FunctionId) -> Result<()> {
-    let body = std::mem::take(&mut module.functions[function].body);
-    let mut builder = Builder {
-        module,
-        block: body.order[0],
-        body,
-        function,
-        origin: None,
-    };
+    module.edit(function, |builder| {
+        split_all(builder).map_err(|error| error.at(builder.site()))
+    })
+}
+
+fn split_all(builder: &mut Builder) -> Result<()> {
     // Every old phi turns into a `Construct` first, so that taking one apart costs nothing.
     let mut pending = Vec::new();
     for block in builder.body.order.clone() {
@@ -33,17 +31,14 @@ pub fn split(module: &mut Module, function: FunctionId) -> Result<()> {
             if is_split(&builder.module.types, builder.body[id].ty) {
                 pending.push((id, builder.operands(id)));
             }
-            place(&mut builder, id, &mut constructs);
-            builder
-                .check_growth()
-                .map_err(|error| error.at(builder.site()))?;
+            place(builder, id, &mut constructs);
+            builder.check_growth()?;
         }
         builder.body.blocks[block].extend(constructs.into_iter().chain(rest));
     }
     for (id, entries) in pending {
-        connect(&mut builder, id, &entries).map_err(|error| error.at(builder.site()))?;
+        connect(builder, id, &entries)?;
     }
-    builder.module.functions[function].body = builder.body;
     Ok(())
 }
 

@@ -3,7 +3,7 @@
 use super::loop_allocas::{Callees, outliving_an_iteration};
 use crate::error::{Error, Result};
 use crate::ir::{
-    Body, Builder, Constant, FunctionId, InstId, Module, Op, Site, Space, TypeId, Value,
+    Body, Builder, Constant, Flags, FunctionId, InstId, Module, Op, Site, Space, TypeId, Value,
 };
 use crate::limits;
 
@@ -12,6 +12,19 @@ pub fn temporary(builder: &mut Builder, storage: TypeId, align: u32) -> Value {
     let pointer = builder.module.types.pointer(Space::Private);
     let align = align.max(builder.module.types.align(storage) as u32);
     builder.push(Op::Alloca { storage, align }, pointer, &[])
+}
+
+/// The same value, of which a driver's optimizer knows nothing.
+pub fn opaque_copy(builder: &mut Builder, value: Value) -> Value {
+    let ty = builder.type_of(value);
+    let align = builder.module.types.align(ty) as u32;
+    let variable = temporary(builder, ty, align);
+    let flags = Flags::VOLATILE | Flags::INVENTED;
+    // PoCL forwards a variable's only store to its loads, even if both are volatile.
+    let zero = builder.zero(ty);
+    builder.store(variable, zero, align, flags);
+    builder.store(variable, value, align, flags);
+    builder.load(ty, variable, align, flags)
 }
 
 pub fn hoist(module: &mut Module, callees: &mut Callees, function: FunctionId) -> Result<()> {
@@ -25,25 +38,22 @@ pub fn hoist(module: &mut Module, callees: &mut Callees, function: FunctionId) -
             .with_help("allocate an array before the loop")
             .at(site(body, id)));
     }
-    let allocas: Vec<InstId> = body
-        .live()
-        .filter(|&id| matches!(body[id].op, Op::Alloca { .. }))
-        .collect();
-    for &id in &allocas {
+    for id in gather(&mut module.functions[function].body) {
         fold_count(module, function, id)
             .map_err(|error| error.at(site(&module.functions[function].body, id)))?;
     }
-    let Body {
-        blocks,
-        insts,
-        order,
-        ..
-    } = &mut module.functions[function].body;
-    for block in blocks.values_mut() {
-        block.retain(|&id| !matches!(insts[id].op, Op::Alloca { .. }));
-    }
-    blocks[order[0]].splice(..0, allocas);
     Ok(())
+}
+
+/// Moves all allocas to the top of the entry block, and gives them.
+pub fn gather(body: &mut Body) -> Vec<InstId> {
+    let is_alloca = |id: InstId| matches!(body.insts[id].op, Op::Alloca { .. });
+    let allocas: Vec<InstId> = body.live().filter(|&id| is_alloca(id)).collect();
+    for block in body.blocks.values_mut() {
+        block.retain(|&id| !is_alloca(id));
+    }
+    body.blocks[body.order[0]].splice(..0, allocas.iter().copied());
+    allocas
 }
 
 /// Makes `alloca T, N` an `alloca [N x T]`.

@@ -22,7 +22,7 @@ pub fn normalize(body: &mut Body) {
         for successor in body.successors(block) {
             reached[successor] = true;
         }
-        let last = terminator(body, block);
+        let last = body.terminator(block);
         match (body[last].op, body.operands(last)) {
             (Op::BranchIf, &[_, if_true, if_false]) if if_true == if_false => {
                 body[last].op = Op::Branch;
@@ -49,13 +49,7 @@ pub fn normalize(body: &mut Body) {
     }
 }
 
-pub fn terminator(body: &Body, block: BlockId) -> InstId {
-    *body.blocks[block]
-        .last()
-        .expect("a block ends in a terminator")
-}
-
-fn phis(body: &Body, block: BlockId) -> Vec<InstId> {
+pub fn phis(body: &Body, block: BlockId) -> Vec<InstId> {
     body.blocks[block]
         .iter()
         .copied()
@@ -64,7 +58,7 @@ fn phis(body: &Body, block: BlockId) -> Vec<InstId> {
 }
 
 /// Puts each block after a predecessor, otherwise in the input's order, and drops the unreachable ones.
-pub fn reorder(body: &mut Body) {
+fn reorder(body: &mut Body) {
     let mut unqueued = IdVec::<BlockId, Option<usize>>::filled(body.blocks.len(), None);
     for (position, &block) in body.order.iter().enumerate().skip(1) {
         unqueued[block] = Some(position);
@@ -86,7 +80,7 @@ pub fn reorder(body: &mut Body) {
 }
 
 /// Leaves each phi one entry for each predecessor.
-pub fn prune_phis(body: &mut Body) {
+fn prune_phis(body: &mut Body) {
     let mut predecessors = IdVec::<BlockId, Vec<BlockId>>::filled(body.blocks.len(), Vec::new());
     for &block in &body.order {
         for successor in body.successors(block) {
@@ -124,7 +118,7 @@ pub fn prune_phis(body: &mut Body) {
 
 /// Makes a chain of switches, each the default of the one before.
 fn split_switch(body: &mut Body, block: BlockId) {
-    let switch = terminator(body, block);
+    let switch = body.terminator(block);
     let operands = body.operands(switch).to_vec();
     let groups: Vec<&[Value]> = operands[2..].chunks(2 * limits::SWITCH_CASES).collect();
     let mut new_sources = HashMap::<BlockId, Vec<BlockId>>::new();

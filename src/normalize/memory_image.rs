@@ -2,7 +2,7 @@
 
 use hashbrown::HashSet;
 
-use super::operations::{is_generic_null, space_route};
+use super::operations::space_route;
 use super::stand_ins::StandIns;
 use crate::error::{Error, Result};
 use crate::ir::{CastOp, Constant, ConstantId, Member, Module, Type, TypeId, Value, little_endian};
@@ -267,7 +267,7 @@ fn cast(module: &mut Module, op: CastOp, mut value: Value, to: TypeId) -> Value 
         .map_or(to, |id| module.constants.type_of(id));
     let route = match op {
         _ if from == to => Vec::new(),
-        CastOp::Space if is_generic_null(module, value) => {
+        CastOp::Space if module.is_generic_null(value) => {
             return module.constants.intern(to, Constant::Null);
         }
         CastOp::Space => space_route(&mut module.types, from, to),

@@ -2,18 +2,18 @@
 //!
 //! - **Types** are legal (see [`crate::ir::legality`]) in results, operands, signatures, variables and
 //!   hints. No boolean is in memory or in a kernel's parameter. Legal types keep their ids, and kernel
-//!   parameters their number and size.
+//!   parameters their number and size. A kernel takes an aggregate only as a `BY_VALUE` struct.
 //! - **Blocks** are reachable and follow their dominators. A phi names each predecessor once, and
 //!   holds no aggregate of 1 to 1,024 bytes. A `BranchIf` has two different targets. A switch has a
 //!   selector of 8 to 64 bits and fits in one instruction. Allocas open the entry block and have no
-//!   count.
+//!   count. Each loop has one entry.
 //! - **Booleans** take no `Binary` but `And`, `Or` and `Xor`, and no `ICmp` but `Eq` and `Ne`. No cast
 //!   takes or gives one.
-//! - There is no `Freeze`, no `ICmp` of pointers and no `FCmp` that is `True` or `False`. A `Select`
-//!   has a condition for each lane, and its type is neither an aggregate nor a `Handle`. No constant
-//!   lane index is out of range.
+//! - There is no `Freeze`, no `FRem`, no `ICmp` of pointers and no `FCmp` that is `True` or `False`. A
+//!   `Select` has a condition for each lane, and its type is neither an aggregate nor a `Handle`. No
+//!   constant lane index is out of range.
 //! - **Pointers** are never bitcast, and change space only between the generic one and the private,
-//!   global or local one. An `Offset` is scalar, with an index of 8 to 64 bits.
+//!   global or local one. The generic null is not cast. An `Offset` is scalar, with an index of 8 to 64 bits.
 //! - **Atomics and intrinsics** have become plain, `Core` and `OpenCl` instructions, whose capabilities
 //!   are required. The only intrinsics still called are unknown ones that the options admit as imports.
 //! - **Direct calls** match their callee's signature, which is not variadic. Nor is any definition.
@@ -31,6 +31,7 @@ mod dead_code;
 mod freeze;
 mod initializers;
 mod intrinsics;
+mod irreducible;
 mod kernel_parameters;
 mod loop_allocas;
 mod lower;
@@ -55,6 +56,7 @@ struct Context<'a> {
     options: &'a Options,
     requirements: &'a mut Requirements,
     callees: loop_allocas::Callees,
+    called_kernels: freeze::CalledKernels,
     intrinsics: intrinsics::Declared,
     stand_ins: stand_ins::StandIns,
     whole_words: atomics::WholeWords,
@@ -69,6 +71,7 @@ pub fn module(
         options,
         requirements,
         callees: loop_allocas::Callees::default(),
+        called_kernels: freeze::CalledKernels::default(),
         intrinsics: intrinsics::Declared::of(module),
         stand_ins: stand_ins::StandIns::default(),
         whole_words: atomics::WholeWords::default(),
@@ -77,6 +80,7 @@ pub fn module(
     symbols::export_aliases(module)?;
     symbols::import_copied_variables(module);
     symbols::run_constructors(module, context.requirements)?;
+    traps::end_work_items(module, &context.intrinsics)?;
     context.stand_ins.legality.private_is_generic = private_variables::relocate(module)?;
     kernel_parameters::legalize(module, &mut context.stand_ins);
     // Helper functions join the end of the list as they are made, and take the same passes.
@@ -98,9 +102,6 @@ pub fn module(
 /// Runs the passes that a function needs. Each may leave work for the later ones.
 fn function(module: &mut Module, context: &mut Context, id: FunctionId) -> Result<()> {
     calls::refuse_variadic_definition(module, id)?;
-    if context.intrinsics.has_traps() {
-        traps::return_at_traps(module, &context.intrinsics, id);
-    }
     control_flow::normalize(&mut module.functions[id].body);
     let first_new = module.functions[id].body.insts.len();
     let mut needs = scan::function(module, context, id);
@@ -109,6 +110,12 @@ fn function(module: &mut Module, context: &mut Context, id: FunctionId) -> Resul
     }
     if needs.contains(Needs::ALLOCAS) {
         allocas::hoist(module, &mut context.callees, id)?;
+    }
+    if needs.contains(Needs::FREEZE) {
+        freeze::remove(module, &mut context.called_kernels, id)?;
+    }
+    let was_tangled = irreducible::untangle(module, id);
+    if was_tangled || needs.intersects(Needs::ALLOCAS | Needs::FREEZE) {
         needs = scan::function(module, context, id);
     }
     if needs.intersects(Needs::TYPES | Needs::RECORDS) {
@@ -120,10 +127,7 @@ fn function(module: &mut Module, context: &mut Context, id: FunctionId) -> Resul
     if needs.intersects(Needs::PHIS | Needs::TYPES) {
         aggregate_phis::split(module, id)?;
     }
-    if needs.contains(Needs::FREEZE) {
-        freeze::pin_operands(module, id)?;
-    }
-    if needs.intersects(Needs::OPERATIONS | Needs::FREEZE | Needs::TYPES) {
+    if needs.intersects(Needs::OPERATIONS | Needs::TYPES) {
         operations::legalize(module, id)?;
     }
     if needs.intersects(Needs::PHIS | Needs::TYPES) {

@@ -5,8 +5,8 @@ use rspirv::spirv::OpenclStd100Op as Cl;
 use super::booleans;
 use crate::error::Result;
 use crate::ir::{
-    BinaryOp, Body, Builder, CastOp, Constant, FloatPredicate, FunctionId, InstId, IntPredicate,
-    Module, Op, Operands, Rewrite, Space, Type, TypeId, Types, Value,
+    BinaryOp, Body, Builder, CastOp, FloatPredicate, FunctionId, InstId, IntPredicate, Module, Op,
+    Operands, Rewrite, Space, Type, TypeId, Types, Value,
 };
 
 /// An aggregate with more parts is chosen by a branch, and not part by part.
@@ -29,7 +29,7 @@ pub fn is_illegal(module: &Module, body: &Body, id: InstId) -> bool {
         Op::FCmp(predicate) => matches!(predicate, FloatPredicate::False | FloatPredicate::True),
         Op::Cast(CastOp::Space) => {
             !is_direct_cast(types.space(type_of(0)), types.space(ty))
-                || is_generic_null(module, operands[0])
+                || module.is_generic_null(operands[0])
         }
         Op::Cast(_) => is_bool(ty) || is_bool(type_of(0)) || ty == type_of(0),
         Op::Select => match types[ty] {
@@ -47,7 +47,6 @@ pub fn is_illegal(module: &Module, body: &Body, id: InstId) -> bool {
         }
         Op::Offset { .. } => type_of(1) == TypeId::BOOL,
         Op::Switch => type_of(0) == TypeId::BOOL,
-        Op::Freeze => true,
         _ => false,
     }
 }
@@ -56,14 +55,6 @@ pub fn is_illegal(module: &Module, body: &Body, id: InstId) -> bool {
 fn is_direct_cast(from: Option<Space>, to: Option<Space>) -> bool {
     let is_named = |space| matches!(space, Some(Space::Private | Space::Global | Space::Local));
     (from == Some(Space::Generic) && is_named(to)) || (to == Some(Space::Generic) && is_named(from))
-}
-
-/// clang 22 writes the null of every space as a cast of this one, even for devices without the space.
-pub fn is_generic_null(module: &Module, value: Value) -> bool {
-    value.as_constant().is_some_and(|id| {
-        module.constants[id] == Constant::Null
-            && module.types.space(module.constants.type_of(id)) == Some(Space::Generic)
-    })
 }
 
 pub fn legalize(module: &mut Module, function: FunctionId) -> Result<()> {
@@ -91,7 +82,8 @@ fn replace(builder: &mut Builder, id: InstId) -> Result<Rewrite> {
         Op::ICmp(predicate) => booleans::order(builder, predicate, first, operands[1]),
         Op::FCmp(predicate) => builder.number(ty, (predicate == FloatPredicate::True).into()),
         Op::Cast(_) if builder.type_of(first) == ty => first,
-        Op::Cast(CastOp::Space) if is_generic_null(builder.module, first) => builder.zero(ty),
+        // clang 22 writes every null so, even for devices without the generic space.
+        Op::Cast(CastOp::Space) if builder.module.is_generic_null(first) => builder.zero(ty),
         Op::Cast(CastOp::Space) => {
             let from = builder.type_of(first);
             let mut pointer = first;
@@ -120,8 +112,7 @@ fn replace(builder: &mut Builder, id: InstId) -> Result<Rewrite> {
                 CastOp::ZExt,
             ));
         }
-        // `freeze::pin_operands` has made the operand of a freeze as good as its result.
-        _ => first,
+        _ => unreachable!("the operation is legal"),
     }))
 }
 

@@ -3,7 +3,7 @@
 use rspirv::spirv;
 
 use super::{Check, Fault, require};
-use crate::ir::cfg::Dominators;
+use crate::ir::cfg::{Dominators, tangle_edges};
 use crate::ir::{BlockId, Body, IdVec, InstId, Op, Stage, Value, ValueKind};
 
 struct Graph<'b> {
@@ -40,6 +40,11 @@ pub fn check(body: &Body, stage: Stage) -> Result<(), Fault> {
                 .and_then(|()| graph.operands(&dominators, block, position));
             outcome.map_err(|rule| (Some(id), rule))?;
         }
+    }
+    if stage >= Stage::Normalize
+        && let Some(edge) = tangle_edges(body).first()
+    {
+        return Err((Some(edge.terminator), "a loop must have one entry"));
     }
     Ok(())
 }

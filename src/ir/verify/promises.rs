@@ -3,8 +3,8 @@
 use super::{Check, Verifier, require};
 use crate::ir::legality::{COMPOSITE_PARTS, Legal};
 use crate::ir::{
-    BinaryOp, Body, CastOp, Constant, ConstantId, FloatPredicate, Function, Global, InstId,
-    IntPredicate, Op, Space, Stage, Type, TypeId, Value,
+    Attributes, BinaryOp, Body, CastOp, Constant, ConstantId, FloatPredicate, Function, Global,
+    InstId, IntPredicate, Op, Parameter, Space, Stage, Type, TypeId, Value,
 };
 
 impl Verifier<'_> {
@@ -32,10 +32,8 @@ impl Verifier<'_> {
                 .iter()
                 .try_for_each(|&ty| self.require_legal(ty))?;
             if function.is_kernel {
-                signature
-                    .parameters
-                    .iter()
-                    .try_for_each(|&ty| self.require_storable(ty))?;
+                std::iter::zip(&signature.parameters, &function.parameters)
+                    .try_for_each(|(&ty, parameter)| self.kernel_parameter(ty, parameter))?;
             }
         }
         if self.stage >= Stage::Infer {
@@ -46,6 +44,21 @@ impl Verifier<'_> {
                 .try_for_each(|&ty| self.require_pointee(ty))?;
         }
         Ok(())
+    }
+
+    fn kernel_parameter(&self, ty: TypeId, parameter: &Parameter) -> Check {
+        let types = &self.module.types;
+        self.require_storable(ty)?;
+        let is_plain = match parameter.storage {
+            Some(storage) if parameter.attributes.contains(Attributes::BY_VALUE) => {
+                types.as_struct(storage).is_some()
+            }
+            _ => !types.is_aggregate(ty),
+        };
+        require(
+            is_plain,
+            "a kernel may take an aggregate, or any memory by value, only as a pointer to a struct",
+        )
     }
 
     pub(super) fn constant_promises(&self, id: ConstantId) -> Check {
@@ -120,6 +133,10 @@ impl Verifier<'_> {
         self.require_legal(inst.ty)?;
         match inst.op {
             Op::Binary(And | Or | Xor) => Ok(()),
+            Op::Binary(BinaryOp::FRem) => Err("a remainder of floats must be `fmod`"),
+            Op::Cast(CastOp::Space) if self.module.is_generic_null(operands[0]) => {
+                Err("the generic null may not be cast")
+            }
             Op::Binary(_) => require(
                 !is_boolean(inst.ty),
                 "there may be no arithmetic on booleans",

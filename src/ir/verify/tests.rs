@@ -2,7 +2,7 @@
 
 use super::verify;
 use crate::ir::{
-    Access, BinaryOp, BlockId, Builder, Flags, Function, IntPredicate, Member, Module, Op,
+    Access, BinaryOp, BlockId, Builder, CastOp, Flags, Function, IntPredicate, Member, Module, Op,
     Signature, Space, Stage, Struct, Type, TypeId, Value,
 };
 
@@ -135,7 +135,36 @@ fn intrinsic_with_another_signature() {
 #[test]
 fn what_normalize_should_have_rewritten() {
     type Plant = fn(&mut Builder, Value, Value);
-    let plants: [(Plant, &str); 4] = [
+    let plants: [(Plant, &str); 7] = [
+        (
+            |builder, _, _| {
+                let one = builder.power_of_two(TypeId::F32, 0);
+                builder.binary(BinaryOp::FRem, one, one);
+            },
+            "must be `fmod`",
+        ),
+        (
+            |builder, _, pointer| {
+                let generic = builder.module.types.pointer(Space::Generic);
+                let null = builder.zero(generic);
+                builder.cast(CastOp::Space, null, builder.type_of(pointer));
+            },
+            "the generic null may not be cast",
+        ),
+        (
+            |builder, number, _| {
+                let [_, side] = triangle(builder, number, |_| {});
+                let exit = builder.body.add_block();
+                let again = builder.icmp_with(IntPredicate::Eq, number, 1);
+                builder.push(
+                    Op::BranchIf,
+                    TypeId::VOID,
+                    &[again, side.into(), exit.into()],
+                );
+                builder.block = exit;
+            },
+            "a loop must have one entry",
+        ),
         (
             |builder, number, _| _ = builder.push(Op::Freeze, TypeId::I32, &[number]),
             "should have removed",

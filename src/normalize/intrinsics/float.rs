@@ -32,7 +32,7 @@ pub(super) fn expand(
         FloatOp::Both(first, second) => both(builder, [first, second], call),
         FloatOp::IsClass => is_class(builder, call)?,
         FloatOp::Canonicalize => canonicalize(builder, call),
-        FloatOp::Fence => fence(builder, call),
+        FloatOp::Fence => allocas::opaque_copy(builder, call[0]),
         FloatOp::ToHalfBits => {
             let half = builder.cast(CastOp::FpResize, call[0], TypeId::F16);
             builder.bits_of(half)
@@ -198,16 +198,6 @@ fn canonicalize(builder: &mut Builder, call: &Call) -> Value {
     let one = builder.power_of_two(call.ty, 0);
     let number = builder.binary(BinaryOp::FMul, call[0], one);
     builder.select(is_nan, quiet, number)
-}
-
-/// A driver cannot fuse or regroup across an operation that permits neither.
-fn fence(builder: &mut Builder, call: &Call) -> Value {
-    if let Some(id) = call[0].as_inst() {
-        builder.body[id]
-            .flags
-            .remove(Flags::REASSOCIATE | Flags::CONTRACT);
-    }
-    call[0]
 }
 
 /// Tests the bits, so that a device that flushes subnormal numbers still tells them from zero.

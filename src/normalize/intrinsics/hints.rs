@@ -26,7 +26,7 @@ pub(super) fn expand(
         HintOp::IsConstant => Some(is_constant(builder, call)),
         HintOp::Always(number) => Some(builder.number(call.ty, number)),
         HintOp::Identity => Some(call[0]),
-        // `return_at_traps` has already made a return of it.
+        // `traps` has put a return behind it.
         HintOp::Trap => None,
         HintOp::Ignored if call.ty == TypeId::VOID => None,
         HintOp::Ignored => Some(builder.zero(call.ty)),

@@ -1,6 +1,5 @@
 ; A loop with two entries, an unreachable predecessor, and a branch with equal targets.
 ; EXPECT: 79
-; NOT ON rusticl: it hangs on a loop with two entries
 target datalayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-G1"
 target triple = "spir64-unknown-unknown"
 

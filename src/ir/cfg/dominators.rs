@@ -1,8 +1,8 @@
-//! The control-flow graph of a function.
+//! The dominator tree.
 
 use std::ops::Range;
 
-use super::{BlockId, Body, IdVec};
+use crate::ir::{BlockId, Body, IdVec};
 
 /// Which blocks lie on every path from the entry to which others.
 pub struct Dominators {
@@ -33,6 +33,14 @@ impl Dominators {
 
     pub fn is_reachable(&self, block: BlockId) -> bool {
         !self.spans[block].is_empty()
+    }
+
+    /// The reachable blocks, each directly followed by those that it dominates.
+    pub fn preorder(&self) -> Vec<BlockId> {
+        let reachable = self.spans.ids().filter(|&block| self.is_reachable(block));
+        let mut blocks: Vec<BlockId> = reachable.collect();
+        blocks.sort_unstable_by_key(|&block| self.spans[block].start);
+        blocks
     }
 
     /// A reachable block dominates itself. Nothing dominates an unreachable one.
@@ -138,7 +146,7 @@ impl Forest {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::ir::{Op, TypeId, Value};
+    use crate::ir::cfg::random_body;
 
     fn reaches(body: &Body, goal: BlockId, avoided: Option<BlockId>) -> bool {
         let mut seen = Vec::from_iter(avoided);
@@ -159,20 +167,13 @@ mod tests {
     fn a_dominator_lies_on_every_path() {
         let mut rng = fastrand::Rng::with_seed(0);
         for _ in 0..500 {
-            let mut body = Body::default();
-            let blocks: Vec<BlockId> = (0..10).map(|_| body.add_block()).collect();
-            for &block in &blocks {
-                let targets: Vec<Value> = (0..rng.usize(1..4))
-                    .map(|_| blocks[rng.usize(1..10)].into())
-                    .collect();
-                let branch = body.add(Op::Switch, TypeId::VOID, &targets, None);
-                body.blocks[block].push(branch);
-            }
+            let body = random_body(&mut rng);
+            let blocks = &body.order;
             let dominators = Dominators::of(&body);
-            for &block in &blocks {
+            for &block in blocks {
                 let is_reachable = reaches(&body, block, None);
                 assert_eq!(dominators.is_reachable(block), is_reachable);
-                for &other in &blocks {
+                for &other in blocks {
                     let is_unavoidable = is_reachable && !reaches(&body, block, Some(other));
                     assert_eq!(dominators.dominates(other, block), is_unavoidable);
                 }
