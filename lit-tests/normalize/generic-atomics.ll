@@ -6,6 +6,12 @@
 ; RUN: run-kernel %t.spv --not-on rusticl 'no atomics through generic pointers' --kernel run 'out:i32[1]' \
 ; RUN:   --global 64 --local 1 | FileCheck %t/unknown.ll --check-prefix=RESULT
 
+; That holds after linking with a module of another language.
+; RUN: llvm2spv %fixtures/scale.clang22.bc -o %t.other.spv
+; RUN: llvm2spv link %t.other.spv %t.spv -o %t.linked.spv
+; RUN: run-kernel %t.linked.spv --not-on rusticl 'no atomics through generic pointers' --kernel run 'out:i32[1]' \
+; RUN:   --global 64 --local 1 | FileCheck %t/unknown.ll --check-prefix=RESULT
+
 ;--- known.ll
 ; The function shows where each pointer leads.
 @shared = internal addrspace(3) global i32 undef

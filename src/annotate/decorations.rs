@@ -76,9 +76,11 @@ fn decorate_instructions(
     body: &mut Body,
     function: FunctionId,
     constants: &Constants,
-    requirements: &mut Requirements,
+    requirements: &Requirements,
 ) -> Result<()> {
     let results = results_by_origin(body);
+    // A later stage may remove the instruction, so `emit` takes what its decorations need.
+    let requirements = &mut requirements.clone();
     for annotation in &body.annotations {
         if annotation.kind != AnnotationKind::Decorations {
             continue;
@@ -169,6 +171,17 @@ fn add_to(
             }
         }
     }
+    Ok(())
+}
+
+/// Takes what a decoration of an instruction needs, which the options are known to allow.
+pub fn require(decoration: &Decoration, requirements: &mut Requirements) -> Result<()> {
+    is_available(decoration.kind, requirements)?;
+    keep_available_operands(
+        decoration.kind,
+        &mut decoration.literals.clone(),
+        requirements,
+    )?;
     Ok(())
 }
 

@@ -4,7 +4,8 @@
 //!
 //! - **Decorations** of variables, functions, parameters and instructions say all that is kept of the
 //!   attributes and of `!spirv.Decorations`. A target has a kind once, except for the kinds that
-//!   [`may_repeat`]. What a decoration needs is required.
+//!   [`may_repeat`]. What a decoration needs is required, but for an instruction's, which waits for
+//!   [`require_decoration`].
 //! - **Execution modes** are only on kernels with a body. A kernel has a mode once, or once for each
 //!   width. `ContractionOff` is on those that must not fuse.
 //! - **Loop hints** are a `Core(LoopMerge)` just before the `Branch` or `BranchIf` that ends the
@@ -17,6 +18,8 @@ mod loops;
 mod modes;
 mod parameters;
 mod source;
+
+pub use decorations::require as require_decoration;
 
 use rspirv::spirv;
 

@@ -3,6 +3,7 @@
 use rspirv::spirv::{FunctionControl, Op, Word};
 
 use super::Emitter;
+use crate::annotate;
 use crate::error::Result;
 use crate::ir::{
     Attributes, BlockId, Body, ConstantId, FunctionId, IdVec, InstId, Site, Type, TypeId, Value,
@@ -147,6 +148,7 @@ impl Emitter<'_> {
         for (inst, decoration) in &body.decorations {
             let id = self.locals.values[*inst];
             if id != 0 {
+                annotate::require_decoration(decoration, &mut self.out.requirements)?;
                 self.out.decorate(id, std::slice::from_ref(decoration))?;
             }
         }

@@ -1,7 +1,7 @@
 //! Reads the inputs into one module, and remembers where each id came from.
 
 use hashbrown::{HashMap, HashSet};
-use rspirv::spirv::{AddressingModel, MemoryModel, Op};
+use rspirv::spirv::{AddressingModel, MemoryModel, Op, SourceLanguage};
 
 use crate::error::{Error, Result};
 use crate::spirv::module::{Code, Id, Inst, Module, quoted};
@@ -59,6 +59,7 @@ pub fn concatenate(inputs: &[&[u8]]) -> Result<(Module, Origins)> {
         whole.absorb(module)?;
     }
     drop_repeats(&mut whole);
+    put_opencl_cpp_first(&mut whole);
     if whole.memory_model.len() > 2 {
         return Err(Error::invalid(
             "the modules disagree on OpSamplerImageAddressingModeNV",
@@ -110,6 +111,15 @@ fn drop_repeats(module: &mut Module) {
     for section in [capabilities, extensions, memory_model, sources, processes] {
         section.retain(|&inst| !stands_alone(inst) || seen.insert(&code[inst]));
     }
+}
+
+/// Intel's CPU runtime reads only the first `OpSource`, and needs this language for atomics on generic pointers.
+fn put_opencl_cpp_first(module: &mut Module) {
+    const OPENCL_CPP: u32 = SourceLanguage::OpenCL_CPP as u32;
+    let code = &module.code;
+    // One that names a file must stay behind that string.
+    let goes_first = |inst: Inst| inst.op == Op::Source && matches!(code[inst], [_, OPENCL_CPP, _]);
+    module.sources.sort_by_key(|&inst| !goes_first(inst));
 }
 
 fn check_entry_points(module: &Module, origins: &Origins) -> Result<()> {
