@@ -212,3 +212,44 @@ def sampler_chain(n: int) -> Lines:
 def trap_chain(n: int) -> Lines:
     yield from call_chain(n, "call void @llvm.trap()")
     yield f"{kernel()} call spir_func void @f0({PTR} %p) {END}"
+
+
+@shape()
+def many_checked_calls(n: int) -> Lines:
+    """Each call may trap, and splits a block that one phi names."""
+    yield f"define spir_func void @check() {{ call void @llvm.trap() {END} {kernel()} br label %b0"
+    for i in range(n):
+        yield f"b{i}: call spir_func void @check() br i1 %c, label %b{i + 1}, label %done"
+    yield f"b{n}: br label %done done: %v = phi i32 {listed(f'[{i}, %b{i}]' for i in range(n + 1))}"
+    yield f"store i32 %v, {PTR} %p {END}"
+
+
+@shape()
+def loops_with_two_entries(n: int) -> Lines:
+    """Each block leads to both neighbours, so without its two ends the loop is such a loop again."""
+    yield f"{kernel()} br i1 %c, label %b1, label %b{n}"
+    for i in range(1, n + 1):
+        left = f"[%v{i - 1}, %b{i - 1}]" if i > 1 else "[0, %entry]"
+        right = f"[%v{i + 1}, %b{i + 1}]" if i < n else "[0, %entry]"
+        yield f"b{i}: %a{i} = phi i64 {left}, {right} %v{i} = add i64 %a{i}, %x"
+        yield f"br i1 %c, label %b{i - 1}, label %b{i + 1}"
+    yield f"b0: store i64 %v1, {PTR} %p ret void b{n + 1}: {END}"
+
+
+@shape()
+def freezes_on_a_chain(n: int) -> Lines:
+    """Each frozen value is computed from all before it, and from memory that has been written."""
+    yield f"{kernel()} store i64 %x, {PTR} %q %first = load i64, {PTR} %p"
+    for i in range(n):
+        yield f"%v{i} = add nsw i64 {previous(i, '%first')}, 1 %f{i} = freeze i64 %v{i} store i64 %f{i}, {PTR} %q"
+    yield END
+
+
+@shape()
+def products_through_memory(n: int) -> Lines:
+    """Each sum may read every product before it."""
+    yield kernel()
+    for i in range(n):
+        yield f"%l{i} = load float, {PTR} %p %s{i} = fadd contract float %l{i}, 1.0"
+        yield f"%v{i} = fmul contract float %s{i}, %s{i} store float %v{i}, {PTR} %q"
+    yield END

@@ -86,6 +86,15 @@ def doubling_literal_structs(n: int) -> Lines:
     yield END
 
 
+@shape(4_000)
+def constant_fills(n: int) -> Lines:
+    """No two have the same byte and length."""
+    yield kernel()
+    for i in range(n):
+        yield f"call void @llvm.memset({PTR} %p, i8 {1 + i % 127}, i64 {4096 - i // 127}, i1 false)"
+    yield END
+
+
 @shape()
 def many_array_types(n: int) -> Lines:
     yield kernel()
