@@ -33,8 +33,12 @@ pub fn legalize(module: &mut Module, stand_ins: &mut StandIns) {
                     parameter.storage = Some(types.tuple(&[storage]));
                 }
                 _ if types.space(ty).is_some() => continue,
-                _ if types.is_aggregate(ty) || stand_ins.legal(types, ty) != Legal::Everywhere => {
-                    replace(types, kernel, index, ty);
+                _ if stand_ins.legal(types, ty) != Legal::Everywhere => {
+                    // What stands in for the type may be less aligned.
+                    replace(types, kernel, index, 1);
+                }
+                _ if types.is_aggregate(ty) => {
+                    replace(types, kernel, index, types.align(ty) as u32)
                 }
                 _ => continue,
             }
@@ -48,7 +52,8 @@ pub fn legalize(module: &mut Module, stand_ins: &mut StandIns) {
 }
 
 /// A narrow integer arrives in a native one, and anything else as a struct that is passed by value.
-fn replace(types: &mut Types, kernel: &mut Function, index: usize, ty: TypeId) {
+fn replace(types: &mut Types, kernel: &mut Function, index: usize, align: u32) {
+    let ty = types[kernel.signature].parameters[index];
     let parameter = &mut kernel.parameters[index];
     let (carrier, op) = if let Type::Int(bits @ ..=64) = types[ty] {
         (limb_type(bits), Op::Cast(CastOp::Trunc))
@@ -59,10 +64,7 @@ fn replace(types: &mut Types, kernel: &mut Function, index: usize, ty: TypeId) {
         } else {
             types.tuple(&[ty])
         });
-        let access = Access {
-            align: 1,
-            tag: None,
-        };
+        let access = Access { align, tag: None };
         (types.pointer(Space::Private), Op::Load(access))
     };
     let mut signature = types[kernel.signature].clone();
