@@ -1,5 +1,7 @@
-; A strict product is followed to a sum wherever a driver's optimizer could bring the two together.
+; A strict product or sum is followed to a sum wherever a driver's optimizer could bring the two together.
 ; RUN: %translate %s | FileCheck %s --implicit-check-not=ContractionOff
+; RUN: run-kernel %t.spv --kernel sum_of_a_sum out:f32[1] f32=11 | FileCheck %s --check-prefix=RESULT
+; RESULT: sum_of_a_sum[0]: 8{{$}}
 
 define internal spir_func float @square(float %x) {
   %product = fmul float %x, %x
@@ -86,6 +88,14 @@ define spir_kernel void @lanes_and_bits(ptr addrspace(1) %out, <2 x float> %x, i
   %number = bitcast i32 %chosen to float
   %sum = fadd float %number, 1.0
   store float %sum, ptr addrspace(1) %out
+  ret void
+}
+
+; CHECK: OpExecutionMode %sum_of_a_sum ContractionOff
+define spir_kernel void @sum_of_a_sum(ptr addrspace(1) %out, float %x) {
+  %sum = fadd float %x, 1.0e8
+  %rest = fsub float %sum, 1.0e8
+  store float %rest, ptr addrspace(1) %out
   ret void
 }
 

@@ -1,17 +1,17 @@
 //! Decides which kernels get `ContractionOff`.
 //!
 //! LLVM fuses a product with a sum only where both say `contract`, but a SPIR-V driver may do so
-//! anywhere in a kernel that lacks the mode. So a kernel gets it if it reaches such a pair, or code
-//! that we cannot see.
+//! anywhere in a kernel that lacks the mode. Mesa then also regroups sums, and makes `x` of
+//! `(x + 1e8) - 1e8`. So a kernel gets the mode if it reaches such a pair, or code that we cannot see.
 
-mod products;
+mod terms;
 
 use rspirv::spirv::ExecutionMode;
 
 use super::modes;
 use crate::ir::{FunctionId, IdVec, Module};
 use crate::options::FpContract;
-use products::Listing;
+use terms::Listing;
 
 pub fn forbid_where_needed(module: &mut Module, setting: FpContract) {
     let forbidden = match setting {
@@ -36,7 +36,7 @@ pub fn forbid_where_needed(module: &mut Module, setting: FpContract) {
     }
 }
 
-/// Whether each function has a strict product or is unseen code, or calls such a function, however
+/// Whether each function has a strict term or is unseen code, or calls such a function, however
 /// indirectly.
 fn reaching_strict_code(module: &Module) -> IdVec<FunctionId, bool> {
     let functions = &module.functions;
@@ -63,7 +63,7 @@ fn reaching_strict_code(module: &Module) -> IdVec<FunctionId, bool> {
             listings[callee].callers.push((id, call));
         }
     }
-    strict.extend(products::with_strict_products(module, &mut listings));
+    strict.extend(terms::with_strict_terms(module, &mut listings));
 
     let mut forbidden = IdVec::filled(functions.len(), false);
     while let Some(id) = strict.pop() {

@@ -1,4 +1,5 @@
-//! Follows the operands of sums back to the products that a driver might fuse with them.
+//! Follows the operands of sums back to their *terms*: the products that a driver might fuse with
+//! them, and the sums that it might regroup with them.
 //!
 //! A driver inlines, unrolls and forwards stores, so the way leads through phis, selects, lanes,
 //! calls and memory. A read may see any write that can come before it.
@@ -16,7 +17,7 @@ pub struct Listing {
     sums: Vec<InstId>,
     /// The search takes each of these once.
     unvisited_results: Vec<Value>,
-    /// What may put a product into memory, in order. Calls count.
+    /// What may put a term into memory, in order. Calls count.
     writes: Vec<InstId>,
     /// How many of the writes may run before each instruction.
     earlier_writes: IdVec<InstId, u32>,
@@ -61,7 +62,7 @@ impl Listing {
     }
 }
 
-/// Where a product may be.
+/// Where a term may be.
 enum Place {
     Result(InstId),
     /// In memory, before this instruction runs.
@@ -76,9 +77,9 @@ struct Search<'a> {
     pending: Vec<(FunctionId, Place)>,
 }
 
-/// The functions, with repeats, that have a product which reaches a sum, where one of the two lacks
+/// The functions, with repeats, that have a term which reaches a sum, where one of the two lacks
 /// `contract`.
-pub fn with_strict_products(
+pub fn with_strict_terms(
     module: &Module,
     listings: &mut IdVec<FunctionId, Listing>,
 ) -> Vec<FunctionId> {
@@ -91,8 +92,8 @@ pub fn with_strict_products(
     // The sums that forbid most go first, so that nothing needs a second visit.
     for sums_may_fuse in [false, true] {
         search.start_at_sums(sums_may_fuse);
-        while let Some((function, product)) = search.next_product() {
-            let flags = module.functions[function].body[product].flags;
+        while let Some((function, term)) = search.next_term() {
+            let flags = module.functions[function].body[term].flags;
             if !sums_may_fuse || !flags.contains(Flags::CONTRACT) {
                 found.push(function);
             }
@@ -124,12 +125,12 @@ impl Search<'_> {
         }
     }
 
-    fn next_product(&mut self) -> Option<(FunctionId, InstId)> {
+    fn next_term(&mut self) -> Option<(FunctionId, InstId)> {
         loop {
             let (function, place) = self.pending.pop()?;
             let body = &self.module.functions[function].body;
             match place {
-                Place::Result(id) if body[id].op == Op::Binary(BinaryOp::FMul) => {
+                Place::Result(id) if is_term(body[id].op) => {
                     return Some((function, id));
                 }
                 Place::Result(id) => self.visit_result(function, body, id),
@@ -191,7 +192,14 @@ impl Search<'_> {
     }
 }
 
-/// Whether an optimizer can see through an operation, or move a product past it.
+fn is_term(op: Op) -> bool {
+    matches!(
+        op,
+        Op::Binary(BinaryOp::FMul | BinaryOp::FAdd | BinaryOp::FSub)
+    )
+}
+
+/// Whether an optimizer can see through an operation, or move a term past it.
 fn only_moves(op: Op) -> bool {
     matches!(
         op,
