@@ -42,6 +42,8 @@ struct Addresser<'a> {
     constants: constants::State,
     concrete_types: HashMap<TypeId, TypeId>,
     extents: Extents,
+    /// Even the input's own index must be proven to stay inside its array, which LLVM does not promise.
+    needs_proof: bool,
     casts: Vec<PointerCast>,
     /// The use that is being served.
     site: Site,
@@ -64,6 +66,7 @@ pub fn module(
         requirements,
         concrete_types: HashMap::new(),
         extents: Extents::default(),
+        needs_proof: options.profile().believes_indices,
         casts: Vec::new(),
         site: Site::Function(FunctionId::at(0), None),
         body: Body::default(),

@@ -191,6 +191,9 @@ impl Addresser<'_> {
         if path.room.is_some() && reach == Reach::Anywhere {
             return None;
         }
+        if path.trusts_input && self.needs_proof {
+            return None;
+        }
         Some(path)
     }
 

@@ -35,6 +35,10 @@ pub struct Profile {
     pub has_cross_device_scope: bool,
     /// What LLVM's default scope becomes. More than the device matters only to a host that takes part in the atomics.
     pub default_scope: SyncScope,
+    /// It takes each index of an access chain to stay inside its array, where LLVM counts only their sum.
+    pub believes_indices: bool,
+    /// It rounds an address in local memory down to the size of the access, whatever alignment is stated.
+    pub needs_aligned_accesses: bool,
 }
 
 const ANY_DRIVER: Profile = Profile {
@@ -42,6 +46,8 @@ const ANY_DRIVER: Profile = Profile {
     extensions: &[],
     debug_format: DebugFormat::OpenCl100,
     has_old_reader: false,
+    believes_indices: false,
+    needs_aligned_accesses: false,
     must_inline_aggregates: false,
     has_recursion: true,
     has_device_barrier: true,
@@ -78,6 +84,8 @@ impl Profile {
                 has_recursion: false,
                 has_device_barrier: false,
                 has_cross_device_scope: false,
+                believes_indices: true,
+                needs_aligned_accesses: true,
                 ..ANY_DRIVER
             },
             Some(Driver::Pocl) => Self {

@@ -18,6 +18,8 @@ const PREFIX: &str = "__llvm2spv_";
 pub enum Purpose {
     Fill(Access, Flags),
     Move(Flags),
+    /// In pieces of this many bytes.
+    Copy(u32, Flags),
     LoadIf(Access),
     StoreIf(Access),
     StoreUnless,
@@ -34,6 +36,7 @@ impl Purpose {
         match self {
             Self::Fill(..) => "fill",
             Self::Move(_) => "move",
+            Self::Copy(..) => "copy",
             Self::LoadIf(_) => "load_if",
             Self::StoreIf(_) => "store_if",
             Self::StoreUnless => "store_unless",

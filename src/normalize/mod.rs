@@ -36,6 +36,7 @@ mod kernel_parameters;
 mod loop_allocas;
 mod lower;
 mod memory_image;
+mod misaligned;
 mod operations;
 mod private_stack;
 mod private_variables;
@@ -129,6 +130,9 @@ fn function(module: &mut Module, context: &mut Context, id: FunctionId) -> Resul
     }
     if needs.intersects(Needs::OPERATIONS | Needs::TYPES) {
         operations::legalize(module, id)?;
+    }
+    if context.options.profile().needs_aligned_accesses {
+        misaligned::split(module, id)?;
     }
     if needs.intersects(Needs::PHIS | Needs::TYPES) {
         dead_code::remove(&mut module.functions[id].body, first_new);
