@@ -22,8 +22,9 @@ ROOT = HERE.parents[2]
 LLVM2SPV = os.environ.get("LLVM2SPV", str(ROOT / "target/debug/llvm2spv"))
 SECONDS = 120
 OPENCL = ["--target=spir64", "-emit-llvm", "-w"]
-# Mesa takes only this form of debug info.
-TRANSLATOR_FLAGS = {"intel": [], "rusticl": ["--spirv-debug-info-version=nonsemantic-shader-100"]}
+# The least that each driver needs. Mesa takes only this form of debug info.
+PLAIN_FLAGS = {"intel": [], "rusticl": ["--spirv-debug-info-version=nonsemantic-shader-100"]}
+TAILORED_FLAGS = {"intel": ["--driver=intel-cpu"], "rusticl": ["--driver=mesa"]}
 # The one refusal that a program may meet; docs/llvm-ir.md has the reason.
 CYCLIC_INITIALIZER = "the initializer reaches the variable's own address"
 
@@ -109,10 +110,11 @@ def compile_program(program: Program, language: Language, configuration: Configu
     return bitcode
 
 
-def translate(bitcode: Path, driver: str) -> Path:
+def translate(bitcode: Path, driver: str, is_tailored: bool) -> Path:
     module = bitcode.with_name(f"{driver}.spv")
+    flags = TAILORED_FLAGS[driver] if is_tailored else PLAIN_FLAGS[driver]
     try:
-        run = call(LLVM2SPV, bitcode, *TRANSLATOR_FLAGS[driver], "-o", module)
+        run = call(LLVM2SPV, bitcode, *flags, "-o", module)
     except subprocess.TimeoutExpired:
         raise Failed("no module", f"llvm2spv is still running after {SECONDS} s") from None
     if run.returncode == 1 and CYCLIC_INITIALIZER in run.stderr:
@@ -148,6 +150,7 @@ def option_parser(description: str | None) -> argparse.ArgumentParser:
     parser.add_argument("--all-configurations", action="store_true", help="compile each program in all 16 ways")
     parser.add_argument("--reoptimize", action="store_true", help="run random passes of opt after clang")
     parser.add_argument("--driver", choices=DRIVERS, help="judge by this driver alone")
+    parser.add_argument("--tailored", action="store_true", help="tell llvm2spv which driver each module is for")
     parser.add_argument("--second-runtime", metavar="FOLDER", help="ask the runtime whose .icd file is here, too")
     parser.add_argument("--keep", type=Path, default=ROOT / "target/random-programs", metavar="FOLDER")
     return parser
@@ -169,7 +172,7 @@ class Campaign:
         self.causes: Counter[str] = Counter()
 
     def check(self, runtime: Runtime, checksum: int, bitcode: Path) -> None:
-        module = translate(bitcode, runtime.driver)
+        module = translate(bitcode, runtime.driver, self.options.tailored)
         if (result := runtime.run(module)) == checksum:
             return
         on_host = run_bitcode_on_host(bitcode)
