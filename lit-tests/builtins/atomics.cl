@@ -3,7 +3,7 @@
 // RUN: %translate %t.14.bc > /dev/null && mv %t.spv %t.14.spv
 // RUN: %translate %t.bc --spirv-ext=+all | FileCheck %s --check-prefix=EXTENSION && mv %t.spv %t.all.spv
 // RUN: %translate %t.bc | not grep OpExtension
-// RUN: run-kernel %t.spv %t.all.spv %t.14.spv --not-on rusticl 'no atomics through generic pointers' \
+// RUN: run-kernel %t.spv %t.all.spv %t.14.spv --not-on rusticl 'no scopes at run time' \
 // RUN:   --kernel contend out:i32=0,0,0,0,-1,0,0,0 out:u64=0 out:f32=0,0,0,0 i32=4 i32=2 --global 256 --local 16 \
 // RUN:   --kernel exchange 'out:i32[12]' out:f32=-0.0,0.0 --kernel lock 'out:i32[2]' --global 64 --local 1 > %t.out
 // RUN: FileCheck %s < %t.out

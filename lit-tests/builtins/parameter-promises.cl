@@ -25,3 +25,8 @@ extern "C" uint word_at(global uchar *bytes) {
 // CHECK-NEXT: OpFunctionParameter %_ptr_CrossWorkgroup_float
 typedef float4 __attribute__((aligned(4))) Loose4;
 extern "C" float4 four_at(global float *floats) { return *(global Loose4 *)floats; }
+
+// The word around a short atomic says nothing of the pointer.
+// CHECK-LABEL: %count_in = OpFunction
+// CHECK-NEXT: OpFunctionParameter %_ptr_CrossWorkgroup_uchar
+extern "C" void count_in(global uchar *byte) { __sync_fetch_and_add(byte, 1); }

@@ -3,14 +3,12 @@
 ; RUN: %translate %t/known.ll | FileCheck %t/known.ll --implicit-check-not=OpSource
 ; RUN: run-kernel %t.spv --kernel run 'out:i32[4]' | FileCheck %t/known.ll --check-prefix=RESULT
 ; RUN: %translate %t/unknown.ll | FileCheck %t/unknown.ll
-; RUN: run-kernel %t.spv --not-on rusticl 'no atomics through generic pointers' --kernel run 'out:i32[1]' \
-; RUN:   --global 64 --local 1 | FileCheck %t/unknown.ll --check-prefix=RESULT
+; RUN: run-kernel %t.spv --kernel run 'out:i32[1]' --global 64 --local 1 | FileCheck %t/unknown.ll --check-prefix=RESULT
 
 ; That holds after linking with a module of another language.
 ; RUN: llvm2spv %fixtures/scale.clang22.bc -o %t.other.spv
 ; RUN: llvm2spv link %t.other.spv %t.spv -o %t.linked.spv
-; RUN: run-kernel %t.linked.spv --not-on rusticl 'no atomics through generic pointers' --kernel run 'out:i32[1]' \
-; RUN:   --global 64 --local 1 | FileCheck %t/unknown.ll --check-prefix=RESULT
+; RUN: run-kernel %t.linked.spv --kernel run 'out:i32[1]' --global 64 --local 1 | FileCheck %t/unknown.ll --check-prefix=RESULT
 
 ;--- known.ll
 ; The function shows where each pointer leads.

@@ -50,8 +50,9 @@ fn core_rows_agree_with_the_grammar() {
             || listed.contains(&Capability::Addresses);
         match operation.capability {
             Some(capability) => assert!(listed.contains(&capability), "{name}"),
+            // A quirk that chooses between instructions asks for the capability of its choice.
             None => assert!(
-                is_always_there || operation.capability_rule.is_some(),
+                is_always_there || operation.capability_rule.is_some() || operation.quirk.is_some(),
                 "{name}"
             ),
         }

@@ -186,11 +186,11 @@ impl Rules<'_> {
             self.recent_uses.insert(place, ty);
         }
         self.solver.add_use(self.types, place, usage);
-        if flags.contains(Flags::INVENTED) {
+        if !flags.contains(Flags::INVENTED) {
+            self.solver.suggest(self.types, place, choice);
+        } else if place.is_whole(self.types.size(ty)) {
             self.solver
                 .offer(self.types, place.root, choice, Rank::Invented);
-        } else {
-            self.solver.suggest(self.types, place, choice);
         }
     }
 

@@ -9,7 +9,7 @@
 //! | An update that SPIR-V lacks | A compare-exchange loop |
 //!
 //! A generic pointer gives way to one in its real space where the function shows that space, since
-//! Mesa has no atomics on generic pointers.
+//! OpenCL leaves an atomic on private memory undefined, and OpenCL C 1.2 has none on generic pointers.
 
 mod access;
 mod address;

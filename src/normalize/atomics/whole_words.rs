@@ -1,8 +1,7 @@
 //! Keeps the word that an atomic instruction touches aligned, and inside its variable.
 //!
-//! An atomic on an `i16` variable goes to the 32-bit word around it. A driver's optimizer knows that
-//! four bytes are not in a variable of two, and would move plain accesses past the atomic. So such a
-//! variable grows to whole words.
+//! An atomic on an `i16` variable goes to the 32-bit word around it. An access beyond a variable is
+//! undefined, and Mesa loses it. So such a variable grows to whole words.
 
 use hashbrown::HashMap;
 
