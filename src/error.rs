@@ -31,6 +31,8 @@ struct Details {
     site: Option<Site>,
     place: Place,
     inputs: Vec<usize>,
+    /// It tells of damaged bitcode, and does not say where yet.
+    lacks_offset: bool,
 }
 
 /// A site in words. Stages record only the cheap [`Site`]; the pipeline spells it out on failure.
@@ -51,11 +53,37 @@ impl Error {
             site: None,
             place,
             inputs: Vec::new(),
+            lacks_offset: false,
         }))
     }
 
     pub(crate) fn invalid(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Invalid, message.into())
+    }
+
+    /// IR that breaks one of LLVM's own rules.
+    #[cold]
+    pub(crate) fn broken_rule(rule: &str) -> Self {
+        Self::invalid(format!("invalid LLVM IR: {rule}"))
+    }
+
+    /// Bitcode that no writer makes. Whoever walks its block adds the place, with [`Self::at_bit`].
+    #[cold]
+    pub(crate) fn damaged(cause: impl Into<String>) -> Self {
+        let mut error = Self::invalid(cause);
+        error.0.lacks_offset = true;
+        error
+    }
+
+    /// Records where in the bitcode damage was found. Any other error stays as it is.
+    #[cold]
+    pub(crate) fn at_bit(mut self, position: usize, block: &str) -> Self {
+        if self.0.lacks_offset {
+            let (byte, cause) = (position / 8, &self.0.message);
+            self.0.message = format!("damaged bitcode at byte {byte}, in {block}: {cause}");
+            self.0.lacks_offset = false;
+        }
+        self
     }
 
     pub(crate) fn unsupported(message: impl Into<String>) -> Self {
@@ -122,7 +150,7 @@ impl Error {
         self.0.place.symbol.as_deref()
     }
 
-    /// The instruction at fault, as LLVM prints it.
+    /// The instruction at fault, in LLVM's syntax, without attributes and metadata.
     pub fn instruction(&self) -> Option<&str> {
         self.0.place.instruction.as_deref()
     }

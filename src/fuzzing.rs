@@ -10,6 +10,10 @@ pub fn typed_text(input: &[u8]) {
     black_box(crate::read::from_text(input));
 }
 
-pub fn typed_bitcode(input: &[u8]) {
-    black_box(crate::read::from_bitcode(input));
+/// From bytes to words, without LLVM whatever age the bytes claim.
+pub fn bitcode(input: &[u8]) {
+    _ = black_box(crate::pipeline::translate_bitcode(
+        input,
+        &crate::Options::new(),
+    ));
 }

@@ -16,10 +16,11 @@
 //!
 //! # Damaged input
 //!
-//! LLVM's own reader parses the input, and it trusts bitcode: on a damaged file it may crash, abort, spin or allocate
-//! without bound, and very deeply nested text overflows its stack. No library can catch that. Translate input that you
-//! do not trust in a process of its own, for example with the `llvm2spv` command, which turns all of these into an
-//! error. The functions that take SPIR-V do not use LLVM, and return an error for any malformed input.
+//! Bitcode of LLVM 14 and later, and SPIR-V, are read by safe Rust, which returns an error for any malformed input.
+//!
+//! Text and older bitcode go through LLVM, which trusts them: it may crash, abort, spin or allocate without bound, and
+//! very deeply nested text overflows its stack. No library can catch that. Translate such input in a process of its own
+//! if you do not trust it, for example with the `llvm2spv` command, which turns all of these into an error.
 //!
 //! # Features
 //!
@@ -64,7 +65,7 @@ pub use legalize::{LegalizeOptions, Legalized, legalize};
 pub use link::{LinkOptions, link};
 pub use options::{DebugFormat, FpContract, Options};
 pub use pipeline::describe_types;
-pub use read::llvm_version;
+pub use read::llvm::llvm_version;
 pub use report::TypeReport;
 pub use spirv::disassemble;
 pub use spirv::requirements::Version;
@@ -100,7 +101,7 @@ pub fn translate(input: &[u8], options: &Options) -> Result<Vec<u32>, Error> {
 pub mod llvm22 {
     use crate::{Error, Options, pipeline};
 
-    pub use crate::read::{LlvmContext as Context, LlvmModule as Module};
+    pub use crate::read::llvm::{Context, Module};
 
     /// Translates a module, and leaves it as it is.
     ///
@@ -139,8 +140,8 @@ pub mod internal {
     pub use crate::ir::Stage;
     pub use crate::pipeline::{Observer, Step, translate as translate_observed};
     pub use crate::program::Program;
-    pub use crate::read::guard::on_fatal_llvm_error;
-    pub use crate::read::inside_llvm;
+    pub use crate::read::llvm::guard::on_fatal_llvm_error;
+    pub use crate::read::llvm::inside_llvm;
 
     pub fn is_single_threaded(options: &Options) -> bool {
         options.single_threaded

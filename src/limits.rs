@@ -4,6 +4,9 @@ use crate::error::{Error, Result};
 
 /// Bytes of one input file.
 pub const INPUT_BYTES: usize = 256 << 20;
+/// Bytes that reading may copy from what bitcode states once and names often, plus the next for each byte of input.
+pub const COPIED_BYTES: usize = 64 << 20;
+pub const COPIES_PER_INPUT_BYTE: usize = 64;
 /// How deep types may nest by value, and constants and metadata in each other.
 pub const NESTING: u32 = 256;
 /// Bits of an integer.

@@ -158,7 +158,7 @@ impl Options {
         self
     }
 
-    /// Keeps all work on the calling thread, even for a large module. The output is the same.
+    /// Keeps all work on the calling thread, which is where one translation runs today anyway. The output is the same.
     #[must_use]
     pub fn single_threaded(mut self, single: bool) -> Self {
         self.single_threaded = single;

@@ -1,6 +1,6 @@
 //! The stages of a translation, in order.
 
-use std::{mem, panic, thread};
+use std::mem;
 
 use crate::address::PointerCast;
 use crate::emit::Emitted;
@@ -8,10 +8,10 @@ use crate::error::{Error, Result};
 use crate::infer::Reasons;
 use crate::ir::{self, Module, Stage};
 use crate::options::Options;
-use crate::read::{LlvmModule, Source};
+use crate::read::{Source, llvm};
 use crate::report::TypeReport;
 use crate::spirv::requirements::Requirements;
-use crate::{address, annotate, builtins, drivers, emit, infer, normalize, read};
+use crate::{address, annotate, builtins, drivers, emit, infer, normalize};
 
 /// A step of the translation that has just ended.
 pub struct Step<'m> {
@@ -24,9 +24,6 @@ pub struct Step<'m> {
 /// Told of each step.
 pub type Observer<'a> = &'a mut (dyn FnMut(Step) + Send);
 
-/// From this size on, verifying takes much longer than starting a thread.
-const OVERLAP_BYTES: usize = 32 << 10;
-
 /// The words, and what the `types` report tells about them.
 pub struct Translation {
     pub emitted: Emitted,
@@ -37,21 +34,25 @@ pub struct Translation {
 
 /// Translates one module of bitcode or text.
 pub fn translate(input: &[u8], options: &Options, observer: Observer) -> Result<Vec<u32>> {
-    read::with_source(input, options, |source| {
-        end_step("parse", observer);
-        let Translation {
-            emitted, module, ..
-        } = run(source, options, observer)?;
-        if options.skip_teardown {
-            mem::forget(module);
-        }
-        Ok(emitted.words)
-    })
+    let source = Source::new(input, options)?;
+    end_step("parse", observer);
+    let Translation {
+        emitted, module, ..
+    } = run(&source, options, observer)?;
+    if options.skip_teardown {
+        mem::forget(module);
+    }
+    Ok(emitted.words)
 }
 
 /// Translates a module that the caller holds, and leaves it as it is.
-pub fn translate_llvm(module: &LlvmModule, options: &Options) -> Result<Vec<u32>> {
-    let translation = run(&mut Source::borrow(module), options, &mut |_| {})?;
+pub fn translate_llvm(module: &llvm::Module, options: &Options) -> Result<Vec<u32>> {
+    translate_bitcode(&llvm::write(module)?, options)
+}
+
+/// Translates what is known to be bitcode of an age that we read.
+pub fn translate_bitcode(bitcode: &[u8], options: &Options) -> Result<Vec<u32>> {
+    let translation = run(&Source::from_bitcode(bitcode), options, &mut |_| {})?;
     Ok(translation.emitted.words)
 }
 
@@ -61,19 +62,31 @@ pub fn translate_llvm(module: &LlvmModule, options: &Options) -> Result<Vec<u32>
 ///
 /// Those of [`translate`](crate::translate).
 pub fn describe_types(input: &[u8], options: &Options) -> Result<TypeReport> {
-    read::with_source(input, options, |source| {
-        let translation = run(source, options, &mut |_| {})?;
-        let places = source.places(translation.casts.iter().map(|cast| cast.site));
-        Ok(TypeReport::new(&translation, &places))
-    })
+    let source = Source::new(input, options)?;
+    let translation = run(&source, options, &mut |_| {})?;
+    let sites: Vec<_> = translation.casts.iter().map(|cast| cast.site).collect();
+    Ok(TypeReport::new(&translation, &source.places(&sites)))
 }
 
-/// Takes a module that has just been read through the other stages, each once.
+fn run(source: &Source, options: &Options, observer: Observer) -> Result<Translation> {
+    let outcome = read(source, observer).and_then(|module| stages(module, options, observer));
+    outcome.map_err(|error| with_place(error, source))
+}
+
+/// The verifier is the gate: no stage sees a module that it turns down.
+pub fn read(source: &Source, observer: Observer) -> Result<Module> {
+    let module = source.read()?;
+    show_stage(Stage::Read, &module, observer);
+    ir::verify(&module, Stage::Read)?;
+    end_step("verify", observer);
+    Ok(module)
+}
+
+/// Takes a module that has been read and verified through the other stages, each once.
 pub fn stages(mut module: Module, options: &Options, observer: Observer) -> Result<Translation> {
     let mut requirements =
         Requirements::new(options.allowed_version(), options.allowed_extensions())
             .within_triple(module.version_ceiling);
-    end_stage(Stage::Read, &module, observer);
     builtins::resolve(&mut module, options, &mut requirements)?;
     end_stage(Stage::Builtins, &module, observer);
     normalize::module(&mut module, options, &mut requirements)?;
@@ -97,11 +110,8 @@ pub fn stages(mut module: Module, options: &Options, observer: Observer) -> Resu
 }
 
 /// In a debug build, a stage that breaks its promise is reported as the bug that it is.
-fn end_stage(stage: Stage, module: &Module, observer: Observer) {
-    observer(Step {
-        name: stage.name(),
-        module: Some(ir::Printer::new(module)),
-    });
+pub fn end_stage(stage: Stage, module: &Module, observer: Observer) {
+    show_stage(stage, module, observer);
     if cfg!(debug_assertions)
         && let Err(violation) = ir::verify(module, stage)
     {
@@ -112,59 +122,19 @@ fn end_stage(stage: Stage, module: &Module, observer: Observer) {
     }
 }
 
+fn show_stage(stage: Stage, module: &Module, observer: Observer) {
+    observer(Step {
+        name: stage.name(),
+        module: Some(ir::Printer::new(module)),
+    });
+}
+
 pub fn end_step(name: &'static str, observer: Observer) {
     observer(Step { name, module: None });
 }
 
-fn run(source: &mut Source, options: &Options, observer: Observer) -> Result<Translation> {
-    let mut outcome = None;
-    if source.bytes().len() >= OVERLAP_BYTES && !options.single_threaded {
-        outcome = while_verifying(source, options, observer);
-    }
-    let outcome = outcome.unwrap_or_else(|| after_verifying(source, options, observer));
-    outcome.map_err(|error| with_place(error, source))
-}
-
-fn after_verifying(
-    source: &mut Source,
-    options: &Options,
-    observer: Observer,
-) -> Result<Translation> {
-    if !source.is_valid() {
-        source.mend()?;
-    }
-    end_step("verify", observer);
-    stages(read::copy(source)?.module, options, observer)
-}
-
-/// Runs the stages on a second thread while LLVM verifies. Their outcome counts only if the
-/// module is valid, since they may do anything short of hanging on one that is not.
-fn while_verifying(
-    source: &Source,
-    options: &Options,
-    observer: Observer,
-) -> Option<Result<Translation>> {
-    let copy = read::copy(source).ok()?;
-    if !copy.is_orderly {
-        return None;
-    }
-    let outcome = thread::scope(|scope| {
-        let worker = thread::Builder::new()
-            .spawn_scoped(scope, || stages(copy.module, options, observer))
-            .ok()?;
-        let is_valid = source.is_valid();
-        let outcome = worker.join();
-        if !is_valid {
-            return None;
-        }
-        Some(outcome.unwrap_or_else(|bug| panic::resume_unwind(bug)))
-    });
-    end_step("verify", observer);
-    outcome
-}
-
 pub fn with_place(error: Error, source: &Source) -> Error {
-    match source.places(error.site()).pop() {
+    match source.places(error.site().as_slice()).pop() {
         Some(place) => error.with_place(place),
         None => error,
     }

@@ -1,16 +1,16 @@
 //! Several inputs, translated as one module.
 
 use crate::error::{Error, Result};
-use crate::ir::Module;
 use crate::ir::merge::{self, Provenance};
+use crate::ir::{Module, Stage};
 use crate::options::Options;
 use crate::pipeline::{self, Observer};
-use crate::read;
+use crate::read::Source;
 
 /// The inputs so far. [`Error::inputs`] of each error says which are at fault, where that is known.
 pub struct Program<'a> {
     options: &'a Options,
-    inputs: Vec<&'a [u8]>,
+    inputs: Vec<Source<'a>>,
     modules: Vec<Module>,
 }
 
@@ -26,17 +26,14 @@ impl<'a> Program<'a> {
 
     /// Reads one more module of bitcode or text.
     pub fn add(&mut self, input: &'a [u8], observer: Observer) -> Result<()> {
-        let module = read::with_source(input, self.options, |source| {
-            if !source.is_valid() {
-                source.mend()?;
-            }
-            let copy = read::copy(source).map_err(|error| pipeline::with_place(error, source))?;
-            Ok(copy.module)
-        });
-        self.modules
-            .push(module.map_err(|error| error.in_input(self.inputs.len()))?);
-        self.inputs.push(input);
+        let position = self.inputs.len();
+        let source = Source::new(input, self.options).map_err(|error| error.in_input(position))?;
         pipeline::end_step("parse", observer);
+        // Only the merged module is shown.
+        let module = pipeline::read(&source, &mut |step| pipeline::end_step(step.name, observer))
+            .map_err(|error| pipeline::with_place(error, &source).in_input(position))?;
+        self.modules.push(module);
+        self.inputs.push(source);
         Ok(())
     }
 
@@ -44,6 +41,7 @@ impl<'a> Program<'a> {
     pub fn translate(mut self, observer: Observer) -> Result<Vec<u32>> {
         let (module, provenance) = merge::merge(std::mem::take(&mut self.modules))?;
         pipeline::end_step("link", observer);
+        pipeline::end_stage(Stage::Read, &module, observer);
         match pipeline::stages(module, self.options, observer) {
             Ok(translation) => Ok(translation.emitted.words),
             Err(error) => Err(self.placed_in_input(error, &provenance)),
@@ -56,12 +54,6 @@ impl<'a> Program<'a> {
             return error;
         };
         let error = error.moved_to(site).in_input(position);
-        let placed = read::with_source(self.inputs[position], self.options, |source| {
-            if !source.is_valid() {
-                source.mend()?;
-            }
-            Ok(pipeline::with_place(error.clone(), source))
-        });
-        placed.unwrap_or(error)
+        pipeline::with_place(error, &self.inputs[position])
     }
 }

@@ -1,8 +1,9 @@
 /* llvm2spv: translates LLVM IR to OpenCL SPIR-V. Link with -lllvm2spv.
  *
  * The library carries its own LLVM and exports only these functions, so it can share a process with any other LLVM.
- * Any number of threads may translate at once, also with the same options. LLVM's reader can crash on damaged
- * bitcode: translate input that you do not trust in a process of its own.
+ * Any number of threads may translate at once, also with the same options. Damaged bitcode of LLVM 14 and later is
+ * an error. Text and older bitcode go through LLVM, which can crash on them: translate those in a process of their own
+ * if you do not trust them.
  */
 #ifndef LLVM2SPV_H
 #define LLVM2SPV_H
@@ -34,7 +35,7 @@ typedef struct llvm2spv_result llvm2spv_result;
 
 /* The library's version, such as "0.1.0". */
 const char *llvm2spv_version(void);
-/* The newest major version of LLVM whose IR can be read. */
+/* The newest major version of LLVM whose text can be read as well as its bitcode. */
 uint32_t llvm2spv_llvm_major_version(void);
 
 /* The defaults: SPIR-V up to 1.4, no extensions, and debug info if the input has it. */

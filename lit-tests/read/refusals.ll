@@ -13,7 +13,7 @@
 ; ASSEMBLY: in @f, at `call void asm "nop", ""()`: SPIR-V has no inline assembly
 ; SPACE: in @f: OpenCL has no address space 42
 ; RING: in @{{a|b}}: the initializer reaches the variable's own address
-; UNVERIFIED: invalid LLVM IR: Instruction does not dominate all uses
+; UNVERIFIED: in @f, at `%a = add i32 %b, 1`: invalid LLVM IR: a definition must dominate its uses
 
 ;--- quad.ll
 define spir_func void @f(float %x) {

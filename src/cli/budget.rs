@@ -7,7 +7,7 @@ use clap::{Arg, ArgAction, ArgMatches};
 use super::guard::{OVERTIME, STACK_BYTES};
 use super::settings::long;
 
-/// CPU time in LLVM's reader and verifier. Real modules need 0.2 s for each MiB.
+/// CPU time in LLVM. Real modules need 0.2 s for each MiB.
 const BASE_SECONDS: u64 = 4;
 const BYTES_PER_SECOND: u64 = 1 << 20;
 /// Memory of the whole process. Real modules need about 60 bytes for each byte.

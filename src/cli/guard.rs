@@ -1,6 +1,6 @@
 //! Turns every crash into one line and an exit code.
 //!
-//! Damaged input can make LLVM's reader crash, spin or allocate without end: that is bad input.
+//! Text and very old bitcode go through LLVM's reader, which they can make crash, spin or allocate without end: that is bad input.
 //! The same anywhere else is our bug. The handlers neither allocate nor lock, as the heap may be ruined.
 
 use std::ffi::c_int;
@@ -16,7 +16,7 @@ use super::failure::{BAD_INPUT, OUR_BUG, printable};
 /// The signal that says that an input has used up its time.
 pub const OVERTIME: c_int = libc::SIGVTALRM;
 
-/// For every thread that reads. LLVM's verifier recurses along metadata, such as the debug info of a ring of structs.
+/// For every thread that reads. LLVM's parser and writer recurse along chains, such as a ring of named structs.
 /// Linux leaves 128 MiB free below the main stack, and only the part that is used costs memory.
 pub const STACK_BYTES: usize = 112 << 20;
 
@@ -37,7 +37,7 @@ static SILENT: AtomicBool = AtomicBool::new(false);
 pub fn install() {
     deepen_stack();
     on_fatal_llvm_error(stop);
-    // The library may discard a panic, if the verifier then rejects the module. `exit_after` reports the rest.
+    // `exit_after` reports a panic, in one line.
     panic::set_hook(Box::new(|panic| {
         *LAST_PANIC.lock().unwrap_or_else(PoisonError::into_inner) = panic.to_string()
     }));

@@ -24,8 +24,6 @@ pub fn reserve_for(input_bytes: usize) {
     keep_freed_memory();
     // Freed blocks of the fast bins are merged all at once later, when they have left the cache.
     set(libc::M_MXFAST, 0);
-    // The second thread would otherwise get a heap of its own.
-    set(libc::M_ARENA_MAX, 1);
     let start = heap_end().next_multiple_of(PAGE);
     // A block that is larger than what is free makes the heap grow, by the padding too.
     // Room that is never touched is free, but a small input should not pay for clearing a huge page.

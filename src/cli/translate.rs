@@ -113,7 +113,7 @@ pub fn run(matches: &ArgMatches) -> Result<(), Failure> {
         options,
         budget: Budget::new(matches),
     };
-    let options = watch::options(matches, settings::options(matches));
+    let options = settings::options(matches);
     if let Some(folder) = matches.get_one::<PathBuf>("out-dir") {
         return batch::run(matches, &translator(options), &paths, folder);
     }

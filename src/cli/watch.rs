@@ -4,7 +4,6 @@ use std::time::{Duration, Instant};
 
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, ArgMatches};
-use llvm2spv::Options;
 use llvm2spv::internal::{Stage, Step};
 
 use super::failure::print_line;
@@ -26,15 +25,6 @@ pub fn arguments() -> [Arg; 2] {
             .conflicts_with("out-dir")
             .help("Print the module as these stages leave it"),
     ]
-}
-
-/// With threads the stages may run on input that then fails to verify, and so run twice.
-pub fn options(matches: &ArgMatches, options: Options) -> Options {
-    if matches.contains_id("print-after") {
-        options.single_threaded(true)
-    } else {
-        options
-    }
 }
 
 pub struct Watch {

@@ -94,6 +94,22 @@ impl Constants {
         self.0.redefine(id, (self.type_of(id), constant));
     }
 
+    /// Gives variables and functions new ids. The constants keep theirs, so no two symbols may become one.
+    pub fn renumber_symbols(
+        &mut self,
+        global: impl Fn(GlobalId) -> GlobalId,
+        function: impl Fn(FunctionId) -> FunctionId,
+    ) {
+        for (ty, constant) in std::mem::take(&mut self.0).into_values() {
+            let renumbered = match constant {
+                Constant::Global(id) => Constant::Global(global(id)),
+                Constant::Function(id) => Constant::Function(function(id)),
+                other => other,
+            };
+            self.0.intern((ty, renumbered));
+        }
+    }
+
     pub fn len(&self) -> usize {
         self.0.len()
     }

@@ -9,7 +9,7 @@ mod owners;
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
-use super::{FunctionId, GlobalId, IdVec, Name, Space, TypeId, define_id};
+use super::{FunctionId, GlobalId, IdVec, Name, Space, define_id};
 use crate::limits;
 pub use owners::Owners;
 
@@ -253,8 +253,6 @@ pub struct Record {
     pub expression: ExpressionId,
     /// The operand is where the variable lives, for all of its life.
     pub is_declaration: bool,
-    /// Always none: inference works out the operand's type itself.
-    pub operand_type: Option<TypeId>,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -9,6 +9,8 @@ use super::{Body, Constant, ConstantId, InstId, Module, Op, Operands, Origin, Va
 pub struct Expansion {
     computed: HashMap<ConstantId, Value>,
     prelude: Vec<InstId>,
+    /// How many parts of constants have been looked at.
+    pub visited_parts: usize,
 }
 
 impl Expansion {
@@ -29,6 +31,7 @@ impl Expansion {
         let Some((op, parts)) = as_instruction(module, constant) else {
             return value;
         };
+        self.visited_parts += parts.len();
         let operands: Operands = parts
             .iter()
             .map(|&part| self.compute(module, body, part, origin))

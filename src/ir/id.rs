@@ -124,6 +124,15 @@ impl<I: Id, T> IdVec<I, T> {
     }
 }
 
+impl<I, T> IntoIterator for IdVec<I, T> {
+    type Item = T;
+    type IntoIter = std::vec::IntoIter<T>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
+    }
+}
+
 impl<I, T> FromIterator<T> for IdVec<I, T> {
     fn from_iter<V: IntoIterator<Item = T>>(values: V) -> Self {
         Self(values.into_iter().collect(), PhantomData)
@@ -206,6 +215,10 @@ impl<I: Id, T: Hash + Eq> Interner<I, T> {
     /// Gives an id another value, which no id has. The id keeps only its place, and no lookup finds it.
     pub fn redefine(&mut self, id: I, value: T) {
         self.values[id] = value;
+    }
+
+    pub fn into_values(self) -> IdVec<I, T> {
+        self.values
     }
 
     pub fn find(&self, value: &T) -> Option<I> {

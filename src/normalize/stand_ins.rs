@@ -245,12 +245,7 @@ impl StandIns {
     }
 
     pub fn map_hints(&mut self, module: &mut Module) {
-        let Module {
-            types,
-            hints,
-            debug,
-            ..
-        } = module;
+        let Module { types, hints, .. } = module;
         hints.claims.retain_mut(|claim| {
             if let Subject::Member(owner, _) = &mut claim.subject {
                 *owner = self.memory(types, *owner);
@@ -264,11 +259,6 @@ impl StandIns {
             }
             mapped.is_some()
         });
-        for record in debug.records.values_mut() {
-            if let Some(ty) = record.operand_type {
-                record.operand_type = Some(self.memory(types, ty));
-            }
-        }
     }
 }
 

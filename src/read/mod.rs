@@ -1,123 +1,92 @@
-//! Parses and verifies with LLVM, and copies the result into `ir`.
+//! Turns the input into `ir`.
 //!
-//! This folder only fills the module, and draws no conclusions from it. Pointees go in as the input
-//! states them: typed pointers as claims, and TBAA and debug info as their own tables.
+//! `bitcode` is the one reader. Text, a module in memory and very old bitcode go through `llvm` first, which writes
+//! bitcode for it.
+//!
+//! This folder only fills the module, and draws no conclusions from it. Pointees go in as the input states them: typed
+//! pointers as claims, and TBAA and debug info as their own tables. Every id in the result is in range, and its types
+//! and constants are within `limits`. All else is for `ir::verify` to check.
 
-mod addresses;
-mod constants;
-mod debug;
+mod bitcode;
+mod data_layout;
 mod declared;
-mod function;
-#[cfg(feature = "cli")]
-pub mod guard;
-mod instructions;
-mod llvm;
-mod lookup;
-mod metadata;
-mod places;
-mod source;
-mod symbols;
+pub mod llvm;
+mod target;
 mod types;
 
+use std::borrow::Cow;
+
 #[cfg(fuzzing)]
-pub use declared::{from_bitcode, from_text};
-use hashbrown::HashMap;
-pub use inkwell::context::Context as LlvmContext;
-pub use inkwell::module::Module as LlvmModule;
-pub use source::{Source, inside_llvm, llvm_version, with_source};
+pub use declared::from_text;
 
-use crate::error::{Error, Result};
-use crate::ir::{FunctionId, GlobalId, IdVec, Module, Op, Site, Value};
-use llvm::{Mod, Ty, Val};
-use lookup::AddressMap;
+use crate::error::{Error, Place, Result};
+use crate::ir::{Module, Site};
+use crate::limits;
+use crate::options::Options;
+use declared::Declarations;
 
-/// A module, copied out of LLVM.
-pub struct Copy {
-    pub module: Module,
-    /// Every block ends in a terminator, and only phis refer to later instructions. The stages
-    /// come to an end on such a module even if it turns out to be invalid.
-    pub is_orderly: bool,
+const SPIRV_MAGICS: [&[u8]; 2] = [b"\x03\x02\x23\x07", b"\x07\x23\x02\x03"];
+const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
+
+/// An input, as bitcode of an age that we read.
+pub struct Source<'a> {
+    bitcode: Cow<'a, [u8]>,
+    /// What the input said about pointees, if LLVM rewrote it and so dropped them.
+    dropped: Option<Declarations<'a>>,
 }
 
-/// The state of a copy, shared by the files of this folder.
-struct Reader<'m> {
-    llvm: Mod<'m>,
-    module: Module,
-    types: AddressMap<Ty<'m>, types::Converted>,
-    constants: AddressMap<Val<'m>, constants::Converted>,
-    /// The `Offset` for each `getelementptr` met with one constant index, and with two.
-    constant_offsets: [HashMap<addresses::Shape<'m>, (Op, Value)>; 2],
-    functions: IdVec<FunctionId, Val<'m>>,
-    globals: IdVec<GlobalId, Val<'m>>,
-    metadata: metadata::State<'m>,
-    debug: debug::State<'m>,
-    is_orderly: bool,
-}
-
-/// Copies a module, which need not have been verified.
-pub fn copy(source: &Source) -> Result<Copy> {
-    let llvm = source.module();
-    let mut reader = Reader {
-        llvm,
-        module: Module::new(pointer_bits(llvm)?),
-        types: AddressMap::default(),
-        constants: AddressMap::default(),
-        constant_offsets: Default::default(),
-        functions: IdVec::default(),
-        globals: IdVec::default(),
-        metadata: metadata::State::new(llvm),
-        debug: debug::State::new(llvm),
-        is_orderly: true,
-    };
-    reader.module.version_ceiling = version_ceiling(llvm.triple());
-    reader.symbols()?;
-    reader.module_metadata();
-    let mut locals = function::Locals::default();
-    for id in reader.functions.ids() {
-        reader
-            .body(id, &mut locals)
-            .map_err(|error| error.at(Site::Function(id, None)))?;
-    }
-    reader.declared_pointees(source.bytes());
-    reader.finish_debug_info();
-    reader.module.drop_unusable_record_operands();
-    Ok(Copy {
-        module: reader.module,
-        is_orderly: reader.is_orderly,
-    })
-}
-
-/// The width of a pointer on the module's target, which must be one of SPIR's.
-fn pointer_bits(llvm: Mod) -> Result<u32> {
-    let triple = String::from_utf8_lossy(llvm.triple());
-    let architecture = triple.split(['-', '_']).next().unwrap_or_default();
-    // `spir64_gen` names a device too, and `spirv64v1.2` a version.
-    let bits = match architecture
-        .split_once("v1.")
-        .map_or(architecture, |(name, _)| name)
-    {
-        "spir" | "spirv32" => 32,
-        "spir64" | "spirv64" => 64,
-        _ => {
-            let found = if triple.is_empty() {
-                "no target triple".into()
-            } else {
-                format!("the triple `{triple}`")
-            };
-            return Err(Error::unsupported(format!(
-                "the module has {found}, not spir, spir64, spirv32 or spirv64"
-            ))
-            .with_help("compile with `clang --target=spir64 -c -emit-llvm kernel.cl`"));
+impl<'a> Source<'a> {
+    /// Takes bitcode or text.
+    pub fn new(input: &'a [u8], options: &Options) -> Result<Self> {
+        let input = input.strip_prefix(BYTE_ORDER_MARK).unwrap_or(input);
+        check_kind_and_size(input)?;
+        if !bitcode::is_bitcode(input) {
+            return Ok(Self {
+                bitcode: llvm::assemble(input, options)?.into(),
+                dropped: declared::from_text(input),
+            });
         }
-    };
-    if llvm.is_big_endian() {
-        return Err(Error::unsupported("the data layout is big-endian"));
+        if let Some(declarations) = bitcode::too_old(input)? {
+            return Ok(Self {
+                bitcode: llvm::upgrade(input, options)?.into(),
+                dropped: Some(declarations),
+            });
+        }
+        Ok(Self::from_bitcode(input))
     }
-    Ok(bits)
+
+    /// Takes the bytes for bitcode of an age that we read, whatever they say.
+    pub fn from_bitcode(bitcode: &'a [u8]) -> Self {
+        Self {
+            bitcode: bitcode.into(),
+            dropped: None,
+        }
+    }
+
+    /// The module, which has not been verified.
+    pub fn read(&self) -> Result<Module> {
+        bitcode::read(&self.bitcode, self.dropped.as_ref())
+    }
+
+    /// Spells out sites of the module that `read` gives, or fails on. This reads the input again.
+    pub fn places(&self, sites: &[Site]) -> Vec<Place> {
+        bitcode::places(&self.bitcode, sites)
+    }
 }
 
-/// The minor version in a triple such as `spirv64v1.2-unknown-unknown`.
-fn version_ceiling(triple: &[u8]) -> Option<u8> {
-    let architecture = str::from_utf8(triple).ok()?.split('-').next()?;
-    architecture.split_once("v1.")?.1.parse().ok()
+fn check_kind_and_size(input: &[u8]) -> Result<()> {
+    if input.trim_ascii().is_empty() {
+        return Err(Error::invalid("the input is empty"));
+    }
+    if input.len() > limits::INPUT_BYTES {
+        return Err(Error::limit(format!(
+            "the input is larger than {} MiB",
+            limits::INPUT_BYTES >> 20
+        )));
+    }
+    if SPIRV_MAGICS.iter().any(|magic| input.starts_with(magic)) {
+        return Err(Error::invalid("the input is SPIR-V, not LLVM IR")
+            .with_help("the subcommands `link` and `legalize` take SPIR-V"));
+    }
+    Ok(())
 }

@@ -14,17 +14,15 @@ spared = {
 }
 mentions = re.finditer(r"(?<=[ ({])!\d+", source)
 references = [found for found in mentions if found[0] in kinds and found.start() not in spared]
-# A large input is copied before LLVM has verified it.
-padding = ";" * 40_000 + "\n"
 kept = failed = 0
 for seed in range(rounds):
     rng = random.Random(seed)
     text = source
     for found in sorted(rng.sample(references, rng.randint(1, 3)), key=lambda found: -found.start()):
-        # The verifier lets through much that keeps to the right sort of node.
+        # A node of the right sort gets further than any other.
         alike = [node for node, kind in kinds.items() if kind[-4:] == kinds[found[0]][-4:]]
         text = text[: found.start()] + rng.choice(alike if seed % 3 else list(kinds)) + text[found.end() :]
-    Path(f"{scratch}.ll").write_text(text + padding * (seed % 4 != 0))
+    Path(f"{scratch}.ll").write_text(text)
     form = ["ocl-100", "nonsemantic-shader-100"][seed % 2]
     command = ["llvm2spv", f"{scratch}.ll", "-o", f"{scratch}.spv", f"--spirv-debug-info-version={form}"]
     try:

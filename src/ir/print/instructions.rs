@@ -26,12 +26,7 @@ impl Printer<'_> {
     /// `%result = name flags type, operands, details`. Any operands will do, so a broken instruction prints too.
     pub fn instruction(self, body: &Body, id: InstId) -> String {
         let inst = &body[id];
-        let mut text = name(inst.op);
-        for (flag, name) in FLAG_NAMES {
-            if inst.flags.contains(flag) {
-                text += &format!(" {name}");
-            }
-        }
+        let mut text = name(inst.op) + &Self::flags(inst.flags);
         let mut items = Vec::new();
         if inst.ty != TypeId::VOID {
             text = format!("{} = {text}", self.value(id.into()));
@@ -48,6 +43,17 @@ impl Printer<'_> {
         } else {
             format!("{text} {}", list(items))
         }
+    }
+
+    /// LLVM's keyword, where it has the operation.
+    pub fn operation(op: Op) -> String {
+        name(op)
+    }
+
+    /// Each after a space.
+    pub fn flags(flags: Flags) -> String {
+        let present = FLAG_NAMES.iter().filter(|&&(flag, _)| flags.contains(flag));
+        present.map(|(_, name)| format!(" {name}")).collect()
     }
 
     /// With its type, unless that is the result's.

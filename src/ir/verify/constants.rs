@@ -1,7 +1,7 @@
 //! The types of constants, and of their parts.
 
 use super::{Check, Verifier, require};
-use crate::ir::{Constant, ConstantId, Handle, Stage, Type, TypeId, Value};
+use crate::ir::{Constant, ConstantId, Handle, Stage, Type, TypeId, Value, intrinsics};
 
 impl Verifier<'_> {
     /// Checks a constant with its parts, and returns its type.
@@ -19,9 +19,15 @@ impl Verifier<'_> {
                 self.fits_type(id, &operand_types),
                 "a constant must fit its type",
             )?;
+            require(!self.is_intrinsic(id), "an intrinsic has no address")?;
             self.constant_promises(id)?;
         }
         Ok(self.module.constants.type_of(id))
+    }
+
+    fn is_intrinsic(&self, id: ConstantId) -> bool {
+        let function = self.module.constants.function(id.into());
+        function.is_some_and(|function| intrinsics::is_intrinsic(&self.module.functions[function]))
     }
 
     fn fits_type(&mut self, id: ConstantId, operands: &[TypeId]) -> bool {

@@ -3,9 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Check, Verifier, require};
-use crate::ir::{
-    BinaryOp, Constant, Function, InstId, Op, Signature, Stage, Type, TypeId, Value, intrinsics,
-};
+use crate::ir::{BinaryOp, Constant, Function, InstId, Op, Signature, Stage, Type, TypeId, Value};
 
 impl Verifier<'_> {
     pub(super) fn instruction(&mut self, function: &Function, id: InstId) -> Check {
@@ -17,17 +15,6 @@ impl Verifier<'_> {
             .iter()
             .map(|&operand| self.type_of(&function.body, operand))
             .collect();
-        if inst.op == Op::Call
-            && let Some(callee) = operands
-                .first()
-                .and_then(|&callee| self.module.constants.function(callee))
-            && self.stage < Stage::Normalize
-        {
-            require(
-                intrinsics::check_signature(self.module, callee).is_ok(),
-                "an intrinsic must have its signature",
-            )?;
-        }
         let fits = match inst.op {
             Op::Call => self.call(inst.ty, operands, &operand_types),
             Op::Return => {

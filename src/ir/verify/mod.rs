@@ -1,10 +1,12 @@
 //! Checks that a module is well formed, and that the stages so far have kept their promises.
 //!
+//! On a module that has just been read this is the gate, in every build: the stages count on all that it checks.
 //! The time is linear in the module, but for the logarithm that dominators take.
 
 mod chains;
 mod constants;
 mod control_flow;
+mod input;
 mod instructions;
 mod promises;
 #[cfg(test)]
@@ -14,16 +16,29 @@ mod types;
 use super::extents::Extents;
 use super::legality::Legality;
 use super::{
-    Body, ConstantId, Function, FunctionId, GlobalId, IdVec, InstId, Module, Op, Printer, Stage,
-    TypeId, Value,
+    Body, ConstantId, Function, FunctionId, GlobalId, IdVec, InstId, Module, Op, Printer, Site,
+    Stage, TypeId, Value, intrinsics,
 };
+use crate::error::Error;
 
 /// The rule that is broken, and where.
 #[derive(Debug, thiserror::Error)]
 #[error("in {place}: {rule}")]
 pub struct Violation {
     place: String,
-    rule: &'static str,
+    site: Option<Site>,
+    rule: String,
+}
+
+/// In a module that has just been read, a violation is the input's fault.
+impl From<Violation> for Error {
+    fn from(violation: Violation) -> Self {
+        let error = Self::broken_rule(&violation.rule);
+        match violation.site {
+            Some(site) => error.at(site),
+            None => error,
+        }
+    }
 }
 
 /// Fails with the rule that is broken.
@@ -61,26 +76,49 @@ pub fn verify(module: &Module, stage: Stage) -> Result<(), Violation> {
     };
     let printer = Printer::new(module);
 
-    if let Some(ty) = verifier.unforwardable_cycle() {
+    // Only inference ties types into cycles.
+    if stage > Stage::Read
+        && let Some(ty) = verifier.unforwardable_cycle()
+    {
         return Err(Violation {
             place: printer.ty(ty),
-            rule: "a cycle of types must have a pointer directly to a struct",
+            site: None,
+            rule: "a cycle of types must have a pointer directly to a struct".into(),
         });
     }
     for id in module.globals.ids() {
         verifier.global(id).map_err(|rule| Violation {
             place: printer.global_name(id),
-            rule,
+            site: Some(Site::Global(id)),
+            rule: rule.into(),
+        })?;
+    }
+    for alias in &module.aliases {
+        verifier.alias(alias.target).map_err(|rule| Violation {
+            place: "an alias".into(),
+            site: None,
+            rule: rule.into(),
         })?;
     }
     for (id, function) in module.functions.iter() {
-        verifier.function(id).map_err(|(inst, rule)| {
+        let violation = |inst: Option<InstId>, rule: String| {
             let mut place = printer.function_name(id);
             if let Some(inst) = inst {
                 place += &format!(", at `{}`", printer.instruction(&function.body, inst));
             }
-            Violation { place, rule }
-        })?;
+            let origin = inst.and_then(|inst| function.body[inst].origin);
+            Violation {
+                place,
+                site: Some(Site::Function(id, origin)),
+                rule,
+            }
+        };
+        if stage < Stage::Normalize {
+            intrinsics::check_signature(module, id).map_err(|rule| violation(None, rule))?;
+        }
+        verifier
+            .function(id)
+            .map_err(|(inst, rule)| violation(inst, rule.into()))?;
     }
     Ok(())
 }
@@ -92,6 +130,9 @@ impl Verifier<'_> {
     fn global(&mut self, id: GlobalId) -> Check {
         let global = &self.module.globals[id];
         self.global_promises(global)?;
+        if self.stage == Stage::Read {
+            self.input_global(global)?;
+        }
         let Some(initializer) = global.initializer else {
             return Ok(());
         };
@@ -99,6 +140,17 @@ impl Verifier<'_> {
         require(
             self.agree(ty, global.storage),
             "an initializer must have its variable's type",
+        )
+    }
+
+    fn alias(&mut self, target: Value) -> Check {
+        if self.stage > Stage::Read {
+            return Ok(());
+        }
+        let ty = self.constant(target)?;
+        require(
+            self.module.types.space(ty).is_some(),
+            "an alias must stand for an address",
         )
     }
 
@@ -112,8 +164,12 @@ impl Verifier<'_> {
         for inst in function.body.live() {
             self.instruction(function, inst)
                 .map_err(|rule| (Some(inst), rule))?;
-            self.instruction_promises(&function.body, inst)
-                .map_err(|rule| (Some(inst), rule))?;
+            // The reader has no way to break a promise.
+            let outcome = match self.stage {
+                Stage::Read => self.input_instruction(&function.body, inst),
+                _ => self.instruction_promises(&function.body, inst),
+            };
+            outcome.map_err(|rule| (Some(inst), rule))?;
         }
         Ok(())
     }
@@ -124,6 +180,9 @@ impl Verifier<'_> {
             types.len() == function.parameters.len(),
             "each parameter must have its attributes",
         )?;
+        if self.stage == Stage::Read {
+            self.input_header(function)?;
+        }
         if function.is_declaration() {
             return Ok(());
         }

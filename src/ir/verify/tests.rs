@@ -128,7 +128,7 @@ fn intrinsic_with_another_signature() {
     assert_caught(
         &declared_with(TypeId::F32),
         Stage::Read,
-        "an intrinsic must have its signature",
+        "the intrinsic @llvm.ctpop.i32 has the wrong type for its result",
     );
 }
 

@@ -1,146 +1,177 @@
-//! The pointees that typed-pointer input declares, which LLVM 22 drops as it reads.
+//! Makes claims of the pointees that typed-pointer input declares.
 //!
-//! The input is read a second time, for its types and symbols only. A failure here loses hints and
-//! nothing else, and a claim is made only where the declared type is the IR's but for its pointees.
+//! Bitcode that we read ourselves has them in its table of types. LLVM drops them from text and from older bitcode, so
+//! those are read a second time, for their types and symbols only. A failure there loses hints and nothing else, and
+//! a claim is made only where the declared type is the IR's but for its pointees.
 
-mod bitcode;
-mod bitstream;
-mod convert;
 mod handles;
-
 mod lexer;
-mod table;
+mod pointees;
 #[cfg(test)]
 mod tests;
 mod text;
 
-use std::ffi::CString;
+use std::borrow::Cow;
 
 use hashbrown::HashMap;
 
-use super::Reader;
-use super::llvm::Val;
-use crate::ir::{Claim, ClaimSource, Id, IdVec, Subject, TypeId};
-pub use bitcode::from_bitcode;
-use convert::Converter;
-use table::{Declarations, Node, NodeId, Symbol};
+use super::types::{Converter, Node, NodeId, Nodes, named_structs};
+use crate::ir::{Claim, ClaimSource, FunctionId, GlobalId, Module, Subject, TypeId};
+use pointees::Pointees;
 pub use text::from_text;
 
-impl Reader<'_> {
-    /// Runs after the last body. `bytes` is empty for a caller's module.
-    pub(super) fn declared_pointees(&mut self, bytes: &[u8]) {
-        let read = if bitcode::is_bitcode(bytes) {
-            from_bitcode
-        } else {
-            from_text
-        };
-        let Some(declarations) = read(bytes) else {
-            return;
-        };
-        let named = self.named_structs(&declarations);
-        let mut subjects = self.symbol_subjects(&declarations);
-        let mut converter = Converter::new(&mut self.module.types, &declarations.nodes, &named);
-        // Numbered structs with equal members are matched in the order of use, so symbols come first.
-        for &(_, node, _) in &subjects {
-            converter.convert(node);
-        }
-        for (id, node) in declarations.nodes.iter() {
-            if let Node::Struct {
-                fields: Some(fields),
-                ..
-            } = node
-                && let Some(owner) = converter.convert(id)
-                && let Some(definition) = converter.types.as_struct(owner.plain)
-            {
-                let members = definition.members.iter().zip(&fields.types);
-                subjects.extend(
-                    members
-                        .map(|(at, &node)| (Subject::Member(owner.plain, at.offset), node, at.ty)),
-                );
-            }
-        }
-        for (subject, node, actual) in subjects {
-            let Some(declared) = converter.convert(node) else {
-                continue;
-            };
-            let ty = declared.with_pointees;
-            // A member with no size shares its offset with the next.
-            if declared.plain == actual && ty != actual && converter.types.size(ty) > 0 {
-                self.module.hints.claims.push(Claim {
-                    subject,
-                    ty,
-                    source: ClaimSource::Declared,
-                });
-            }
-        }
-    }
+/// What a second reading finds. Symbols are in the order of the file.
+#[derive(Clone, Debug, Default)]
+pub struct Declarations<'a> {
+    pub nodes: Nodes<'a>,
+    pub variables: Vec<Symbol<'a>>,
+    pub functions: Vec<Symbol<'a>>,
+}
 
-    /// LLVM's context keeps every struct of the file, even those that only pointers led to.
-    fn named_structs(&mut self, declarations: &Declarations) -> Vec<(NodeId, TypeId)> {
-        let named = declarations.nodes.iter().filter_map(|(id, node)| {
-            let Node::Struct { name, .. } = node else {
-                return None;
-            };
-            let ty = self.llvm.struct_named(&CString::new(&**name).ok()?)?;
-            Some((id, self.ty(ty).ok()?))
-        });
-        named.collect()
-    }
+/// A global variable with the type of its contents, or a function. A numbered one has an empty name.
+#[derive(Clone, Debug)]
+pub struct Symbol<'a> {
+    pub name: Cow<'a, [u8]>,
+    pub ty: NodeId,
+}
 
-    /// Each variable, result and parameter, with its declared type and its type in the IR.
-    fn symbol_subjects(&self, declarations: &Declarations) -> Vec<(Subject, NodeId, TypeId)> {
-        let mut subjects = Vec::new();
-        for (id, node) in matches(&declarations.variables, self.llvm.globals(), &self.globals) {
-            subjects.push((Subject::Global(id), node, self.module.globals[id].storage));
-        }
-        for (id, node) in matches(
-            &declarations.functions,
-            self.llvm.functions(),
-            &self.functions,
-        ) {
-            let actual = &self.module.types[self.module.functions[id].signature];
-            if let Some(Node::Function { result, parameters }) = declarations.nodes.get(node)
-                && parameters.len() == actual.parameters.len()
-            {
-                subjects.push((Subject::Result(id), *result, actual.result));
-                let parameters = (0..).zip(parameters.iter().zip(&actual.parameters));
-                subjects.extend(
-                    parameters
-                        .map(|(index, (&node, &ty))| (Subject::Parameter(id, index), node, ty)),
-                );
-            }
-        }
-        subjects
+/// A variable or function as the bitcode has it, with its id if the module has it too.
+pub struct Listed<'a, I> {
+    pub name: &'a [u8],
+    pub ty: NodeId,
+    pub id: Option<I>,
+}
+
+/// Runs after the last body. `dropped` is the second reading, if there was one.
+pub fn add_claims<'a>(
+    module: &mut Module,
+    converter: &mut Converter,
+    variables: impl Iterator<Item = Listed<'a, GlobalId>>,
+    functions: impl Iterator<Item = Listed<'a, FunctionId>>,
+    dropped: Option<&Declarations>,
+) {
+    if let Some(dropped) = dropped {
+        let mut converter = converter.for_other_reading(&mut module.types, &dropped.nodes);
+        let variables = paired(variables, &dropped.variables);
+        let functions = paired(functions, &dropped.functions);
+        claim(module, &mut converter, &variables, &functions);
+    } else if converter.nodes.values().any(is_typed_pointer) {
+        claim(
+            module,
+            converter,
+            &with_ids(variables),
+            &with_ids(functions),
+        );
     }
 }
 
-/// The declared type of each copied symbol. Those without a name are paired in order.
-fn matches<'m, I: Id>(
-    declared: &[Symbol],
-    all: impl Iterator<Item = Val<'m>>,
-    copied: &IdVec<I, Val<'m>>,
-) -> Vec<(I, NodeId)> {
-    let by_name: HashMap<&[u8], NodeId> = declared
-        .iter()
-        .map(|symbol| (&*symbol.name, symbol.ty))
-        .collect();
-    let unnamed = declared
-        .iter()
-        .filter(|symbol| symbol.name.is_empty())
-        .map(|symbol| symbol.ty);
-    let by_order: HashMap<Val, NodeId> = all
-        .filter(|symbol| symbol.name().is_empty())
-        .zip(unnamed)
-        .collect();
-    let node = |symbol: &Val<'m>| {
-        if symbol.name().is_empty() {
-            by_order.get(symbol)
-        } else {
-            by_name.get(symbol.name())
+fn is_typed_pointer(node: &Node) -> bool {
+    matches!(
+        node,
+        Node::Pointer {
+            pointee: Some(_),
+            ..
         }
-    };
-    copied
-        .iter()
-        .filter_map(|(id, symbol)| Some((id, *node(symbol)?)))
+    )
+}
+
+fn with_ids<'a, I>(symbols: impl Iterator<Item = Listed<'a, I>>) -> Vec<(I, NodeId)> {
+    symbols
+        .filter_map(|symbol| Some((symbol.id?, symbol.ty)))
         .collect()
+}
+
+/// The type of each symbol in the second reading. Those without a name are paired in order.
+fn paired<'a, I>(
+    symbols: impl Iterator<Item = Listed<'a, I>>,
+    declared: &[Symbol],
+) -> Vec<(I, NodeId)> {
+    let by_name: HashMap<&[u8], &Symbol> = declared
+        .iter()
+        .map(|symbol| (&*symbol.name, symbol))
+        .collect();
+    let mut unnamed = declared.iter().filter(|symbol| symbol.name.is_empty());
+    let pair = |symbol: Listed<I>| {
+        let declared = match symbol.name {
+            [] => unnamed.next()?,
+            name => by_name.get(name)?,
+        };
+        Some((symbol.id?, declared.ty))
+    };
+    symbols.filter_map(pair).collect()
+}
+
+/// Something that holds pointers, with its declared type and its type in the IR.
+type Candidate = (Subject, NodeId, TypeId);
+
+fn claim(
+    module: &mut Module,
+    converter: &mut Converter,
+    variables: &[(GlobalId, NodeId)],
+    functions: &[(FunctionId, NodeId)],
+) {
+    let nodes = converter.nodes;
+    let mut candidates = symbol_candidates(module, nodes, variables, functions);
+    let mut pointees = Pointees::new(&mut module.types, converter);
+    for (_, node) in named_structs(nodes) {
+        pointees.convert(node);
+    }
+    // Numbered structs with equal members are paired in the order of use, so symbols come first.
+    for &(_, node, _) in &candidates {
+        pointees.convert(node);
+    }
+    for (id, node) in nodes.iter() {
+        if let Node::Struct {
+            fields: Some(fields),
+            ..
+        } = node
+            && let Some(owner) = pointees.convert(id)
+            && let Some(definition) = pointees.types.as_struct(owner.plain)
+        {
+            for (member, &node) in definition.members.iter().zip(&fields.types) {
+                candidates.push((Subject::Member(owner.plain, member.offset), node, member.ty));
+            }
+        }
+    }
+    for (subject, node, actual) in candidates {
+        let Some(declared) = pointees.convert(node) else {
+            continue;
+        };
+        let ty = declared.with_pointees;
+        // A member with no size shares its offset with the next.
+        if declared.plain == actual && ty != actual && pointees.types.size(ty) > 0 {
+            module.hints.claims.push(Claim {
+                subject,
+                ty,
+                source: ClaimSource::Declared,
+            });
+        }
+    }
+}
+
+/// Each variable, result and parameter.
+fn symbol_candidates(
+    module: &Module,
+    nodes: &Nodes,
+    variables: &[(GlobalId, NodeId)],
+    functions: &[(FunctionId, NodeId)],
+) -> Vec<Candidate> {
+    let mut candidates = Vec::new();
+    for &(id, node) in variables {
+        candidates.push((Subject::Global(id), node, module.globals[id].storage));
+    }
+    for &(id, node) in functions {
+        let actual = &module.types[module.functions[id].signature];
+        if let Some(Node::Function {
+            result, parameters, ..
+        }) = nodes.get(node)
+            && parameters.len() == actual.parameters.len()
+        {
+            candidates.push((Subject::Result(id), *result, actual.result));
+            for (index, (&node, &ty)) in (0..).zip(parameters.iter().zip(&actual.parameters)) {
+                candidates.push((Subject::Parameter(id, index), node, ty));
+            }
+        }
+    }
+    candidates
 }

@@ -7,18 +7,33 @@ use std::process::{Command, Stdio};
 use fastrand::Rng;
 use hashbrown::HashMap;
 
-use super::convert::Converter;
-use super::{from_bitcode, from_text};
+use super::from_text;
+use super::pointees::Pointees;
 use crate::ir::{Module, Space, Subject, Type, TypeId, Types};
 use crate::options::Options;
-use crate::read::{LlvmContext, copy, with_source};
+use crate::read::Source;
+use crate::read::data_layout::DataLayout;
+use crate::read::target::Target;
+use crate::read::types::{Converter, NodeId, Nodes};
 
 const HEADER: &str = "target datalayout = \"e-i64:64-v96:128\"\ntarget triple = \"spir64\"\n";
 
 fn read(input: &[u8]) -> Module {
-    with_source(input, &Options::new(), |source| copy(source))
-        .unwrap()
-        .module
+    Source::new(input, &Options::new()).unwrap().read().unwrap()
+}
+
+/// The types with pointees that the nodes stand for.
+fn convert(
+    types: &mut Types,
+    nodes: &Nodes,
+    wanted: impl Iterator<Item = NodeId>,
+) -> Vec<Option<TypeId>> {
+    let layout = DataLayout::parse(b"", &Target::parse(b"spir64").unwrap()).unwrap();
+    let mut converter = Converter::new(nodes, &layout);
+    let mut pointees = Pointees::new(types, &mut converter);
+    wanted
+        .map(|node| Some(pointees.convert(node)?.with_pointees))
+        .collect()
 }
 
 fn assemble(text: &str) -> Vec<u8> {
@@ -191,25 +206,18 @@ fn claims_are_the_declared_types() {
 #[test]
 fn damage_only_loses_hints() {
     let mut rng = Rng::with_seed(0);
-    let (text, _) = random_module(&mut rng);
+    let original = random_module(&mut rng).0.into_bytes();
     let mut converted = 0;
-    for original in [assemble(&text), text.into_bytes()] {
-        for _ in 0..150 {
-            let mut input = original.clone();
-            for _ in 0..rng.usize(1..8) {
-                input[rng.usize(..original.len())] = original[rng.usize(..original.len())];
-            }
-            let Some(declarations) = from_bitcode(&input).or_else(|| from_text(&input)) else {
-                continue;
-            };
-            let mut types = Types::new(64);
-            let mut converter = Converter::new(&mut types, &declarations.nodes, &[]);
-            converted += declarations
-                .nodes
-                .ids()
-                .filter_map(|node| converter.convert(node))
-                .count();
+    for _ in 0..150 {
+        let mut input = original.clone();
+        for _ in 0..rng.usize(1..8) {
+            input[rng.usize(..original.len())] = original[rng.usize(..original.len())];
         }
+        let nodes = from_text(&input).unwrap().nodes;
+        converted += convert(&mut Types::new(64), &nodes, nodes.ids())
+            .iter()
+            .flatten()
+            .count();
     }
     assert!(converted > 1000);
 }
@@ -217,10 +225,8 @@ fn damage_only_loses_hints() {
 #[test]
 fn opaque_pointers_declare_nothing() {
     assert!(from_text(b"; i8*\n/* i8* */ @x = global ptr null\n!0 = !{!\"float*\"}").is_none());
-    let context = LlvmContext::create();
-    let module = context.create_module("");
-    module.add_global(context.ptr_type(Default::default()), None, "x");
-    assert!(from_bitcode(module.write_bitcode_to_memory().as_slice()).is_none());
+    let bitcode = std::fs::read("llvm-fixtures/tree.clang22.bc").unwrap();
+    assert!(read(&bitcode).hints.claims.is_empty());
 }
 
 #[test]
@@ -242,12 +248,10 @@ fn deep_types_are_cut_short() {
     );
     let declarations = from_text(text.as_bytes()).unwrap();
     let mut types = Types::new(64);
-    let mut converter = Converter::new(&mut types, &declarations.nodes, &[]);
-    assert!(converter.convert(declarations.variables[0].ty).is_none());
-    let stars = converter
-        .convert(declarations.variables[1].ty)
-        .unwrap()
-        .with_pointees;
+    let variables = declarations.variables.iter().map(|variable| variable.ty);
+    let [None, Some(stars)] = convert(&mut types, &declarations.nodes, variables)[..] else {
+        panic!("only the pointer has a counterpart");
+    };
     assert!(
         std::iter::successors(Some(stars), |&ty| types.pointee(ty)).count()
             <= crate::limits::NESTING as usize + 1

@@ -6,9 +6,10 @@ use std::iter::Peekable;
 use hashbrown::HashMap;
 
 use super::lexer::{Identifier, Lexer, Token, number};
-use super::table::{Declarations, Fields, Node, NodeId, Symbol};
+use super::{Declarations, Symbol};
 use crate::ir::{Packing, TypeId};
 use crate::limits;
+use crate::read::types::{Fields, Node, NodeId};
 
 /// What a text declares; none if it has no typed pointer. What cannot be parsed is passed over.
 pub fn from_text(input: &[u8]) -> Option<Declarations<'_>> {
@@ -104,7 +105,11 @@ impl<'a> Parser<'a> {
         let parameters = self.parameters(0);
         let node = result
             .zip(parameters)
-            .map(|(result, parameters)| Node::Function { result, parameters });
+            .map(|(result, parameters)| Node::Function {
+                result,
+                parameters,
+                variadic: false,
+            });
         let ty = self.intern(node.unwrap_or(Node::Other));
         self.declarations.functions.push(Symbol { name, ty });
         Some(())
@@ -140,6 +145,7 @@ impl<'a> Parser<'a> {
                 Node::Function {
                     result: ty,
                     parameters: self.parameters(depth + 1)?,
+                    variadic: false,
                 }
             } else {
                 return Some(ty);
@@ -279,10 +285,10 @@ fn starts_type(token: Token) -> bool {
 
 fn scalar(word: &[u8]) -> Option<Node<'static>> {
     Some(match word {
-        b"void" => Node::Simple(TypeId::VOID),
-        b"half" => Node::Simple(TypeId::F16),
-        b"float" => Node::Simple(TypeId::F32),
-        b"double" => Node::Simple(TypeId::F64),
+        b"void" => Node::Void,
+        b"half" => Node::Float(TypeId::F16),
+        b"float" => Node::Float(TypeId::F32),
+        b"double" => Node::Float(TypeId::F64),
         b"bfloat" | b"fp128" | b"x86_fp80" | b"ppc_fp128" | b"x86_amx" | b"label" | b"metadata"
         | b"token" => Node::Other,
         _ => Node::Int(number(word.strip_prefix(b"i")?)?.try_into().ok()?),

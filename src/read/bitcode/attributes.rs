@@ -1,0 +1,157 @@
+//! The attributes of functions and calls. Those that SPIR-V has no use for are passed over.
+
+use hashbrown::HashMap;
+
+use super::codes::block;
+use super::container::Fields;
+use super::outline::Outline;
+use crate::error::{Error, Result};
+use crate::ir::Attributes;
+use crate::read::types::NodeId;
+
+mod kind {
+    pub const ALIGN: u64 = 1;
+    pub const ALWAYS_INLINE: u64 = 2;
+    pub const BY_VALUE: u64 = 3;
+    pub const NO_ALIAS: u64 = 9;
+    pub const NO_CAPTURE: u64 = 11;
+    pub const NO_INLINE: u64 = 14;
+    pub const READ_NONE: u64 = 20;
+    pub const READ_ONLY: u64 = 21;
+    pub const SIGN_EXTEND: u64 = 24;
+    pub const STRUCT_RETURN: u64 = 29;
+    pub const ZERO_EXTEND: u64 = 34;
+    pub const DEREFERENCEABLE: u64 = 41;
+    pub const CAPTURES: u64 = 102;
+}
+
+/// What follows the kind of an attribute.
+mod form {
+    pub const FLAG: u64 = 0;
+    pub const NUMBER: u64 = 1;
+    pub const MISSING_TYPE: u64 = 5;
+    pub const TYPE: u64 = 6;
+}
+
+/// The largest alignment that the IR holds. LLVM's is twice that.
+const MAX_ALIGN: u64 = 1 << 31;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Owner {
+    Function,
+    Result,
+    Parameter(usize),
+}
+
+/// The attributes of one owner.
+#[derive(Clone, Copy)]
+pub struct Group {
+    pub owner: Owner,
+    pub flags: Attributes,
+    /// The type of a `byval` or `sret` parameter's memory.
+    pub storage: Option<NodeId>,
+    pub align: u32,
+    pub dereferenceable: u64,
+}
+
+/// The lists that functions and calls name by number.
+pub struct AttributeLists {
+    groups: Vec<Group>,
+    /// Where each list ends in `groups`. List 0 is empty.
+    ends: Vec<usize>,
+}
+
+impl AttributeLists {
+    pub fn read(outline: &Outline) -> Result<Self> {
+        let mut by_number = HashMap::new();
+        outline.for_each_record(block::ATTRIBUTE_GROUPS, |_, fields| {
+            let mut fields = Fields(fields);
+            by_number.insert(fields.take()?, group(fields)?);
+            Ok(())
+        })?;
+        let (mut groups, mut ends) = (Vec::new(), vec![0]);
+        outline.for_each_record(block::ATTRIBUTE_LISTS, |_, numbers| {
+            groups.extend(numbers.iter().filter_map(|number| by_number.get(number)));
+            ends.push(groups.len());
+            Ok(())
+        })?;
+        Ok(Self { groups, ends })
+    }
+
+    pub fn list(&self, number: u64) -> &[Group] {
+        let number = number as usize;
+        match self.ends.get(number.wrapping_sub(1)..=number) {
+            Some(&[start, end]) => &self.groups[start..end],
+            _ => &[],
+        }
+    }
+}
+
+fn group(mut fields: Fields) -> Result<Group> {
+    let mut group = Group {
+        owner: match fields.take()? as u32 {
+            u32::MAX => Owner::Function,
+            0 => Owner::Result,
+            position => Owner::Parameter(position as usize - 1),
+        },
+        flags: Attributes::empty(),
+        storage: None,
+        align: 0,
+        dereferenceable: 0,
+    };
+    // Attributes are sorted by their form, and we need none of the later ones: ranges and strings.
+    while let Some(form @ (form::FLAG | form::NUMBER | form::MISSING_TYPE | form::TYPE)) =
+        fields.optional()
+    {
+        let kind = fields.take()?;
+        let argument = match form {
+            form::NUMBER | form::TYPE => Some(fields.take()?),
+            _ => None,
+        };
+        group.add(kind, argument)?;
+    }
+    Ok(group)
+}
+
+impl Group {
+    fn add(&mut self, kind: u64, argument: Option<u64>) -> Result<()> {
+        match (kind, argument) {
+            (kind::ALIGN, Some(align)) if align.is_power_of_two() => {
+                self.align = align.min(MAX_ALIGN) as u32;
+            }
+            (kind::ALIGN, _) => return Err(Error::damaged("an alignment is no power of two")),
+            (kind::DEREFERENCEABLE, Some(bytes)) => self.dereferenceable = bytes,
+            (kind::BY_VALUE | kind::STRUCT_RETURN, None) => {
+                return Err(Error::damaged("a `byval` or `sret` has no type"));
+            }
+            (kind::BY_VALUE | kind::STRUCT_RETURN, Some(ty)) => {
+                self.storage = Some(NodeId::from_number(ty));
+            }
+            _ => {}
+        }
+        self.flags |= match (kind, argument) {
+            (kind::ALWAYS_INLINE, _) => Attributes::ALWAYS_INLINE,
+            (kind::BY_VALUE, _) => Attributes::BY_VALUE,
+            (kind::NO_ALIAS, _) => Attributes::NO_ALIAS,
+            (kind::NO_CAPTURE, _) | (kind::CAPTURES, Some(0)) => Attributes::NO_CAPTURE,
+            (kind::NO_INLINE, _) => Attributes::NO_INLINE,
+            (kind::READ_NONE, _) => Attributes::READ_NONE,
+            (kind::READ_ONLY, _) => Attributes::READ_ONLY,
+            (kind::SIGN_EXTEND, _) => Attributes::SIGN_EXTEND,
+            (kind::STRUCT_RETURN, _) => Attributes::STRUCT_RETURN,
+            (kind::ZERO_EXTEND, _) => Attributes::ZERO_EXTEND,
+            _ => Attributes::empty(),
+        };
+        Ok(())
+    }
+}
+
+/// Records hold the logarithm of an alignment plus one, and 0 for none.
+#[inline]
+pub fn alignment(field: u64) -> Result<u32> {
+    match field {
+        0 => Ok(0),
+        1..=33 => Ok((1 << (field - 1)).min(MAX_ALIGN) as u32),
+        _ => Err(Error::damaged("an alignment is too large")),
+    }
+}

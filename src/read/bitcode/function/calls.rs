@@ -1,0 +1,164 @@
+//! Builds calls, and brings those of older intrinsics up to date.
+
+use super::BodyReader;
+use crate::error::{Error, Result};
+use crate::ir::{Constant, Function, InstId, Module, Op, TypeId, Value};
+use crate::read::bitcode::attributes::{Group, Owner};
+use crate::read::bitcode::instruction::Call;
+use crate::read::bitcode::intrinsics::Callee;
+use crate::read::bitcode::metadata::Node as Metadata;
+use crate::read::bitcode::operators;
+use crate::read::types::Node;
+
+/// The largest power of two that a literal holds.
+const MAX_LITERAL_ALIGN: u64 = 1 << 29;
+
+impl BodyReader<'_, '_> {
+    pub(super) fn call(&mut self, call: Call) -> Result<Option<InstId>> {
+        let nodes = self.reader.converter.nodes;
+        let Some(Node::Function {
+            result,
+            parameters,
+            variadic,
+        }) = nodes.get(call.signature)
+        else {
+            return Err(Error::damaged("a call has no signature"));
+        };
+        let has_value = !matches!(nodes.get(*result), Some(Node::Void));
+        let callee = self.reader.symbols.callee(call.callee.number);
+        if let (Callee::Debug(kind), false) = (callee, has_value) {
+            self.debug_call(kind, call.arguments)?;
+            return Ok(None);
+        }
+        let ty = self.reader.ty(*result)?;
+        let id = self.push_gathered(Op::Call, ty, |body, operands| {
+            operands.push(body.value(call.callee)?.value);
+            let mut arguments = call.arguments;
+            for &parameter in parameters {
+                let (argument, ty) = (arguments.untyped()?, body.reader.ty(parameter)?);
+                operands.push(match nodes[parameter] {
+                    Node::Metadata => body.metadata_argument(argument.number),
+                    _ => body.value_of(argument, ty)?,
+                });
+            }
+            while *variadic && !arguments.is_empty() {
+                operands.push(body.value(arguments.typed()?)?.value);
+            }
+            match callee {
+                Callee::Plain => Ok(()),
+                _ => body.complete_intrinsic(callee, call, operands),
+            }
+        })?;
+        self.scratch.body[id].flags = operators::fast_math(call.fast_math);
+        if matches!(callee, Callee::Lifetime | Callee::LifetimeWithSize) && !has_value {
+            self.note_lifetime(id);
+        }
+        Ok(has_value.then_some(id))
+    }
+
+    /// Only strings mean anything to an intrinsic that we know.
+    fn metadata_argument(&mut self, number: u32) -> Value {
+        let constant = match self
+            .reader
+            .graph
+            .node(number.into())
+            .and_then(Metadata::text)
+        {
+            Some(text) => Constant::Text(self.reader.allowance.copy(text)),
+            None => Constant::Undef,
+        };
+        self.reader.module.constants.intern(TypeId::VOID, constant)
+    }
+
+    /// `operands` are the callee and the arguments.
+    fn complete_intrinsic(
+        &mut self,
+        callee: Callee,
+        call: Call,
+        operands: &mut Vec<Value>,
+    ) -> Result<()> {
+        let declared = self
+            .reader
+            .symbols
+            .declared_type(call.callee.number as usize);
+        if call.signature != declared {
+            return Err(Error::broken_rule(
+                "a call of an intrinsic must have its signature",
+            ));
+        }
+        let dropped = callee
+            .dropped_parameter()
+            .map(|position| operands.remove(1 + position));
+        match callee {
+            Callee::Access => {
+                let groups = self.reader.attributes.list(call.attributes);
+                self.reader
+                    .allowance
+                    .spend::<u8>(groups.len() * operands.len())?;
+                self.add_alignments(operands, |position| stated_alignment(groups, position));
+            }
+            Callee::AccessWithAlignment(_) => {
+                let align = dropped.and_then(|align| self.reader.module.constants.bits(align));
+                let Some(align) = align.filter(|&align| align == 0 || align.is_power_of_two())
+                else {
+                    return Err(Error::broken_rule(
+                        "an alignment must be a constant power of two",
+                    ));
+                };
+                self.add_alignments(operands, |_| align);
+            }
+            Callee::SignedSplice => self.direct_splice(call.callee.number as usize, operands)?,
+            Callee::Plain | Callee::Lifetime | Callee::LifetimeWithSize | Callee::Debug(_) => {}
+        }
+        Ok(())
+    }
+
+    /// Appends the alignment of each pointer argument, which `align` gives by its position.
+    fn add_alignments(&self, operands: &mut Vec<Value>, align: impl Fn(usize) -> u64) {
+        let Module {
+            types, constants, ..
+        } = &self.reader.module;
+        for position in 0..operands.len() - 1 {
+            let ty = self.scratch.body.type_of(constants, operands[1 + position]);
+            if types.space(types.scalar(ty)).is_some() {
+                operands.push(Value::literal(align(position).min(MAX_LITERAL_ALIGN) as u32));
+            }
+        }
+    }
+
+    /// Makes it a call of `llvm.vector.splice.left` or `.right`, by a distance that has no sign.
+    fn direct_splice(&mut self, symbol: usize, operands: &mut [Value]) -> Result<()> {
+        let module = &mut self.reader.module;
+        let malformed = || Error::broken_rule("the distance of a splice must be a constant");
+        let ty = self.scratch.body.type_of(&module.constants, operands[3]);
+        let distance = module
+            .constants
+            .signed(&module.types, operands[3])
+            .ok_or_else(malformed)?;
+        let old = module
+            .constants
+            .function(operands[0])
+            .ok_or_else(malformed)?;
+        let name: &[u8] = if distance < 0 {
+            b"llvm.vector.splice.right"
+        } else {
+            b"llvm.vector.splice.left"
+        };
+        let function = Function::new(name.into(), module.functions[old].signature, &module.types);
+        self.reader.allowance.spend::<Function>(2)?;
+        self.reader.symbols.functions.push(symbol);
+        let new = module.functions.push(function);
+        operands[0] = module.address_of_function(new);
+        operands[3] = module
+            .constants
+            .number(&module.types, ty, distance.wrapping_abs());
+        Ok(())
+    }
+}
+
+fn stated_alignment(groups: &[Group], position: usize) -> u64 {
+    let group = groups
+        .iter()
+        .find(|group| group.owner == Owner::Parameter(position));
+    group.map_or(0, |group| group.align.into())
+}
