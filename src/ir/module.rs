@@ -116,9 +116,8 @@ pub struct Parameter {
     pub attributes: Attributes,
     /// The type of a `byval` or `sret` parameter's memory.
     pub storage: Option<TypeId>,
-    /// 0 if the input states none, like `dereferenceable`.
+    /// 0 if the input states none.
     pub align: u32,
-    pub dereferenceable: u64,
     pub decorations: Vec<Decoration>,
 }
 

@@ -4,8 +4,8 @@ use rspirv::grammar::{self, ExtInstOp, LogicalOperand, OperandKind, OperandQuant
 use rspirv::spirv::Capability;
 
 use super::signature::OperandType;
-use super::{Operation, find};
-use crate::ir::Op;
+use super::{Operation, atomics, find};
+use crate::ir::{Op, TypeId};
 
 fn check_operands(name: &str, operation: &Operation, listed: &[LogicalOperand]) {
     let is_result = |kind| matches!(kind, OperandKind::IdResult | OperandKind::IdResultType);
@@ -48,7 +48,8 @@ fn core_rows_agree_with_the_grammar() {
         let is_always_there = listed.is_empty()
             || listed.contains(&Capability::Kernel)
             || listed.contains(&Capability::Addresses);
-        match operation.capability {
+        let for_floats = atomics::capability(instruction.opcode, TypeId::F32);
+        match operation.capability.or(for_floats) {
             Some(capability) => assert!(listed.contains(&capability), "{name}"),
             // A quirk that chooses between instructions asks for the capability of its choice.
             None => assert!(

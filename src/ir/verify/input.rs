@@ -35,10 +35,7 @@ impl Verifier<'_> {
         for (parameter, &ty) in function.parameters.iter().zip(&signature.parameters) {
             self.require_value(ty)?;
             self.attributes_suit(parameter.attributes, ty)?;
-            require(
-                self.is_pointer(ty) || (parameter.align == 0 && parameter.dereferenceable == 0),
-                ATTRIBUTES_SUIT,
-            )?;
+            require(self.is_pointer(ty) || parameter.align == 0, ATTRIBUTES_SUIT)?;
         }
         Ok(())
     }

@@ -52,7 +52,7 @@ pub fn try_capability(requirements: &mut Requirements, op: Spv, ty: TypeId) -> b
     capability(op, ty).is_none_or(|capability| requirements.try_capability(capability))
 }
 
-fn capability(op: Spv, ty: TypeId) -> Option<Capability> {
+pub fn capability(op: Spv, ty: TypeId) -> Option<Capability> {
     let is_extreme = matches!(op, Spv::AtomicFMinEXT | Spv::AtomicFMaxEXT);
     match ty {
         TypeId::I64 => Some(LONG_WORDS),

@@ -21,7 +21,6 @@ mod kind {
     pub const SIGN_EXTEND: u64 = 24;
     pub const STRUCT_RETURN: u64 = 29;
     pub const ZERO_EXTEND: u64 = 34;
-    pub const DEREFERENCEABLE: u64 = 41;
     pub const CAPTURES: u64 = 102;
 }
 
@@ -51,7 +50,6 @@ pub struct Group {
     /// The type of a `byval` or `sret` parameter's memory.
     pub storage: Option<NodeId>,
     pub align: u32,
-    pub dereferenceable: u64,
 }
 
 /// The lists that functions and calls name by number.
@@ -97,7 +95,6 @@ fn group(mut fields: Fields) -> Result<Group> {
         flags: Attributes::empty(),
         storage: None,
         align: 0,
-        dereferenceable: 0,
     };
     // Attributes are sorted by their form, and we need none of the later ones: ranges and strings.
     while let Some(form @ (form::FLAG | form::NUMBER | form::MISSING_TYPE | form::TYPE)) =
@@ -120,7 +117,6 @@ impl Group {
                 self.align = align.min(MAX_ALIGN) as u32;
             }
             (kind::ALIGN, _) => return Err(Error::damaged("an alignment is no power of two")),
-            (kind::DEREFERENCEABLE, Some(bytes)) => self.dereferenceable = bytes,
             (kind::BY_VALUE | kind::STRUCT_RETURN, None) => {
                 return Err(Error::damaged("a `byval` or `sret` has no type"));
             }

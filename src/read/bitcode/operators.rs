@@ -94,8 +94,8 @@ const ORDERINGS: [(Ordering, &str); 6] = [
     (Ordering::SequentiallyConsistent, "seq_cst"),
 ];
 
-/// Any other scope is taken for the widest.
-const SYNC_SCOPES: [(&str, SyncScope); 8] = [
+/// Any other scope is taken for LLVM's default.
+const SYNC_SCOPES: [(&str, SyncScope); 9] = [
     ("singlethread", SyncScope::WorkItem),
     ("work_item", SyncScope::WorkItem),
     ("subgroup", SyncScope::SubGroup),
@@ -104,6 +104,7 @@ const SYNC_SCOPES: [(&str, SyncScope); 8] = [
     ("work_group", SyncScope::WorkGroup),
     ("device", SyncScope::Device),
     ("agent", SyncScope::Device),
+    ("all_svm_devices", SyncScope::AllDevices),
 ];
 
 /// From bit 1 on. Bit 0 once stood for them all, and no LLVM that we read sets it.

@@ -52,7 +52,6 @@ impl Reader<'_> {
                 };
                 parameter.attributes = group.flags - OF_FUNCTION;
                 parameter.align = group.align;
-                parameter.dereferenceable = group.dereferenceable;
                 if let Some(node) = group.storage {
                     let (storage, _) = self.converter.with_stride(&mut self.module.types, node)?;
                     parameter.storage = Some(storage);
