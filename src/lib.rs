@@ -52,6 +52,7 @@ mod link;
 mod normalize;
 mod operations;
 mod options;
+mod parallel;
 mod pipeline;
 mod program;
 mod reach;
@@ -144,7 +145,7 @@ pub mod internal {
     pub use crate::read::llvm::inside_llvm;
 
     pub fn is_single_threaded(options: &Options) -> bool {
-        options.single_threaded
+        options.threads == crate::parallel::Threads::ONE
     }
 
     pub fn skip_teardown(mut options: Options) -> Options {

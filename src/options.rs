@@ -2,6 +2,7 @@
 
 use crate::drivers::{Driver, Profile};
 use crate::error::{Error, Result};
+use crate::parallel::Threads;
 use crate::spirv::requirements::{ExtensionSet, Version};
 
 pub(crate) const DRIVERS: &[(&str, Driver)] = &[
@@ -77,7 +78,7 @@ pub struct Options {
     /// Intrinsics that we do not know become imports if their name starts with one of these.
     pub(crate) importable_intrinsics: Vec<String>,
     pub(crate) kernel_arg_type_strings: bool,
-    pub(crate) single_threaded: bool,
+    pub(crate) threads: Threads,
     /// The process exits after this translation, so freeing its memory would be wasted time.
     pub(crate) skip_teardown: bool,
 }
@@ -161,7 +162,11 @@ impl Options {
     /// Keeps all work on the calling thread, which is where one translation runs today anyway. The output is the same.
     #[must_use]
     pub fn single_threaded(mut self, single: bool) -> Self {
-        self.single_threaded = single;
+        self.threads = if single {
+            Threads::ONE
+        } else {
+            Threads::AllCores
+        };
         self
     }
 

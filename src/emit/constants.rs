@@ -59,9 +59,7 @@ impl Emitter<'_> {
 
     #[inline]
     fn declared(&mut self, value: Value) -> Result<Declared> {
-        let id = value
-            .as_constant()
-            .expect("the parts of a constant are constants");
+        let id = constant_id(value);
         if let Some(known) = self.constants.declared[id] {
             return Ok(known);
         }
@@ -111,7 +109,7 @@ impl Emitter<'_> {
                 self.operation(Op::PtrAccessChain, ty, constant)?
             }
             Constant::Cast(op, operand) => self.operation(
-                cast_opcode(types, op, self.type_of(operand), ty)?,
+                cast_opcode(types, op, self.type_of_constant(operand), ty)?,
                 ty,
                 constant,
             )?,
@@ -123,6 +121,10 @@ impl Emitter<'_> {
                 unreachable!("`address` leaves no offset")
             }
         })
+    }
+
+    fn type_of_constant(&self, value: Value) -> TypeId {
+        self.module.constants.type_of(constant_id(value))
     }
 
     fn operation(&mut self, op: Op, ty: TypeId, constant: &Constant) -> Result<Declared> {
@@ -247,4 +249,10 @@ impl Emitter<'_> {
             .push(Op::Decorate, &[id, Decoration::SpecId as u32, number]);
         Ok(id)
     }
+}
+
+fn constant_id(value: Value) -> ConstantId {
+    value
+        .as_constant()
+        .expect("the parts of a constant are constants")
 }

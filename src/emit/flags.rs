@@ -1,9 +1,9 @@
 //! Passes an instruction's flags on, as far as the version allows. All but volatility are hints.
 
-use rspirv::spirv::{Decoration, FPFastMathMode, MemoryAccess, Op};
+use rspirv::spirv::{Decoration, FPFastMathMode, MemoryAccess, Op, Word};
 
 use super::Emitter;
-use crate::ir::{self, BinaryOp, Flags, InstId, Type};
+use crate::ir::{self, BinaryOp, Flags, Inst, Type};
 use crate::spirv::requirements::Version;
 
 const WRAPS: [(Flags, Decoration); 2] = [
@@ -18,42 +18,48 @@ const FAST_MATH: [(Flags, FPFastMathMode); 4] = [
     (Flags::RECIPROCAL, FPFastMathMode::ALLOW_RECIP),
 ];
 
+/// The flags that may become decorations. `FAST` takes more, but never without these.
+pub const ARITHMETIC: Flags = Flags::NO_SIGNED_WRAP
+    .union(Flags::NO_UNSIGNED_WRAP)
+    .union(Flags::NO_NANS)
+    .union(Flags::NO_INFINITIES)
+    .union(Flags::NO_SIGNED_ZEROS)
+    .union(Flags::RECIPROCAL);
+
 impl Emitter<'_> {
-    /// Decorates an instruction that has been emitted.
-    pub(super) fn arithmetic_flags(&mut self, id: InstId) {
+    /// Decorates `id`, which is the result of `inst`.
+    pub(super) fn arithmetic_flags(&mut self, id: Word, inst: &Inst) {
         use BinaryOp::*;
         let types = &self.module.types;
-        let gives_floats = matches!(types[types.scalar(self.body[id].ty)], Type::Float(_));
-        match self.body[id].op {
-            ir::Op::Binary(Add | Sub | Mul | Shl) => self.wrap_flags(id),
+        let gives_floats = matches!(types[types.scalar(inst.ty)], Type::Float(_));
+        match inst.op {
+            ir::Op::Binary(Add | Sub | Mul | Shl) => self.wrap_flags(id, inst.flags),
             ir::Op::Binary(FAdd | FSub | FMul | FDiv | FRem) => {
-                self.fast_math_flags(id, Version::V1_0)
+                self.fast_math_flags(id, inst.flags, Version::V1_0)
             }
-            ir::Op::FNeg | ir::Op::FCmp(_) => self.fast_math_flags(id, Version::V1_6),
-            ir::Op::OpenCl(_) if gives_floats => self.fast_math_flags(id, Version::V1_6),
+            ir::Op::FNeg | ir::Op::FCmp(_) => self.fast_math_flags(id, inst.flags, Version::V1_6),
+            ir::Op::OpenCl(_) if gives_floats => {
+                self.fast_math_flags(id, inst.flags, Version::V1_6)
+            }
             _ => {}
         }
     }
 
-    fn wrap_flags(&mut self, id: InstId) {
+    fn wrap_flags(&mut self, id: Word, flags: Flags) {
         let requirements = &mut self.out.requirements;
-        for (_, decoration) in WRAPS
-            .into_iter()
-            .filter(|&(flag, _)| self.body[id].flags.contains(flag))
-        {
+        for (_, decoration) in WRAPS.into_iter().filter(|&(flag, _)| flags.contains(flag)) {
             if requirements.try_version(Version::V1_4)
                 || requirements.try_extension("SPV_KHR_no_integer_wrap_decoration")
             {
                 self.out
                     .sections
                     .annotations
-                    .push(Op::Decorate, &[self.locals.values[id], decoration as u32]);
+                    .push(Op::Decorate, &[id, decoration as u32]);
             }
         }
     }
 
-    fn fast_math_flags(&mut self, id: InstId, since: Version) {
-        let flags = self.body[id].flags;
+    fn fast_math_flags(&mut self, id: Word, flags: Flags, since: Version) {
         let mut mode: FPFastMathMode = FAST_MATH
             .iter()
             .filter(|(flag, _)| flags.contains(*flag))
@@ -65,11 +71,7 @@ impl Emitter<'_> {
             mode = FPFastMathMode::FAST;
         }
         if !mode.is_empty() && self.out.requirements.try_version(since) {
-            let operands = [
-                self.locals.values[id],
-                Decoration::FPFastMathMode as u32,
-                mode.bits(),
-            ];
+            let operands = [id, Decoration::FPFastMathMode as u32, mode.bits()];
             self.out.sections.annotations.push(Op::Decorate, &operands);
         }
     }

@@ -71,7 +71,7 @@ impl Emitter<'_> {
     pub(super) fn note_symbols_in(&mut self, user: Site, value: Value) {
         let constants = &self.module.constants;
         match constants.get(value) {
-            Some(Constant::Null | Constant::Undef) => {}
+            Some(Constant::Null | Constant::Undef | Constant::Bits(_)) => {}
             Some(symbol @ Constant::Global(_)) => self.references.note(user, symbol),
             _ => {
                 for symbol in symbols_in(constants, value) {

@@ -1,17 +1,17 @@
 //! Writes a module as SPIR-V words, straight into one buffer for each section.
 //!
 //! It only reads the module, in which `address` has left one instruction for each of SPIR-V's.
+//! Functions are drafted apart (`draft`), and then given their ids (`placing`).
 
 mod constants;
 mod debug;
+mod draft;
 mod entry_points;
 mod flags;
-mod function;
 mod globals;
-mod instructions;
 mod opcodes;
 mod output;
-
+mod placing;
 mod symbols;
 mod type_declarations;
 mod type_map;
@@ -20,7 +20,7 @@ use hashbrown::{HashMap, HashSet};
 use rspirv::spirv::{Capability, Word};
 
 use crate::error::Result;
-use crate::ir::{Body, FunctionId, GlobalId, IdVec, Module, Site, TypeId};
+use crate::ir::{FunctionId, GlobalId, IdVec, Module, Site, TypeId};
 use crate::options::Options;
 use crate::spirv::requirements::Requirements;
 use output::Output;
@@ -44,16 +44,13 @@ struct Emitter<'m> {
     kernel_parameters: HashMap<FunctionId, Vec<Word>>,
     references: entry_points::References,
     names: HashSet<&'m [u8]>,
-    debug: Option<debug::State>,
+    /// Present while debug info is being written.
+    debug_set: Option<debug::Set>,
     /// What is being emitted.
     site: Site,
-    /// The body of the current function.
-    body: &'m Body,
-    locals: function::Locals,
 }
 
 pub fn module(module: &Module, options: &Options, requirements: Requirements) -> Result<Emitted> {
-    let no_body = Body::default();
     let mut emitter = Emitter {
         module,
         out: Output::new(requirements),
@@ -64,22 +61,15 @@ pub fn module(module: &Module, options: &Options, requirements: Requirements) ->
         kernel_parameters: HashMap::new(),
         references: entry_points::References::new(module),
         names: HashSet::new(),
-        debug: None,
+        debug_set: None,
         site: Site::Function(FunctionId::at(0), None),
-        body: &no_body,
-        locals: function::Locals::default(),
     };
-    // Untouched memory costs nothing, and growing would copy.
-    let instructions: usize = module
-        .functions
-        .values()
-        .map(|function| function.body.insts.len())
-        .sum();
-    emitter.out.sections.code.words.reserve(7 * instructions);
     emitter.out.requirements.capability(Capability::Addresses)?;
     emitter.out.requirements.capability(Capability::Kernel)?;
-    emitter.begin_debug_info(options)?;
-    emitter.symbols().map_err(|error| error.at(emitter.site))?;
+    let debug_format = emitter.begin_debug_info(options)?;
+    emitter
+        .symbols(debug_format, options.threads)
+        .map_err(|error| error.at(emitter.site))?;
     emitter.finish_debug_info();
     emitter.entry_points()?;
     Ok(Emitted {

@@ -27,12 +27,12 @@ impl Section {
     }
 
     /// Appends an instruction whose operands end in a list.
-    #[inline]
     pub fn push_list(&mut self, op: Op, head: &[Word], list: &[Word]) -> Result<()> {
-        let start = self.begin(op, head);
-        // Lists are a word or two, for which a call of `memcpy` is slower.
-        list.iter().for_each(|&word| self.words.push(word));
-        self.end(start)
+        self.words
+            .push(first_word(op, 1 + head.len() + list.len())?);
+        self.words.extend_from_slice(head);
+        self.words.extend_from_slice(list);
+        Ok(())
     }
 
     /// Appends an instruction that has a string among its operands.
@@ -48,30 +48,31 @@ impl Section {
                 "a name holds a NUL byte, which ends a string in SPIR-V",
             ));
         }
-        let start = self.begin(op, head);
+        let start = self.words.len();
+        self.words.push(0);
+        self.words.extend_from_slice(head);
         push_string(&mut self.words, text);
         self.words.extend_from_slice(tail);
-        self.end(start)
-    }
-
-    #[inline]
-    fn begin(&mut self, op: Op, head: &[Word]) -> usize {
-        self.words.push(op as u32);
-        self.words.extend_from_slice(head);
-        self.words.len() - head.len() - 1
-    }
-
-    #[inline]
-    fn end(&mut self, start: usize) -> Result<()> {
-        let (len, limit) = (self.words.len() - start, limits::INSTRUCTION_WORDS);
-        if len > limit {
-            return Err(Error::limit(format!(
-                "an instruction would have {len} words, and SPIR-V allows {limit}"
-            )));
-        }
-        self.words[start] |= (len as u32) << 16;
+        self.words[start] = first_word(op, self.words.len() - start)?;
         Ok(())
     }
+}
+
+/// That of an instruction of `len` words in all.
+#[inline]
+pub fn first_word(op: Op, len: usize) -> Result<Word> {
+    if len > limits::INSTRUCTION_WORDS {
+        return Err(too_long(len));
+    }
+    Ok((len as u32) << 16 | op as u32)
+}
+
+#[cold]
+fn too_long(len: usize) -> Error {
+    let limit = limits::INSTRUCTION_WORDS;
+    Error::limit(format!(
+        "an instruction would have {len} words, and SPIR-V allows {limit}"
+    ))
 }
 
 #[derive(Default)]

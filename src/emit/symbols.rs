@@ -2,14 +2,17 @@
 
 use rspirv::spirv::{Capability, Decoration, LinkageType, Op, Word};
 
-use super::Emitter;
+use super::debug::Format;
+use super::draft::Draft;
+use super::{Emitter, placing};
 use crate::builtins::is_reserved;
 use crate::error::Result;
 use crate::ir::{FunctionId, GlobalId, Linkage, Site, Space, Type};
+use crate::parallel::{self, Threads};
 
 impl<'m> Emitter<'m> {
     /// Emits every definition of a function, every variable that others may see, and what they refer to.
-    pub(super) fn symbols(&mut self) -> Result<()> {
+    pub(super) fn symbols(&mut self, debug_format: Option<Format>, threads: Threads) -> Result<()> {
         for id in self.module.globals.ids() {
             if self.module.globals[id].is_public_definition() {
                 self.site = Site::Global(id);
@@ -20,28 +23,63 @@ impl<'m> Emitter<'m> {
         let (declarations, definitions): (Vec<_>, Vec<_>) = functions
             .ids()
             .partition(|&id| functions[id].is_declaration());
-        for &function in &definitions {
-            self.define_function(function)?;
-        }
+        self.define_functions(&definitions, debug_format, threads)?;
+        let mut draft = Draft::new(self.module, None);
         for function in declarations {
             if let Some(id) = self.function_ids[function] {
-                self.site = Site::Function(function, None);
-                self.declare_function(function, id)?;
+                draft.prototype(function);
+                self.serve(&mut draft)?;
+                placing::move_words(&mut draft, &mut self.out.sections.prototypes);
                 self.announce(id, &functions[function].name, Some(LinkageType::Import))?;
             }
         }
         for function in definitions {
             self.site = Site::Function(function, None);
-            self.announce_definition(function)?;
+            self.announce_definition(function, &mut draft)?;
         }
         Ok(())
+    }
+
+    fn define_functions(
+        &mut self,
+        definitions: &[FunctionId],
+        debug_format: Option<Format>,
+        threads: Threads,
+    ) -> Result<()> {
+        let module = self.module;
+        let size = |&id: &FunctionId| module.functions[id].body.insts.len();
+        let shares = threads.shares(definitions.iter().map(size));
+        let drafts = parallel::map(shares, |share| {
+            let mut draft = Draft::new(module, debug_format);
+            // Untouched memory costs nothing, and growing would copy. The first draft takes in the others.
+            let instructions: usize = definitions[share.start..].iter().map(size).sum();
+            draft.words.reserve(7 * instructions);
+            let outcome = definitions[share]
+                .iter()
+                .try_for_each(|&function| draft.definition(function));
+            (draft, outcome)
+        });
+        for (mut draft, outcome) in drafts {
+            self.serve(&mut draft)?;
+            outcome?;
+            placing::move_words(&mut draft, &mut self.out.sections.code);
+        }
+        Ok(())
+    }
+
+    /// Makes a function that only calls a definition's body, and returns its id.
+    fn wrap(&mut self, function: FunctionId, draft: &mut Draft<'m>) -> Result<Word> {
+        let wrapper = draft.wrapper(function)?;
+        self.serve(draft)?;
+        placing::move_words(draft, &mut self.out.sections.code);
+        Ok(placing::resolve(&draft.placed, wrapper))
     }
 
     pub(super) fn function_id(&mut self, function: FunctionId) -> Word {
         *self.function_ids[function].get_or_insert_with(|| self.out.fresh_id())
     }
 
-    fn announce_definition(&mut self, function: FunctionId) -> Result<()> {
+    fn announce_definition(&mut self, function: FunctionId, draft: &mut Draft<'m>) -> Result<()> {
         let (id, definition) = (self.function_id(function), &self.module.functions[function]);
         let name = &*definition.name;
         if !definition.is_kernel {
@@ -53,7 +91,7 @@ impl<'m> Emitter<'m> {
             return match linkage {
                 None => Ok(()),
                 Some(_) if self.references.is_called(function) => {
-                    let wrapper = self.wrap(function, id)?;
+                    let wrapper = self.wrap(function, draft)?;
                     self.announce(wrapper, name, linkage)
                 }
                 Some(_) => self.announce(id, name, linkage),
@@ -62,7 +100,7 @@ impl<'m> Emitter<'m> {
         // An entry point may be neither exported nor called.
         let mut entry = id;
         if self.references.is_called(function) {
-            entry = self.wrap(function, id)?;
+            entry = self.wrap(function, draft)?;
         }
         self.references.add_entry_point(function, entry);
         self.align_local_buffers(function);

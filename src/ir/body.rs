@@ -77,6 +77,17 @@ impl IndexMut<InstId> for Body {
 }
 
 impl Body {
+    /// That of a declaration.
+    pub const EMPTY: Self = Self {
+        insts: IdVec::EMPTY,
+        operands: Vec::new(),
+        blocks: IdVec::EMPTY,
+        order: Vec::new(),
+        locations: IdVec::EMPTY,
+        annotations: Vec::new(),
+        decorations: Vec::new(),
+    };
+
     /// Makes an instruction that is in no block yet.
     #[inline]
     pub fn add(

@@ -48,9 +48,13 @@ pub(crate) use define_id;
 #[derive(Clone, Debug)]
 pub struct IdVec<I, T>(Vec<T>, PhantomData<fn(I)>);
 
+impl<I, T> IdVec<I, T> {
+    pub const EMPTY: Self = Self(Vec::new(), PhantomData);
+}
+
 impl<I, T> Default for IdVec<I, T> {
     fn default() -> Self {
-        Self(Vec::new(), PhantomData)
+        Self::EMPTY
     }
 }
 

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::writer::Operand::{Id, Number, Text};
 use super::writer::{DebugOp, Operand, Writer};
-use super::{Symbols, code, cycles};
+use super::{Symbols, cycles, operands};
 use crate::ir::IdVec;
 use crate::ir::debug::{Entity, EntityId, FileId, Kind, Language, Traits};
 
@@ -90,7 +90,7 @@ pub fn declare_all<'a>(writer: Writer<'a, '_>, symbols: &'a Symbols) {
     }
     let mut writer = declarer.writer;
     for (call, location) in info.calls.iter() {
-        let mut operands = code::scope_operands(&mut writer, location.scope);
+        let mut operands = operands::scope_operands(&mut writer, location.scope);
         operands.insert(0, Number(location.line));
         let id = writer.call_id(call);
         writer.define(id, DebugOp::DebugInlinedAt, &operands);

@@ -1,12 +1,12 @@
-//! Emits line numbers and debug info.
+//! Declares debug info.
 //!
-//! Lines, scopes and records are written with the code. They use promised ids, for what is declared
+//! Lines, scopes and records are drafted with the code. They use promised ids, for what is declared
 //! once every function and variable has its own. Nothing here refuses a module.
 
-mod code;
 mod composites;
 mod cycles;
 mod entities;
+mod operands;
 mod types;
 mod writer;
 
@@ -14,143 +14,106 @@ use rspirv::spirv::Word;
 
 use super::{Emitter, globals};
 use crate::error::Result;
-use crate::ir::debug::{EntityId, Kind, RecordId};
-use crate::ir::{Constant, FunctionId, IdVec, InstId, Op, TypeId, Value};
+use crate::ir::debug::{EntityId, Kind};
+use crate::ir::{ConstantId, IdVec, TypeId};
 use crate::options::{DebugFormat, Options};
-use code::{Cursor, Subject};
-use writer::{Set, Writer};
+pub use operands::{DebugRequest, Reading};
+pub use writer::{DebugOp, Set};
+use writer::{Operand, Writer};
 
 /// The `OpFunction` or `OpVariable` that each entity describes.
 type Symbols = IdVec<EntityId, Option<Word>>;
 
-/// Present while debug info is being written.
-pub struct State {
-    set: Set,
-    /// None in a function that has no debug info.
-    cursor: Option<Cursor>,
-    symbols: Symbols,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    OpenCl,
+    NonSemantic,
 }
 
 impl<'m> Emitter<'m> {
-    pub(super) fn begin_debug_info(&mut self, options: &Options) -> Result<()> {
+    /// Gives the format, unless no debug info is to be written.
+    pub(super) fn begin_debug_info(&mut self, options: &Options) -> Result<Option<Format>> {
         if options.strip_debug || self.module.debug.main_unit.is_none() {
-            return Ok(());
+            return Ok(None);
         }
         let is_non_semantic = options.chosen_debug_format() == DebugFormat::NonSemanticShader100;
-        if is_non_semantic {
+        let (format, name) = if is_non_semantic {
             self.out
                 .requirements
                 .extension("SPV_KHR_non_semantic_info")?;
-        }
-        let name = if is_non_semantic {
-            "NonSemantic.Shader.DebugInfo.100"
+            (Format::NonSemantic, "NonSemantic.Shader.DebugInfo.100")
         } else {
-            "OpenCL.DebugInfo.100"
+            (Format::OpenCl, "OpenCL.DebugInfo.100")
         };
-        let import = self.out.instruction_set(name)?;
-        let set = Set::new(
+        self.debug_set = Some(Set::new(
             is_non_semantic,
-            import,
+            self.out.instruction_set(name)?,
             self.type_id(TypeId::VOID)?,
             self.type_id(TypeId::I32)?,
-        );
-        self.debug = Some(State {
-            set,
-            cursor: None,
-            symbols: IdVec::filled(self.module.debug.entities.len(), None),
-        });
-        Ok(())
+        ));
+        Ok(Some(format))
     }
 
-    /// Runs before the function's `OpFunction`.
-    pub(super) fn begin_debug_function(&mut self, function: FunctionId, id: Word) {
-        let Some(state) = &mut self.debug else { return };
-        let scope = self.module.debug.functions.get(function).copied().flatten();
-        state.cursor = scope.map(|scope| Cursor::new(scope, id));
-        if let Some(scope) = scope {
-            state.symbols[self.module.debug.scopes[scope].entity] = Some(id);
-        }
+    pub(super) fn debug_id(&mut self, request: DebugRequest) -> Result<Word> {
+        let mut writer = self
+            .debug_writer()
+            .expect("only a draft with debug info asks");
+        Ok(match request {
+            DebugRequest::Void => writer.void(),
+            DebugRequest::Set => writer.import(),
+            DebugRequest::Path(file) => writer.path(file),
+            DebugRequest::Source(file) => writer.source(file),
+            DebugRequest::Entity(entity) => writer.entity_id(entity),
+            DebugRequest::Call(call) => writer.call_id(call),
+            DebugRequest::Number(number) => writer.word(Operand::Number(number)),
+            DebugRequest::Expression(id, reading) => operands::expression(&mut writer, id, reading),
+            DebugRequest::Value(constant) => self.debug_value(constant)?,
+        })
     }
 
-    /// Runs after each `OpLabel`.
-    pub(super) fn begin_debug_block(&mut self) {
-        if let Some(State {
-            cursor: Some(cursor),
-            ..
-        }) = &mut self.debug
-        {
-            cursor.begin_block();
-        }
-    }
-
-    #[inline]
-    pub(super) fn before_instruction(&mut self, id: InstId) {
-        if self.debug.is_some() {
-            let (op, location) = (self.body[id].op, self.body.location(id));
-            if let Some((mut writer, Some(cursor), _)) = self.debug_writer() {
-                cursor.before(&mut writer, op, location);
+    fn debug_value(&mut self, constant: Option<ConstantId>) -> Result<Word> {
+        if let Some(constant) = constant {
+            self.note_symbols_in(self.site, constant.into());
+            if let Ok(id) = self.constant(constant.into()) {
+                return Ok(id);
             }
         }
-    }
-
-    /// `address` has kept only the records of functions that have a cursor.
-    pub(super) fn debug_record(&mut self, record: RecordId, operand: Value) -> Result<()> {
-        let subject = match self.record_subject(operand) {
-            Some(subject) => subject,
-            None => Subject::Undefined(self.undefined(TypeId::I32)?),
-        };
-        if let Some((mut writer, Some(cursor), _)) = self.debug_writer() {
-            cursor.record(&mut writer, record, subject);
-        }
-        Ok(())
-    }
-
-    /// None for a value that is undefined, or that SPIR-V lacks.
-    fn record_subject(&mut self, operand: Value) -> Option<Subject> {
-        if self.module.constants.get(operand) == Some(&Constant::Undef) {
-            return None;
-        }
-        let id = self.value(operand).ok()?;
-        Some(match operand.as_inst().map(|inst| self.body[inst].op) {
-            Some(Op::Alloca { .. } | Op::Parameter) => Subject::Storage(id),
-            _ => Subject::Value(id),
-        })
+        self.undefined(TypeId::I32)
     }
 
     /// Runs when every function and variable has been emitted.
     pub(super) fn finish_debug_info(&mut self) {
-        let Some(state) = &mut self.debug else { return };
-        for (id, entity) in self.module.debug.entities.iter() {
+        if self.debug_set.is_none() {
+            return;
+        }
+        let info = &self.module.debug;
+        let mut symbols = Symbols::filled(info.entities.len(), None);
+        for (function, &scope) in info.functions.iter() {
+            if let Some(scope) = scope {
+                symbols[info.scopes[scope].entity] = self.function_ids[function];
+            }
+        }
+        for (id, entity) in info.entities.iter() {
             if let Kind::Global {
                 storage: Some(global),
                 ..
             } = entity.kind
                 && let globals::State::Done(variable) = self.globals[global]
             {
-                state.symbols[id] = Some(variable);
+                symbols[id] = Some(variable);
             }
         }
-        if let Some((writer, _, symbols)) = self.debug_writer() {
-            entities::declare_all(writer, symbols);
+        if let Some(writer) = self.debug_writer() {
+            entities::declare_all(writer, &symbols);
         }
     }
 
-    fn debug_writer(&mut self) -> Option<(Writer<'_, 'm>, Option<&mut Cursor>, &Symbols)> {
-        let State {
-            set,
-            cursor,
-            symbols,
-        } = self.debug.as_mut()?;
-        let info = &self.module.debug;
-        Some((
-            Writer {
-                info,
-                out: &mut self.out,
-                set,
-                type_map: &mut self.type_map,
-            },
-            cursor.as_mut(),
-            symbols,
-        ))
+    fn debug_writer(&mut self) -> Option<Writer<'_, 'm>> {
+        Some(Writer {
+            info: &self.module.debug,
+            set: self.debug_set.as_mut()?,
+            out: &mut self.out,
+            type_map: &mut self.type_map,
+        })
     }
 }

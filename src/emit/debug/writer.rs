@@ -72,6 +72,10 @@ impl Writer<'_, '_> {
         self.set.void
     }
 
+    pub fn import(&self) -> Word {
+        self.set.import
+    }
+
     /// Code may use this id before the entity is declared.
     pub fn entity_id(&mut self, entity: EntityId) -> Word {
         *self
@@ -116,13 +120,6 @@ impl Writer<'_, '_> {
         self.share(DebugOp::DebugInfoNone, &[])
     }
 
-    /// Writes an instruction into the current function.
-    pub fn execute(&mut self, op: DebugOp, operands: &[Operand]) {
-        let (words, id) = (self.words(operands), self.out.fresh_id());
-        self.set
-            .encode(&mut self.out.sections.code, Op::ExtInst, id, op, &words);
-    }
-
     /// Declares an instruction under an id that was taken earlier.
     pub fn define(&mut self, id: Word, op: DebugOp, operands: &[Operand]) -> Word {
         self.define_as(Op::ExtInst, id, op, operands)
@@ -155,14 +152,17 @@ impl Writer<'_, '_> {
     }
 
     fn words(&mut self, operands: &[Operand]) -> Words {
-        let word = |operand: &Operand| match *operand {
+        operands.iter().map(|&operand| self.word(operand)).collect()
+    }
+
+    pub fn word(&mut self, operand: Operand) -> Word {
+        match operand {
             Operand::Id(id) => id,
             Operand::Number(number) if !self.set.is_non_semantic => number,
             Operand::Number(number) => self.constant(number.into()),
             Operand::Constant(number) => self.constant(number),
             Operand::Text(text) => self.string(text),
-        };
-        operands.iter().map(word).collect()
+        }
     }
 
     /// In 32 bits where it fits, since 64 take a capability.

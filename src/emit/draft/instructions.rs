@@ -1,19 +1,17 @@
-//! Emits one instruction. The earlier stages have left only those that SPIR-V has.
+//! Writes one instruction. The earlier stages have left only those that SPIR-V has.
 
-use rspirv::spirv::{Decoration, Op, StorageClass, Word};
-use smallvec::SmallVec;
+use rspirv::spirv::{Op, StorageClass, Word};
 
-use super::Emitter;
-use super::flags::memory_access;
-use super::opcodes::{binary_opcode, cast_opcode, float_comparison, int_comparison};
-use super::type_declarations::storage_class;
+use super::{Draft, Meaning, Request};
+use crate::emit::flags::{ARITHMETIC, memory_access};
+use crate::emit::opcodes::{binary_opcode, cast_opcode, float_comparison, int_comparison};
+use crate::emit::type_declarations::storage_class;
 use crate::error::{Error, Result};
-use crate::ir::{self, Access, CastOp, Flags, InstId, Space, Type, TypeId, Value};
+use crate::ir::{self, Access, CastOp, Flags, FunctionId, InstId, Space, Type, TypeId, Value};
 use crate::{limits, operations};
 
-type Words = SmallVec<[Word; 8]>;
-
-impl Emitter<'_> {
+impl Draft<'_> {
+    #[inline]
     pub(super) fn instruction(&mut self, id: InstId) -> Result<()> {
         use ir::Op::*;
         let (inst, operands) = (&self.body[id], self.body.operands(id));
@@ -63,23 +61,24 @@ impl Emitter<'_> {
                 self.check_spaces(id)?;
                 let [mask, align] = memory_operands(inst.flags, access);
                 let words = [
-                    self.value(operands[0])?,
-                    self.value(operands[1])?,
+                    self.value(operands[0]),
+                    self.value(operands[1]),
                     mask,
-                    align,
+                    self.literal(align),
                 ];
-                self.out.sections.code.push(Op::Store, &words);
+                self.push(Op::Store, &words);
                 Ok(())
             }
             Call => self.call(id, operands),
             Core(op) => self.core(id, op, operands),
             OpenCl(op) => {
                 self.check_spaces(id)?;
-                let head = [self.out.instruction_set("OpenCL.std")?, op as u32];
-                let words = self.words(&head, operands)?;
-                self.define_words(id, Op::ExtInst, &words)
+                let start = self.begin_value();
+                let set = self.opencl_set();
+                self.words.extend([set, op as u32]);
+                self.push_values(operands);
+                self.end_value(id, Op::ExtInst, start)
             }
-            Debug(record) => self.debug_record(record, operands[0]),
             Branch => self.execute(Op::Branch, operands),
             BranchIf => self.execute(Op::BranchConditional, operands),
             Switch => self.switch(operands),
@@ -87,6 +86,7 @@ impl Emitter<'_> {
             Return => self.execute(Op::ReturnValue, operands),
             Unreachable => self.execute(Op::Unreachable, operands),
             Parameter
+            | Debug(_)
             | Freeze
             | Offset { .. }
             | View { .. }
@@ -102,36 +102,48 @@ impl Emitter<'_> {
         }
     }
 
-    /// `head`, and then the word for each operand.
-    #[inline(always)]
-    fn words(&mut self, head: &[Word], operands: &[Value]) -> Result<Words> {
-        let mut words = Words::from_slice(head);
-        for &operand in operands {
-            words.push(self.value(operand)?);
-        }
-        Ok(words)
-    }
-
     /// Writes the instruction that gives `id` its value.
+    #[inline(always)]
     fn define(&mut self, id: InstId, op: Op, operands: &[Value], literals: &[Word]) -> Result<()> {
-        let mut words = self.words(&[], operands)?;
-        words.extend(literals.iter().copied());
-        self.define_words(id, op, &words)
+        let start = self.begin_value();
+        self.push_values(operands);
+        for &number in literals {
+            let word = self.literal(number);
+            self.words.push(word);
+        }
+        self.end_value(id, op, start)
     }
 
-    #[inline(always)]
-    fn define_words(&mut self, id: InstId, op: Op, operands: &[Word]) -> Result<()> {
-        let head = [self.value_type(self.body[id].ty)?, self.local_id(id)];
-        if !self.body[id].flags.is_empty() {
-            self.arithmetic_flags(id);
+    /// Like [`Self::begin`], with room for a result and its type.
+    #[inline]
+    fn begin_value(&mut self) -> usize {
+        self.words.extend_from_slice(&[0; 3]);
+        self.words.len() - 3
+    }
+
+    #[inline]
+    fn end_value(&mut self, id: InstId, op: Op, start: usize) -> Result<()> {
+        let inst = &self.body[id];
+        let head = [self.value_type(inst.ty), self.local_id(id)];
+        self.words[start + 1..start + 3].copy_from_slice(&head);
+        if inst.flags.intersects(ARITHMETIC) {
+            self.request(Request::Flags(head[1], inst));
         }
-        self.out.sections.code.push_list(op, &head, operands)
+        self.end(op, start)
     }
 
     /// Writes an instruction that has no result.
     fn execute(&mut self, op: Op, operands: &[Value]) -> Result<()> {
-        let words = self.words(&[], operands)?;
-        self.out.sections.code.push_list(op, &[], &words)
+        let start = self.begin();
+        self.push_values(operands);
+        self.end(op, start)
+    }
+
+    fn opencl_set(&mut self) -> Word {
+        let set = self
+            .opencl_set
+            .unwrap_or_else(|| self.symbol(Meaning::OpenClSet));
+        *self.opencl_set.insert(set)
     }
 
     /// Checks a store, or a `Core` or `OpenCl` instruction.
@@ -144,23 +156,32 @@ impl Emitter<'_> {
 
     fn core(&mut self, id: InstId, op: Op, operands: &[Value]) -> Result<()> {
         self.check_spaces(id)?;
-        let mut words = Words::new();
-        for &operand in operands {
-            let Some(function) = self.module.constants.function(operand) else {
-                words.push(self.value(operand)?);
-                continue;
-            };
-            // Drivers enqueue only an entry point, so a kernel must not get a wrapper for this.
-            if !self.module.functions[function].is_kernel {
-                self.references.note_function(self.site, function);
-            }
-            words.push(self.function_id(function));
-        }
-        if self.body[id].ty == TypeId::VOID {
-            self.out.sections.code.push_list(op, &[], &words)
+        let has_result = self.body[id].ty != TypeId::VOID;
+        let start = if has_result {
+            self.begin_value()
         } else {
-            self.define_words(id, op, &words)
+            self.begin()
+        };
+        for &operand in operands {
+            let word = match self.module.constants.function(operand) {
+                Some(function) => self.named_function(function),
+                None => self.value(operand),
+            };
+            self.words.push(word);
         }
+        if has_result {
+            self.end_value(id, op, start)
+        } else {
+            self.end(op, start)
+        }
+    }
+
+    fn named_function(&mut self, function: FunctionId) -> Word {
+        // Drivers enqueue only an entry point, so a kernel must not get a wrapper for this.
+        if !self.module.functions[function].is_kernel {
+            self.request(Request::NoteCallee(function));
+        }
+        self.symbol(Meaning::Function(function))
     }
 
     fn cast(&mut self, id: InstId, op: CastOp, operand: Value) -> Result<()> {
@@ -185,14 +206,15 @@ impl Emitter<'_> {
             (false, true) => Op::InBoundsPtrAccessChain,
             (false, false) => Op::PtrAccessChain,
         };
-        let base = self.value(operands[0])?;
         let indices = if stays_inside {
             &operands[2..]
         } else {
             &operands[1..]
         };
-        let words = self.words(&[base], indices)?;
-        self.define_words(id, op, &words)
+        let start = self.begin_value();
+        self.push_values(&operands[..1]);
+        self.push_values(indices);
+        self.end_value(id, op, start)
     }
 
     fn variable(&mut self, id: InstId, align: u32) -> Result<()> {
@@ -205,11 +227,10 @@ impl Emitter<'_> {
                 "a function's variables must be in the private or generic address space",
             ));
         };
-        self.out.local_variables += 1;
-        self.define_words(id, Op::Variable, &[StorageClass::Function as u32])?;
+        self.variable_count += 1;
+        self.define(id, Op::Variable, &[], &[StorageClass::Function as u32])?;
         if u64::from(align) > self.module.types.align(storage) {
-            let operands = [self.locals.values[id], Decoration::Alignment as u32, align];
-            self.out.sections.annotations.push(Op::Decorate, &operands);
+            self.request(Request::Alignment(self.values[id], align));
         }
         Ok(())
     }
@@ -218,30 +239,34 @@ impl Emitter<'_> {
         let Some(callee) = self.module.constants.function(operands[0]) else {
             return self.define(id, Op::FunctionPointerCallINTEL, operands, &[]);
         };
-        self.references.note_function(self.site, callee);
+        self.request(Request::NoteCallee(callee));
         // An imported intrinsic's alignments follow its arguments.
         let count = self.module.functions[callee].parameters.len();
-        let callee = self.function_id(callee);
-        let words = self.words(&[callee], &operands[1..=count])?;
-        self.define_words(id, Op::FunctionCall, &words)
+        let start = self.begin_value();
+        let callee = self.symbol(Meaning::Function(callee));
+        self.words.push(callee);
+        self.push_values(&operands[1..=count]);
+        self.end_value(id, Op::FunctionCall, start)
     }
 
     fn switch(&mut self, operands: &[Value]) -> Result<()> {
         let is_wide = self.module.types.bits(self.type_of(operands[0])) > 32;
-        let mut words = self.words(&[], &operands[..2])?;
+        let start = self.begin();
+        self.push_values(&operands[..2]);
         for case in operands[2..].chunks(2) {
             let bits = self
                 .module
                 .constants
                 .bits(case[0])
                 .expect("a case is a number");
-            words.push(bits as u32);
-            if is_wide {
-                words.push((bits >> 32) as u32);
+            let halves = [bits as u32, (bits >> 32) as u32];
+            for &half in &halves[..1 + usize::from(is_wide)] {
+                let word = self.literal(half);
+                self.words.push(word);
             }
-            words.push(self.value(case[1])?);
+            self.push_values(&case[1..]);
         }
-        self.out.sections.code.push_list(Op::Switch, &[], &words)
+        self.end(Op::Switch, start)
     }
 }
 

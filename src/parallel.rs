@@ -1,0 +1,95 @@
+//! Shares a module's functions among threads.
+//!
+//! Each thread gets one run of functions, and the results are joined in order. So a stage gives the
+//! same result for any number of threads, and its first error is that of the first function at fault.
+
+use std::num::NonZero;
+use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
+use std::{panic, thread};
+
+/// The instructions that take about ten times as long as starting a thread.
+const LEAST_SHARE: usize = 10_000;
+
+/// How many threads a stage may use.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Threads {
+    /// As many as there are cores, if the module is large enough.
+    #[default]
+    AllCores,
+    /// This many, however small the module is.
+    Exactly(usize),
+}
+
+impl Threads {
+    pub const ONE: Self = Self::Exactly(1);
+
+    /// Cuts a list into runs of about equal weight, one for each thread. A weight counts instructions.
+    pub fn shares(self, weights: impl Iterator<Item = usize> + Clone) -> Vec<Range<usize>> {
+        let total: usize = weights.clone().sum();
+        let count = match self {
+            Self::Exactly(count) => count,
+            Self::AllCores if total < 2 * LEAST_SHARE => 1,
+            Self::AllCores => {
+                let cores = thread::available_parallelism().map_or(1, NonZero::get);
+                cores.min(total / LEAST_SHARE)
+            }
+        };
+        let mut shares = Vec::with_capacity(count);
+        let mut current = 0..0;
+        let mut before = 0;
+        for weight in weights {
+            // An item belongs to the share that its middle falls into.
+            let middle = before + weight / 2;
+            let is_full = middle * count > total * (shares.len() + 1);
+            if is_full && !current.is_empty() {
+                shares.push(current.clone());
+                current.start = current.end;
+            }
+            current.end += 1;
+            before += weight;
+        }
+        shares.push(current);
+        shares
+    }
+}
+
+/// Does `work` on each share, and gives the results in order. A single share starts no thread.
+pub fn map<S: Send, R: Send>(shares: Vec<S>, work: impl Fn(S) -> R + Sync) -> Vec<R> {
+    let count = shares.len();
+    if count == 1 {
+        return shares.into_iter().map(work).collect();
+    }
+    let queue = Mutex::new(shares.into_iter().enumerate());
+    let take = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+    let work_off = || -> Vec<(usize, R)> {
+        let taken = std::iter::from_fn(take);
+        taken.map(|(index, share)| (index, work(share))).collect()
+    };
+    let mut results = thread::scope(|scope| {
+        // The share of a thread that cannot be started stays in the queue for the others.
+        let start = |_| thread::Builder::new().spawn_scoped(scope, work_off).ok();
+        let others: Vec<_> = (1..count).filter_map(start).collect();
+        let mut results = work_off();
+        for other in others {
+            results.extend(other.join().unwrap_or_else(|bug| panic::resume_unwind(bug)));
+        }
+        results
+    });
+    results.sort_by_key(|&(index, _)| index);
+    results.into_iter().map(|(_, result)| result).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shares_cover_the_list_and_weigh_alike() {
+        let shares = |threads: Threads, weights: &[usize]| threads.shares(weights.iter().copied());
+        assert_eq!(shares(Threads::Exactly(2), &[1, 1, 1, 3]), [0..3, 3..4]);
+        assert_eq!(shares(Threads::Exactly(3), &[90, 1, 1]), [0..1, 1..2, 2..3]);
+        assert_eq!(shares(Threads::Exactly(2), &[]).len(), 1);
+        assert_eq!(shares(Threads::AllCores, &[100; 100]).len(), 1);
+    }
+}
