@@ -82,7 +82,10 @@ pub fn map<S: Send, R: Send>(shares: Vec<S>, work: impl Fn(S) -> R + Sync) -> Ve
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
+    use crate::{Driver, Options};
 
     #[test]
     fn shares_cover_the_list_and_weigh_alike() {
@@ -91,5 +94,27 @@ mod tests {
         assert_eq!(shares(Threads::Exactly(3), &[90, 1, 1]), [0..1, 1..2, 2..3]);
         assert_eq!(shares(Threads::Exactly(2), &[]).len(), 1);
         assert_eq!(shares(Threads::AllCores, &[100; 100]).len(), 1);
+    }
+
+    #[test]
+    fn any_number_of_threads_gives_the_same_words_or_error() {
+        let folders = ["llvm-fixtures", "lit-tests/normalize/Inputs/results"];
+        let entries = folders.iter().flat_map(|path| fs::read_dir(path).unwrap());
+        let mut translated = 0;
+        for path in entries.map(|entry| entry.unwrap().path()) {
+            let input = fs::read(&path).unwrap();
+            // The second has the other kind of debug info, and refuses more.
+            for options in [Options::new(), Options::new().driver(Driver::Mesa)] {
+                let outcome = |count| {
+                    let mut options = options.clone();
+                    options.threads = Threads::Exactly(count);
+                    crate::translate(&input, &options).map_err(|error| error.to_string())
+                };
+                let alone = outcome(1);
+                assert!(alone == outcome(2) && alone == outcome(7), "{path:?}");
+                translated += usize::from(alone.is_ok());
+            }
+        }
+        assert!(translated > 100);
     }
 }

@@ -16,7 +16,7 @@ pub struct State {
     /// The address of each variable that is used.
     addresses: IdVec<GlobalId, Option<Value>>,
     /// The used variables whose initializers have no pointees yet.
-    pending: Vec<GlobalId>,
+    pub pending: Vec<GlobalId>,
     /// The constants that most chains are made of.
     small_indices: [Option<Value>; 64],
 }
@@ -34,7 +34,10 @@ impl State {
 
 impl Addresser<'_> {
     /// Runs after the functions. A variable that nothing uses must not cause a refusal.
-    pub(super) fn initializers(&mut self) -> Result<()> {
+    pub(super) fn initializers(&mut self, used: &[GlobalId]) -> Result<()> {
+        for &id in used {
+            self.global_address(id);
+        }
         for id in self.module.globals.ids() {
             if self.module.globals[id].is_public_definition() {
                 self.global_address(id);

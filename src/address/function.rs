@@ -48,6 +48,7 @@ pub struct Locals {
 
 impl Addresser<'_> {
     pub(super) fn function(&mut self, function: FunctionId) -> Result<()> {
+        self.locals.keeps_records = self.rules.keeps_records[function];
         self.body = std::mem::take(&mut self.module.functions[function].body);
         self.locals
             .values

@@ -222,9 +222,7 @@ impl Addresser<'_> {
             && self.module.types.space(own).is_some()
             && let Some(pointee) = self.module.types.pointee(ty)
             && let Some(room) = self.room(value, Want::Exactly(pointee))?
-            && self
-                .extents
-                .stays_within(self.module, callee, parameter, room)
+            && self.rules.extents.stays_within(callee, parameter, room)
         {
             return self.pointer(value, Want::Exactly(pointee), Reach::Pointee);
         }

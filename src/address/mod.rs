@@ -17,6 +17,7 @@ mod function;
 mod handles;
 mod instructions;
 mod paths;
+mod shares;
 mod views;
 
 use hashbrown::HashMap;
@@ -24,7 +25,7 @@ use rspirv::spirv::Capability;
 
 use crate::error::{Error, Result};
 use crate::ir::extents::Extents;
-use crate::ir::{Body, FunctionId, Module, Site, Type, TypeId, Value};
+use crate::ir::{Body, FunctionId, IdVec, Module, Site, TypeId, Value};
 use crate::options::Options;
 use crate::spirv::requirements::Requirements;
 
@@ -35,15 +36,22 @@ pub struct PointerCast {
     pub to: TypeId,
 }
 
-/// The state of the pass, shared by the files of this folder.
-struct Addresser<'a> {
-    module: &'a mut Module,
-    requirements: &'a mut Requirements,
-    constants: constants::State,
-    concrete_types: HashMap<TypeId, TypeId>,
+/// What holds for every function, and is worked out before any is rewritten.
+struct Rules {
     extents: Extents,
     /// Even the input's own index must be proven to stay inside its array, which LLVM does not promise.
     needs_proof: bool,
+    /// The functions whose debug records will be written.
+    keeps_records: IdVec<FunctionId, bool>,
+}
+
+/// The state of the pass, shared by the files of this folder.
+struct Addresser<'a> {
+    module: &'a mut Module,
+    rules: &'a Rules,
+    requirements: &'a mut Requirements,
+    constants: constants::State,
+    concrete_types: HashMap<TypeId, TypeId>,
     casts: Vec<PointerCast>,
     /// The use that is being served.
     site: Site,
@@ -60,37 +68,33 @@ pub fn module(
 ) -> Result<Vec<PointerCast>> {
     handles::branch_on_selects(module)?;
     let writes_debug_info = !options.strip_debug && module.debug.main_unit.is_some();
-    let mut addresser = Addresser {
-        constants: constants::State::new(module),
-        module,
-        requirements,
-        concrete_types: HashMap::new(),
-        extents: Extents::default(),
+    let has_scope = |id| matches!(module.debug.functions.get(id), Some(Some(_)));
+    let keeps_records = |id| writes_debug_info && has_scope(id);
+    let rules = Rules {
+        extents: Extents::of(module),
         needs_proof: options.profile().believes_indices,
-        casts: Vec::new(),
-        site: Site::Function(FunctionId::at(0), None),
-        body: Body::default(),
-        locals: function::Locals::default(),
+        keeps_records: module.functions.ids().map(keeps_records).collect(),
     };
-    for id in addresser.module.functions.ids() {
-        let module = &mut *addresser.module;
-        module
-            .types
-            .intern(Type::Function(module.functions[id].signature));
-        if module.functions[id].is_declaration() {
-            continue;
-        }
-        let has_scope = matches!(module.debug.functions.get(id), Some(Some(_)));
-        addresser.locals.keeps_records = writes_debug_info && has_scope;
-        addresser
-            .function(id)
-            .map_err(|error| error.at(addresser.site))?;
-    }
-    addresser.initializers()?;
-    Ok(addresser.casts)
+    let found = shares::functions(module, &rules, requirements, options.threads)?;
+    Addresser::new(module, &rules, requirements).initializers(&found.used_globals)?;
+    Ok(found.casts)
 }
 
-impl Addresser<'_> {
+impl<'a> Addresser<'a> {
+    fn new(module: &'a mut Module, rules: &'a Rules, requirements: &'a mut Requirements) -> Self {
+        Self {
+            constants: constants::State::new(module),
+            module,
+            rules,
+            requirements,
+            concrete_types: HashMap::new(),
+            casts: Vec::new(),
+            site: Site::Function(FunctionId::at(0), None),
+            body: Body::default(),
+            locals: function::Locals::default(),
+        }
+    }
+
     fn type_of(&self, value: Value) -> TypeId {
         self.body.type_of(&self.module.constants, value)
     }

@@ -191,7 +191,7 @@ impl Addresser<'_> {
         if path.room.is_some() && reach == Reach::Anywhere {
             return None;
         }
-        if path.trusts_input && self.needs_proof {
+        if path.trusts_input && self.rules.needs_proof {
             return None;
         }
         Some(path)

@@ -33,8 +33,8 @@ pub fn fit_features(module: &mut Module, profile: &Profile) -> Result<()> {
 pub fn work_around(module: &mut Module, profile: &Profile) {
     for function in module.functions.values_mut() {
         switch_edges::join_repeated(&mut function.body);
-        null_addresses::compute(&mut function.body, &module.types, &mut module.constants);
     }
+    null_addresses::compute(module);
     if profile.must_inline_aggregates {
         allow_inlining_of_aggregates(module);
     }

@@ -6,17 +6,37 @@
 use rspirv::spirv;
 
 use super::expand;
-use crate::ir::{Body, CastOp, Constant, Constants, InstId, Op, Types, Value};
+use crate::ir::{
+    Body, CastOp, Constant, ConstantId, Constants, IdVec, InstId, Module, Op, Types, Value,
+};
 use crate::spirv::grammar;
 
-pub fn compute(body: &mut Body, types: &Types, constants: &mut Constants) {
-    let is_affected = |id| {
-        let mut operands = addresses(body, id).iter();
-        operands.any(|&operand| points_nowhere(types, constants, operand))
-    };
-    if !body.live().any(is_affected) {
-        return;
+pub fn compute(module: &mut Module) {
+    let Module {
+        types,
+        constants,
+        functions,
+        ..
+    } = module;
+    let ids = constants.ids();
+    let is_empty: IdVec<ConstantId, bool> = ids
+        .map(|id| points_nowhere(types, constants, id.into()))
+        .collect();
+    let is_empty =
+        |value: &Value| value.as_constant().and_then(|id| is_empty.get(id)) == Some(&true);
+    for body in functions.values_mut().map(|function| &mut function.body) {
+        // The first test is much the quicker, and settles most functions.
+        if body.all_operands().iter().any(is_empty)
+            && body
+                .live()
+                .any(|id| addresses(body, id).iter().any(is_empty))
+        {
+            compute_in(body, types, constants);
+        }
     }
+}
+
+fn compute_in(body: &mut Body, types: &Types, constants: &mut Constants) {
     remove_undefined_stores(body, constants);
     let zero = constants.number(types, types.size_type(), 0);
     expand(body, |body, id, before| {

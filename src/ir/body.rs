@@ -204,6 +204,10 @@ impl Body {
     }
 
     /// The operands of every instruction, dead ones included.
+    pub fn all_operands(&self) -> &[Value] {
+        &self.operands
+    }
+
     pub fn all_operands_mut(&mut self) -> &mut [Value] {
         &mut self.operands
     }

@@ -1,69 +1,105 @@
 //! How far a function reaches through each of its pointer parameters.
 
-use super::{Body, CastOp, Displacement, FunctionId, IdVec, InstId, Module, Op, Value};
+use smallvec::SmallVec;
 
-/// Worked out for a function when it is first asked for, before or after `address` has been through it.
+use super::{
+    Body, CastOp, Displacement, Function, FunctionId, IdVec, InstId, Module, Op, TypeId, Value,
+};
+
+/// For each function, the bytes behind each parameter that it may access. None if there is no bound.
 #[derive(Default)]
-pub struct Extents(IdVec<FunctionId, Option<Vec<Option<u64>>>>);
+pub struct Extents(IdVec<FunctionId, ByParameter>);
+
+type ByParameter = SmallVec<[Option<u32>; 4]>;
+
+/// The parameter that a value comes from, and its distance from there.
+type Sources = IdVec<InstId, Option<(u32, u32)>>;
 
 impl Extents {
+    /// The module may be as `address` finds it, or as it leaves it.
+    pub fn of(module: &Module) -> Self {
+        let mut sources = Sources::default();
+        let functions = module.functions.values();
+        let of_function = |function| Walk::new(module, function, &mut sources).extents();
+        Self(functions.map(of_function).collect())
+    }
+
     /// Whether `function` accesses only the first `bytes` behind a parameter, and hands it on to nothing.
-    pub fn stays_within(
-        &mut self,
-        module: &Module,
-        function: FunctionId,
-        parameter: usize,
-        bytes: u64,
-    ) -> bool {
-        let extents = self
-            .0
-            .entry(function)
-            .get_or_insert_with(|| extents(module, function));
-        matches!(extents.get(parameter), Some(&Some(extent)) if extent <= bytes)
+    pub fn stays_within(&self, function: FunctionId, parameter: usize, bytes: u64) -> bool {
+        matches!(self.0[function].get(parameter), Some(&Some(extent)) if u64::from(extent) <= bytes)
     }
 }
 
-fn extents(module: &Module, function: FunctionId) -> Vec<Option<u64>> {
-    let function = &module.functions[function];
-    if function.is_declaration() {
-        return Vec::new();
+struct Walk<'a> {
+    module: &'a Module,
+    body: &'a Body,
+    sources: &'a mut Sources,
+    extents: ByParameter,
+    /// How many parameters still have a bound.
+    bounded: usize,
+}
+
+impl<'a> Walk<'a> {
+    fn new(module: &'a Module, function: &'a Function, sources: &'a mut Sources) -> Self {
+        let parameters = module.types[function.signature].parameters.iter();
+        let may_be_bounded =
+            |&ty: &TypeId| module.types.space(ty).is_some() && !function.is_declaration();
+        let extents: ByParameter = parameters
+            .map(|ty| may_be_bounded(ty).then_some(0))
+            .collect();
+        sources.reset(0, None);
+        for index in (0..extents.len()).filter(|&index| extents[index].is_some()) {
+            *sources.entry(Body::parameter(index)) = Some((index as u32, 0));
+        }
+        Self {
+            module,
+            body: &function.body,
+            sources,
+            bounded: extents.iter().flatten().count(),
+            extents,
+        }
     }
-    let body = &function.body;
-    let mut extents = vec![Some(0); function.parameters.len()];
-    // The parameter that a value comes from, and its distance from there.
-    let mut sources = IdVec::<InstId, Option<(usize, u64)>>::filled(body.insts.len(), None);
-    for index in 0..extents.len() {
-        sources[Body::parameter(index)] = Some((index, 0));
+
+    fn extents(mut self) -> ByParameter {
+        let body = self.body;
+        // Only a phi may use a value that comes later.
+        let is_phi = |&id: &InstId| body[id].op == Op::Phi;
+        let others = body.live().filter(|id| !is_phi(id));
+        for id in others.chain(body.live().filter(is_phi)) {
+            if self.bounded == 0 {
+                break;
+            }
+            for (index, operand) in body.operands(id).iter().enumerate() {
+                if let Some(&Some(source)) = operand.as_inst().and_then(|id| self.sources.get(id)) {
+                    self.note_use(id, index, source);
+                }
+            }
+        }
+        self.extents
     }
-    let source_of =
-        |sources: &IdVec<InstId, Option<(usize, u64)>>, value: Value| sources[value.as_inst()?];
-    for id in body.live() {
-        if let Some(&base) = body.operands(id).first()
-            && let Some((parameter, distance)) = source_of(&sources, base)
-            && let Some(bytes) = forward_step(module, body, id)
+
+    fn note_use(&mut self, user: InstId, index: usize, (parameter, distance): (u32, u32)) {
+        let (module, body) = (self.module, self.body);
+        let beyond = |bytes: u64| distance.checked_add(bytes.try_into().ok()?);
+        if index == 0
+            && let Some(distance) = forward_step(module, body, user).and_then(beyond)
         {
-            sources[id] = Some((parameter, distance.saturating_add(bytes)));
+            *self.sources.entry(user) = Some((parameter, distance));
+            return;
+        }
+        let accessed = match (body[user].op, index) {
+            (Op::Debug(_), _) => return,
+            (Op::Load(_), _) => Some(body[user].ty),
+            (Op::Store(_), 0) => Some(body.type_of(&module.constants, body.operands(user)[1])),
+            _ => None,
+        };
+        let end = accessed.and_then(|ty| beyond(module.types.size(ty)));
+        let extent = &mut self.extents[parameter as usize];
+        if let Some(so_far) = *extent {
+            *extent = end.map(|end| end.max(so_far));
+            self.bounded -= usize::from(end.is_none());
         }
     }
-    for id in body.live() {
-        for (index, &operand) in body.operands(id).iter().enumerate() {
-            let Some((parameter, distance)) = source_of(&sources, operand) else {
-                continue;
-            };
-            let accessed = match (body[id].op, index) {
-                (Op::Debug(_), _) => continue,
-                (_, 0) if sources[id].is_some() => continue,
-                (Op::Load(_), _) => Some(body[id].ty),
-                (Op::Store(_), 0) => Some(body.type_of(&module.constants, body.operands(id)[1])),
-                _ => None,
-            };
-            let end = accessed.map(|ty| distance.saturating_add(module.types.size(ty)));
-            extents[parameter] = extents[parameter]
-                .zip(end)
-                .map(|(so_far, end)| so_far.max(end));
-        }
-    }
-    extents
 }
 
 /// The bytes by which an instruction moves its first operand, if it gives a pointer at a constant distance ahead.

@@ -5,8 +5,8 @@ use std::mem;
 use hashbrown::HashMap;
 
 use super::targets::{GlobalTarget, Targets};
-use super::types::{self, TypeIds};
 use crate::ir::debug::Location;
+use crate::ir::import::TypeIds;
 use crate::ir::{
     Alias, Attachments, Body, CastOp, Claim, Constant, ConstantId, Expansion, Function, Global, Id,
     IdVec, Metadata, Module, Name, Op, Subject, Tag, TbaaTypeId, TypeId, Value,
@@ -176,7 +176,7 @@ impl<'a> Renumbering<'a> {
                 expand_expressions(merged, &mut body);
             }
             let own = &input.functions[id];
-            let signature = types::signature(&input.types, own.signature, self.types);
+            let signature = input.types[own.signature].with_ids(self.types);
             let mut function = Function {
                 signature: merged.types.function(signature),
                 metadata: self.attachments(&own.metadata),
@@ -195,17 +195,9 @@ impl<'a> Renumbering<'a> {
     }
 
     fn renumber_body(&self, body: &mut Body) {
-        for operand in body.all_operands_mut() {
-            *operand = self.value(*operand);
-        }
+        body.renumber(self.types, |value| self.value(value));
         for inst in body.insts.values_mut() {
-            inst.ty = self.types[inst.ty];
             match &mut inst.op {
-                Op::Alloca { storage: ty, .. }
-                | Op::View { pointee: ty }
-                | Op::Offset {
-                    source: Some(ty), ..
-                } => *ty = self.types[*ty],
                 Op::Load(access) | Op::Store(access) => {
                     access.tag = access.tag.map(|tag| shifted(tag, self.tags_before));
                 }

@@ -3,8 +3,8 @@
 use hashbrown::HashMap;
 
 use super::constructors;
-use super::types::{self, TypeIds};
 use crate::error::{Error, Result};
+use crate::ir::import::TypeIds;
 use crate::ir::{
     CastOp, Constant, FunctionId, GlobalId, Linkage, Module, Signature, Space, Type, TypeId, Value,
 };
@@ -226,8 +226,7 @@ impl<'m> Resolver<'m> {
         let (module, ids) = (&self.inputs[symbol.input], &self.type_ids[symbol.input]);
         match symbol.item {
             Item::Function(id) => {
-                let signature =
-                    types::signature(&module.types, module.functions[id].signature, ids);
+                let signature = module.types[module.functions[id].signature].with_ids(ids);
                 let first = self.function_imports.entry((name, signature));
                 Some(*first.or_insert(symbol))
             }

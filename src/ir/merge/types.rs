@@ -5,12 +5,8 @@
 
 use hashbrown::HashMap;
 
-use crate::ir::{
-    Handle, IdVec, Image, Module, Name, Signature, SignatureId, Struct, Type, TypeId, Types,
-};
-
-/// The merged type for each of one input's.
-pub type TypeIds = IdVec<TypeId, TypeId>;
+use crate::ir::import::TypeIds;
+use crate::ir::{Module, Name, Struct, Type, TypeId, Types};
 
 #[derive(Default)]
 struct NamedStructs {
@@ -27,51 +23,14 @@ pub fn unify(merged: &mut Types, inputs: &[Module]) -> Vec<TypeIds> {
         let mut ids = TypeIds::default();
         for (_, &ty) in input.types.iter() {
             let id = match ty {
-                Type::Struct(id) => {
-                    let mut definition = input.types[id].clone();
-                    for member in &mut definition.members {
-                        member.ty = ids[member.ty];
-                    }
-                    named.find_or_add(merged, definition)
-                }
-                Type::Function(id) => {
-                    let signature = merged.function(signature(&input.types, id, &ids));
-                    merged.intern(Type::Function(signature))
-                }
-                _ => merged.intern(with_merged_parts(ty, &ids)),
+                Type::Struct(id) => named.find_or_add(merged, input.types[id].with_ids(&ids)),
+                _ => merged.import(&input.types, ty, &ids),
             };
             ids.push(id);
         }
         of_inputs.push(ids);
     }
     of_inputs
-}
-
-/// A signature of an input, in merged types.
-pub fn signature(types: &Types, id: SignatureId, ids: &TypeIds) -> Signature {
-    let own = &types[id];
-    Signature {
-        result: ids[own.result],
-        parameters: own.parameters.iter().map(|&ty| ids[ty]).collect(),
-        variadic: own.variadic,
-    }
-}
-
-fn with_merged_parts(mut ty: Type, ids: &TypeIds) -> Type {
-    let part = match &mut ty {
-        Type::Pointer { pointee, .. } => pointee.as_mut(),
-        Type::Vector { element, .. } | Type::Array { element, .. } => Some(element),
-        Type::Handle(handle) | Type::HandleBody(handle) => match handle {
-            Handle::Image(Image { sampled_type, .. })
-            | Handle::SampledImage(Image { sampled_type, .. }) => Some(sampled_type),
-            _ => None,
-        },
-        Type::Void | Type::Int(_) | Type::Float(_) | Type::Struct(_) | Type::Function(_) => None,
-    };
-    if let Some(part) = part {
-        *part = ids[*part];
-    }
-    ty
 }
 
 impl NamedStructs {

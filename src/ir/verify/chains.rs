@@ -18,7 +18,7 @@ struct Course {
 }
 
 impl Verifier<'_> {
-    pub(super) fn chain_promises(&mut self, body: &Body, id: InstId) -> Check {
+    pub(super) fn chain_promises(&self, body: &Body, id: InstId) -> Check {
         if body[id].op == Op::Chain && !body[id].flags.contains(Flags::INDEXED_BY_INPUT) {
             // A deep look is dear, and seldom needed.
             let is_proven =
@@ -50,7 +50,7 @@ impl Verifier<'_> {
     }
 
     /// Whether an instruction accesses no more than `room` bytes through its operand `index`.
-    fn stays_within(&mut self, body: &Body, user: InstId, index: usize, room: u64) -> bool {
+    fn stays_within(&self, body: &Body, user: InstId, index: usize, room: u64) -> bool {
         let (module, operands) = (self.module, body.operands(user));
         match body[user].op {
             Op::Load(_)
@@ -64,7 +64,7 @@ impl Verifier<'_> {
             Op::Call => module
                 .constants
                 .function(operands[0])
-                .is_some_and(|callee| self.extents.stays_within(module, callee, index - 1, room)),
+                .is_some_and(|callee| self.extents.stays_within(callee, index - 1, room)),
             Op::Core(spirv::Op::LifetimeStart | spirv::Op::LifetimeStop) => true,
             Op::Core(op) => grammar::is_atomic(op),
             _ => false,

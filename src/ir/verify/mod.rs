@@ -71,7 +71,11 @@ pub fn verify(module: &Module, stage: Stage) -> Result<(), Violation> {
         stage,
         legality,
         agreement: types::Agreement::default(),
-        extents: Extents::default(),
+        extents: if stage == Stage::Address {
+            Extents::of(module)
+        } else {
+            Extents::default()
+        },
         checked_constants: IdVec::filled(module.constants.len(), false),
     };
     let printer = Printer::new(module);

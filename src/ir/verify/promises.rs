@@ -84,7 +84,7 @@ impl Verifier<'_> {
         Ok(())
     }
 
-    pub(super) fn instruction_promises(&mut self, body: &Body, id: InstId) -> Check {
+    pub(super) fn instruction_promises(&self, body: &Body, id: InstId) -> Check {
         let inst = &body[id];
         require(
             inst.op.first_stage() <= self.stage,
