@@ -137,6 +137,7 @@ pub mod llvm22 {
 #[doc(hidden)]
 pub mod internal {
     use crate::Options;
+    use crate::parallel::Threads;
 
     pub use crate::ir::Stage;
     pub use crate::pipeline::{Observer, Step, translate as translate_observed};
@@ -145,7 +146,7 @@ pub mod internal {
     pub use crate::read::llvm::inside_llvm;
 
     pub fn is_single_threaded(options: &Options) -> bool {
-        options.threads == crate::parallel::Threads::ONE
+        options.threads == Threads::ONE
     }
 
     pub fn skip_teardown(mut options: Options) -> Options {

@@ -8,6 +8,7 @@ use crate::error::{Error, Result};
 use crate::infer::Reasons;
 use crate::ir::{self, Module, Stage};
 use crate::options::Options;
+use crate::parallel::Threads;
 use crate::read::{Source, llvm};
 use crate::report::TypeReport;
 use crate::spirv::requirements::Requirements;
@@ -69,15 +70,16 @@ pub fn describe_types(input: &[u8], options: &Options) -> Result<TypeReport> {
 }
 
 fn run(source: &Source, options: &Options, observer: Observer) -> Result<Translation> {
-    let outcome = read(source, observer).and_then(|module| stages(module, options, observer));
+    let outcome =
+        read(source, options, observer).and_then(|module| stages(module, options, observer));
     outcome.map_err(|error| with_place(error, source))
 }
 
 /// The verifier is the gate: no stage sees a module that it turns down.
-pub fn read(source: &Source, observer: Observer) -> Result<Module> {
+pub fn read(source: &Source, options: &Options, observer: Observer) -> Result<Module> {
     let module = source.read()?;
     show_stage(Stage::Read, &module, observer);
-    ir::verify(&module, Stage::Read)?;
+    ir::verify(&module, Stage::Read, options.threads)?;
     end_step("verify", observer);
     Ok(module)
 }
@@ -113,7 +115,7 @@ pub fn stages(mut module: Module, options: &Options, observer: Observer) -> Resu
 pub fn end_stage(stage: Stage, module: &Module, observer: Observer) {
     show_stage(stage, module, observer);
     if cfg!(debug_assertions)
-        && let Err(violation) = ir::verify(module, stage)
+        && let Err(violation) = ir::verify(module, stage, Threads::ONE)
     {
         panic!(
             "the stage `{}` left a broken module: {violation}",

@@ -30,8 +30,10 @@ impl<'a> Program<'a> {
         let source = Source::new(input, self.options).map_err(|error| error.in_input(position))?;
         pipeline::end_step("parse", observer);
         // Only the merged module is shown.
-        let module = pipeline::read(&source, &mut |step| pipeline::end_step(step.name, observer))
-            .map_err(|error| pipeline::with_place(error, &source).in_input(position))?;
+        let module = pipeline::read(&source, self.options, &mut |step| {
+            pipeline::end_step(step.name, observer)
+        })
+        .map_err(|error| pipeline::with_place(error, &source).in_input(position))?;
         self.modules.push(module);
         self.inputs.push(source);
         Ok(())

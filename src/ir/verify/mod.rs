@@ -20,6 +20,7 @@ use super::{
     Stage, TypeId, Value, intrinsics,
 };
 use crate::error::Error;
+use crate::parallel::{self, Threads};
 
 /// The rule that is broken, and where.
 #[derive(Debug, thiserror::Error)]
@@ -59,72 +60,93 @@ struct Verifier<'m> {
     checked_constants: IdVec<ConstantId, bool>,
 }
 
-pub fn verify(module: &Module, stage: Stage) -> Result<(), Violation> {
-    let mut legality = None;
-    if (Stage::Normalize..Stage::Infer).contains(&stage) {
-        legality
-            .insert(Legality::default())
-            .update_types(&module.types);
-    }
-    let mut verifier = Verifier {
-        module,
-        stage,
-        legality,
-        agreement: types::Agreement::default(),
-        extents: if stage == Stage::Address {
-            Extents::of(module)
-        } else {
-            Extents::default()
-        },
-        checked_constants: IdVec::filled(module.constants.len(), false),
-    };
-    let printer = Printer::new(module);
+pub fn verify(module: &Module, stage: Stage, threads: Threads) -> Result<(), Violation> {
+    let sizes = module.functions.values();
+    let shares = threads.shares(sizes.map(|function| function.body.insts.len()));
+    let outcomes = parallel::map(shares, |functions| {
+        let mut verifier = Verifier::new(module, stage);
+        if functions.start == 0 {
+            verifier.all_but_functions()?;
+        }
+        functions
+            .map(FunctionId::at)
+            .try_for_each(|id| verifier.located_function(id))
+    });
+    outcomes.into_iter().collect()
+}
 
-    // Only inference ties types into cycles.
-    if stage > Stage::Read
-        && let Some(ty) = verifier.unforwardable_cycle()
-    {
-        return Err(Violation {
-            place: printer.ty(ty),
-            site: None,
-            rule: "a cycle of types must have a pointer directly to a struct".into(),
-        });
+impl<'m> Verifier<'m> {
+    fn new(module: &'m Module, stage: Stage) -> Self {
+        let mut legality = None;
+        if (Stage::Normalize..Stage::Infer).contains(&stage) {
+            legality
+                .insert(Legality::default())
+                .update_types(&module.types);
+        }
+        Self {
+            module,
+            stage,
+            legality,
+            agreement: types::Agreement::default(),
+            extents: if stage == Stage::Address {
+                Extents::of(module)
+            } else {
+                Extents::default()
+            },
+            checked_constants: IdVec::filled(module.constants.len(), false),
+        }
     }
-    for id in module.globals.ids() {
-        verifier.global(id).map_err(|rule| Violation {
-            place: printer.global_name(id),
-            site: Some(Site::Global(id)),
-            rule: rule.into(),
-        })?;
+
+    fn all_but_functions(&mut self) -> Result<(), Violation> {
+        let printer = Printer::new(self.module);
+        // Only inference ties types into cycles.
+        if self.stage > Stage::Read
+            && let Some(ty) = self.unforwardable_cycle()
+        {
+            return Err(Violation {
+                place: printer.ty(ty),
+                site: None,
+                rule: "a cycle of types must have a pointer directly to a struct".into(),
+            });
+        }
+        for id in self.module.globals.ids() {
+            self.global(id).map_err(|rule| Violation {
+                place: printer.global_name(id),
+                site: Some(Site::Global(id)),
+                rule: rule.into(),
+            })?;
+        }
+        for alias in &self.module.aliases {
+            self.alias(alias.target).map_err(|rule| Violation {
+                place: "an alias".into(),
+                site: None,
+                rule: rule.into(),
+            })?;
+        }
+        Ok(())
     }
-    for alias in &module.aliases {
-        verifier.alias(alias.target).map_err(|rule| Violation {
-            place: "an alias".into(),
-            site: None,
-            rule: rule.into(),
-        })?;
-    }
-    for (id, function) in module.functions.iter() {
+
+    fn located_function(&mut self, id: FunctionId) -> Result<(), Violation> {
+        let module = self.module;
         let violation = |inst: Option<InstId>, rule: String| {
+            let (printer, body) = (Printer::new(module), &module.functions[id].body);
             let mut place = printer.function_name(id);
             if let Some(inst) = inst {
-                place += &format!(", at `{}`", printer.instruction(&function.body, inst));
+                place += &format!(", at `{}`", printer.instruction(body, inst));
             }
-            let origin = inst.and_then(|inst| function.body[inst].origin);
+            let origin = inst.and_then(|inst| body[inst].origin);
             Violation {
                 place,
                 site: Some(Site::Function(id, origin)),
                 rule,
             }
         };
-        if stage < Stage::Normalize {
+        if self.stage < Stage::Normalize {
             intrinsics::check_signature(module, id).map_err(|rule| violation(None, rule))?;
         }
-        verifier
-            .function(id)
-            .map_err(|(inst, rule)| violation(inst, rule.into()))?;
+        self.function(id)
+            .map_err(|(inst, rule)| violation(inst, rule.into()))
     }
-    Ok(())
 }
 
 /// A rule that a function breaks, with the instruction if one is at fault.

@@ -1,10 +1,11 @@
 //! Each test plants one fault in a sound module, and sees the verifier name it.
 
-use super::verify;
+use super::Violation;
 use crate::ir::{
     Access, BinaryOp, BlockId, Builder, CastOp, Flags, Function, IntPredicate, Member, Module, Op,
     Signature, Space, Stage, Struct, Type, TypeId, Value,
 };
+use crate::parallel::Threads;
 
 /// A function of an `i32` and a global pointer, whose code `build` writes up to the return.
 fn module(pointee: Option<TypeId>, build: impl FnOnce(&mut Builder, Value, Value)) -> Module {
@@ -26,6 +27,10 @@ fn module(pointee: Option<TypeId>, build: impl FnOnce(&mut Builder, Value, Value
         )
         .unwrap();
     module
+}
+
+fn verify(module: &Module, stage: Stage) -> Result<(), Violation> {
+    super::verify(module, stage, Threads::Exactly(2))
 }
 
 #[track_caller]
