@@ -90,6 +90,20 @@ impl Module {
         outcome
     }
 
+    /// Adds an internal function that has the signature of `target`, and only calls it.
+    pub fn define_forwarder(&mut self, name: Name, target: FunctionId) -> Result<FunctionId> {
+        let Signature {
+            result, parameters, ..
+        } = self.types[self.functions[target].signature].clone();
+        self.define(name, result, &parameters, |builder, parameters| {
+            let call = builder.call(target, parameters);
+            match result {
+                TypeId::VOID => builder.finish(None),
+                _ => builder.finish(Some(call)),
+            }
+        })
+    }
+
     /// Adds an internal function. `build` starts in its entry block, and gets its parameters.
     pub fn define(
         &mut self,

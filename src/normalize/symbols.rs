@@ -75,19 +75,7 @@ pub fn export_aliases(module: &mut Module) -> Result<()> {
 
 /// Exports a function that only calls `target`.
 fn forward(module: &mut Module, name: Name, target: FunctionId) -> Result<()> {
-    let signature = module.types[module.functions[target].signature].clone();
-    let wrapper = module.define(
-        name.clone(),
-        signature.result,
-        &signature.parameters,
-        |builder, parameters| {
-            let result = builder.call(target, parameters);
-            match signature.result {
-                TypeId::VOID => builder.finish(None),
-                _ => builder.finish(Some(result)),
-            }
-        },
-    )?;
+    let wrapper = module.define_forwarder(name.clone(), target)?;
     let body = std::mem::take(&mut module.functions[wrapper].body);
     module.functions[wrapper] = Function {
         name,

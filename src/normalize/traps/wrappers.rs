@@ -4,7 +4,7 @@
 use hashbrown::HashMap;
 
 use crate::error::Result;
-use crate::ir::{Claim, Function, FunctionId, Module, Subject, TypeId};
+use crate::ir::{Claim, Function, FunctionId, Module, Subject};
 
 /// Gives the wrapper of each function. Every call then names the wrapper, even the wrapper's own.
 pub fn wrap(module: &mut Module, functions: &[FunctionId]) -> Result<Vec<FunctionId>> {
@@ -32,17 +32,8 @@ pub fn wrap(module: &mut Module, functions: &[FunctionId]) -> Result<Vec<Functio
 }
 
 fn add_wrapper(module: &mut Module, id: FunctionId) -> Result<FunctionId> {
-    let signature = module.types[module.functions[id].signature].clone();
     let name = module.fresh_name("trapping");
-    let wrapper = module.define(
-        name.clone(),
-        signature.result,
-        &signature.parameters,
-        |builder, parameters| {
-            let call = builder.call(id, parameters);
-            builder.finish(Some(call).filter(|_| signature.result != TypeId::VOID))
-        },
-    )?;
+    let wrapper = module.define_forwarder(name.clone(), id)?;
     let old = &mut module.functions[id];
     let inner = Function {
         attributes: old.attributes,
