@@ -41,6 +41,15 @@ done:
   ret void
 }
 
+; CHECK-LABEL: %from_noundef = OpFunction
+; CHECK-NOT: OpVariable
+; CHECK: OpFunctionEnd
+define spir_func i32 @from_noundef(i32 noundef %x) {
+  %sum = add nsw i32 %x, 1
+  %frozen = freeze i32 %sum
+  ret i32 %frozen
+}
+
 ; CHECK-LABEL: %from_parameter = OpFunction
 ; CHECK: OpLoad %uint {{.*}} Volatile
 ; CHECK-NOT: OpLoad

@@ -106,6 +106,8 @@ bitflags::bitflags! {
         const READ_NONE = 1 << 7;
         const ALWAYS_INLINE = 1 << 8;
         const NO_INLINE = 1 << 9;
+        /// On a parameter: no caller passes undef or poison.
+        const NO_UNDEF = 1 << 10;
     }
 }
 

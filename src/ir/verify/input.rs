@@ -43,8 +43,8 @@ impl Verifier<'_> {
     fn attributes_suit(&self, attributes: Attributes, ty: TypeId) -> Check {
         let extensions = Attributes::ZERO_EXTEND | Attributes::SIGN_EXTEND;
         let storage = Attributes::BY_VALUE | Attributes::STRUCT_RETURN;
-        let on_pointers =
-            attributes - extensions - Attributes::ALWAYS_INLINE - Attributes::NO_INLINE;
+        let on_any_type = Attributes::ALWAYS_INLINE | Attributes::NO_INLINE | Attributes::NO_UNDEF;
+        let on_pointers = attributes - extensions - on_any_type;
         let exclusive = [
             extensions,
             storage,

@@ -5,7 +5,7 @@ use rspirv::spirv::Op as Spv;
 use crate::ir::cfg::Order;
 use crate::ir::legality::is_native_width;
 use crate::ir::{
-    BinaryOp, BlockId, Body, CastOp, Function, FunctionId, IdVec, InstId, Module, Op, Space,
+    Attributes, BinaryOp, BlockId, Body, CastOp, FunctionId, IdVec, InstId, Module, Op, Space,
     TypeId, Users, Value,
 };
 
@@ -35,9 +35,14 @@ pub struct Sources {
 impl Sources {
     pub fn of(module: &Module, function: FunctionId, callers: Callers) -> Self {
         let body = &module.functions[function].body;
+        // What comes from outside the function, and is known to be fixed.
         let mut is_given = IdVec::filled(body.insts.len(), false);
+        for (index, parameter) in module.functions[function].parameters.iter().enumerate() {
+            is_given[Body::parameter(index)] =
+                callers == Callers::OnlyHost || parameter.attributes.contains(Attributes::NO_UNDEF);
+        }
         if callers == Callers::OnlyHost {
-            mark_from_host(module, function, &mut is_given);
+            mark_loads_from_host(module, body, &mut is_given);
         }
         let mut needs_pinning = IdVec::filled(body.insts.len(), false);
         let mut unsure = Vec::new();
@@ -75,14 +80,8 @@ impl Sources {
     }
 }
 
-/// Marks a kernel's parameters, and what it loads from global memory before it may have written there.
-fn mark_from_host(module: &Module, kernel: FunctionId, is_given: &mut IdVec<InstId, bool>) {
-    let Function {
-        body, parameters, ..
-    } = &module.functions[kernel];
-    for index in 0..parameters.len() {
-        is_given[Body::parameter(index)] = true;
-    }
+/// Marks what a kernel loads from global memory before it may have written there.
+fn mark_loads_from_host(module: &Module, body: &Body, is_given: &mut IdVec<InstId, bool>) {
     let space_of = |value: Value| module.types.space(body.type_of(&module.constants, value));
     let may_be_global =
         |&value: &Value| matches!(space_of(value), Some(Space::Global | Space::Generic));
