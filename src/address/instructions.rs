@@ -218,13 +218,24 @@ impl Addresser<'_> {
         parameter: usize,
     ) -> Result<Value> {
         let own = self.type_of(value);
-        if own != ty
-            && self.module.types.space(own).is_some()
-            && let Some(pointee) = self.module.types.pointee(ty)
-            && let Some(room) = self.room(value, Want::Exactly(pointee))?
+        let pointee = match self.module.types.pointee(ty) {
+            Some(pointee) if own != ty && self.module.types.space(own).is_some() => pointee,
+            _ => return self.value_as(value, ty),
+        };
+        let want = Want::Exactly(pointee);
+        if let Some(&length) = self.rules.copies.get(&(callee, parameter))
+            && let Some(bytes) = self.bytes_for_long_copy(value, want, Some(length))?
+        {
+            return Ok(if pointee == TypeId::I8 {
+                bytes
+            } else {
+                self.bitcast(value, bytes, want)
+            });
+        }
+        if let Some(room) = self.room(value, want)?
             && self.rules.extents.stays_within(callee, parameter, room)
         {
-            return self.pointer(value, Want::Exactly(pointee), Reach::Pointee);
+            return self.pointer(value, want, Reach::Pointee);
         }
         self.value_as(value, ty)
     }

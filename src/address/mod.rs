@@ -13,6 +13,7 @@
 //! - Debug records that will not be written are gone, like the contents of unused variables.
 
 mod constants;
+mod copies;
 mod function;
 mod handles;
 mod instructions;
@@ -28,6 +29,7 @@ use crate::ir::extents::Extents;
 use crate::ir::{Body, FunctionId, IdVec, Module, Site, TypeId, Value};
 use crate::options::Options;
 use crate::spirv::requirements::Requirements;
+use paths::Trust;
 
 /// A bitcast between pointer types, at the first use that needs it.
 pub struct PointerCast {
@@ -39,8 +41,8 @@ pub struct PointerCast {
 /// What holds for every function, and is worked out before any is rewritten.
 struct Rules {
     extents: Extents,
-    /// Even the input's own index must be proven to stay inside its array, which LLVM does not promise.
-    needs_proof: bool,
+    copies: copies::Copies,
+    trust: Trust,
     /// The functions whose debug records will be written.
     keeps_records: IdVec<FunctionId, bool>,
 }
@@ -70,9 +72,17 @@ pub fn module(
     let writes_debug_info = !options.strip_debug && module.debug.main_unit.is_some();
     let has_scope = |id| matches!(module.debug.functions.get(id), Some(Some(_)));
     let keeps_records = |id| writes_debug_info && has_scope(id);
+    let trust = if options.profile().believes_indices {
+        Trust::Nothing
+    } else if module.had_typed_pointers {
+        Trust::Unfolded
+    } else {
+        Trust::All
+    };
     let rules = Rules {
         extents: Extents::of(module),
-        needs_proof: options.profile().believes_indices,
+        copies: copies::to_parameters(module),
+        trust,
         keeps_records: module.functions.ids().map(keeps_records).collect(),
     };
     let found = shares::functions(module, &rules, requirements, options.threads)?;

@@ -172,6 +172,29 @@ pub struct Path {
     pub room: Option<u64>,
 }
 
+/// Which of the input's own indices are taken to stay inside their arrays. LLVM promises that of none.
+#[derive(Clone, Copy)]
+pub enum Trust {
+    All,
+    /// Not those into numbers that open a larger object. Where a header starts with `uchar magic[4]`,
+    /// an LLVM with typed pointers folds `((uchar *)header)[i]` into `header->magic[i]`.
+    Unfolded,
+    Nothing,
+}
+
+impl Trust {
+    fn covers(self, types: &Types, element: TypeId, step_to_array: Step) -> bool {
+        match self {
+            Self::All => true,
+            Self::Unfolded => {
+                let is_number = !types.is_aggregate(element) && !types.holds_pointers(element);
+                !(is_number && step_to_array.is_zero())
+            }
+            Self::Nothing => false,
+        }
+    }
+}
+
 /// What a chain starts from.
 #[derive(Clone, Copy)]
 pub struct Start {
@@ -232,7 +255,7 @@ impl Walk<'_> {
     }
 
     /// Whether a step into an array of `len` elements stays inside it.
-    fn stays_inside(&mut self, step: Step, len: u64, edges: Edges) -> bool {
+    fn stays_inside(&mut self, step: Step, len: u64, edges: Edges, is_trusted: bool) -> bool {
         if edges.is_whole() {
             return true;
         }
@@ -250,7 +273,7 @@ impl Walk<'_> {
             return true;
         }
         self.trusts_input = true;
-        edges.confine(stated, len)
+        is_trusted && edges.confine(stated, len)
     }
 }
 
@@ -285,6 +308,7 @@ pub fn find(
     start: Start,
     distance: &Distance,
     want: Want,
+    trust: Trust,
 ) -> Option<Path> {
     let types = &module.types;
     let mut walk = Walk {
@@ -314,13 +338,14 @@ pub fn find(
     let mut room = None;
     while walk.offset != 0 || walk.open != 0 || !want.accepts(types, pointee) {
         let (step, part) = if let Type::Array {
+            element,
             len,
             stride: stride @ 1..,
-            ..
         } = types[pointee]
         {
             let step = walk.step(walk.offset.div_euclid(stride as i64), stride);
-            if !walk.stays_inside(step, len, edges) {
+            let is_trusted = trust.covers(types, element, steps[steps.len() - 1]);
+            if !walk.stays_inside(step, len, edges, is_trusted) {
                 return None;
             }
             (step, types.part(pointee, step.constant as u64)?)

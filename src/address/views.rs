@@ -135,23 +135,33 @@ impl Addresser<'_> {
         self.pointer(value, Want::Any, Reach::Pointee).ok()
     }
 
-    /// A pointer through which `size` bytes are copied, or any number if that is not known. A driver
-    /// may take a copy to touch only the member that it starts in, so a longer one goes by bytes.
+    /// A pointer through which `size` bytes are copied, or any number if that is not known.
     pub(super) fn pointer_to_copy(&mut self, value: Value, size: Option<u64>) -> Result<Value> {
-        let (root, distance) = self.ancestors(value, |_, _, _| {});
-        if distance.is_zero() {
-            return self.pointer(value, Want::Any, Reach::Pointee);
+        match self.bytes_for_long_copy(value, Want::Any, size)? {
+            Some(bytes) => Ok(bytes),
+            None => self.pointer(value, Want::Any, Reach::Pointee),
         }
+    }
+
+    /// A driver may take a copy to touch only the member that it starts in. If this one is longer than
+    /// the member that `want` would choose, gives a pointer that is reached by bytes instead.
+    pub(super) fn bytes_for_long_copy(
+        &mut self,
+        value: Value,
+        want: Want,
+        size: Option<u64>,
+    ) -> Result<Option<Value>> {
+        let (root, distance) = self.ancestors(value, |_, _, _| {});
         let start = self.root(root)?;
         let covers_copy = |path: Path| {
             path.steps.len() == 1
                 || size.is_some_and(|size| size <= self.module.types.size(path.pointee))
         };
         if self
-            .path(start, &distance, Want::Any, Reach::Pointee)
+            .path(start, &distance, want, Reach::Pointee)
             .is_none_or(covers_copy)
         {
-            return self.pointer(value, Want::Any, Reach::Pointee);
+            return Ok(None);
         }
         let (space, want, reach) = (
             self.space_of(value)?,
@@ -162,7 +172,7 @@ impl Addresser<'_> {
         let path = self
             .path(bytes, &distance, want, reach)
             .expect("bytes reach any distance");
-        Ok(self.chain(value, space, bytes, &path, &distance))
+        Ok(Some(self.chain(value, space, bytes, &path, &distance)))
     }
 
     /// The chain from a typed pointer, if one will do.
@@ -187,11 +197,15 @@ impl Addresser<'_> {
         want: Want,
         reach: Reach,
     ) -> Option<Path> {
-        let path = paths::find(self.module, &self.body, start, distance, want)?;
+        let path = paths::find(
+            self.module,
+            &self.body,
+            start,
+            distance,
+            want,
+            self.rules.trust,
+        )?;
         if path.room.is_some() && reach == Reach::Anywhere {
-            return None;
-        }
-        if path.trusts_input && self.rules.needs_proof {
             return None;
         }
         Some(path)

@@ -190,6 +190,8 @@ pub struct Module {
     pub metadata: Attachments,
     /// The newest SPIR-V that the triple allows, as the minor number: 2 for `spirv64v1.2`.
     pub version_ceiling: Option<u8>,
+    /// An LLVM with typed pointers wrote the input, and may have folded casts into its indices.
+    pub had_typed_pointers: bool,
     /// The operands of `OpSource`.
     pub source: Option<(spirv::SourceLanguage, u32)>,
     /// Texts that tools look for among the module's `OpString`s.
@@ -211,6 +213,7 @@ impl Module {
             aliases: Vec::new(),
             metadata: Attachments::default(),
             version_ceiling: None,
+            had_typed_pointers: false,
             source: None,
             strings: Vec::new(),
             hints: Hints::default(),

@@ -47,6 +47,7 @@ impl Provenance {
 /// The inputs are well-formed, and there is at least one. An error has the positions of those at fault.
 pub fn merge(mut inputs: Vec<Module>) -> Result<(Module, Provenance)> {
     let mut merged = Module::new(common_pointer_bits(&inputs)?);
+    merged.had_typed_pointers = inputs.iter().any(|input| input.had_typed_pointers);
     merged.version_ceiling = inputs
         .iter()
         .filter_map(|input| input.version_ceiling)

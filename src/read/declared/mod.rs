@@ -50,12 +50,14 @@ pub fn add_claims<'a>(
     functions: impl Iterator<Item = Listed<'a, FunctionId>>,
     dropped: Option<&Declarations>,
 ) {
+    let nodes = dropped.map_or(converter.nodes, |dropped| &dropped.nodes);
+    module.had_typed_pointers = nodes.values().any(is_typed_pointer);
     if let Some(dropped) = dropped {
         let mut converter = converter.for_other_reading(&mut module.types, &dropped.nodes);
         let variables = paired(variables, &dropped.variables);
         let functions = paired(functions, &dropped.functions);
         claim(module, &mut converter, &variables, &functions);
-    } else if converter.nodes.values().any(is_typed_pointer) {
+    } else if module.had_typed_pointers {
         claim(
             module,
             converter,
