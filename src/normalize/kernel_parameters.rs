@@ -7,7 +7,7 @@ use hashbrown::HashSet;
 use super::stand_ins::{StandIns, limb_type};
 use crate::ir::legality::Legal;
 use crate::ir::{
-    Access, Attributes, Body, CastOp, Function, Module, Op, Space, Subject, Type, TypeId, Types,
+    Access, Attributes, Body, CastOp, Function, Module, Op, Space, Subject, Type, Types,
 };
 
 pub fn legalize(module: &mut Module, stand_ins: &mut StandIns) {
