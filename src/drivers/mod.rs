@@ -1,7 +1,7 @@
 //! What each consumer of SPIR-V takes, and the rewrites that step around their readers' faults.
 //!
-//! The rewrites here change only the form of a module, so they run last, on the exact types that
-//! `address` leaves, and keep its promises. `docs/drivers.md` lists every known fault.
+//! [`work_around`] changes only the form of a module, so it runs last, on the exact types that
+//! `address` leaves, and keeps its promises. `docs/drivers.md` lists every known fault.
 
 mod constructs;
 mod null_addresses;
