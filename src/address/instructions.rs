@@ -81,6 +81,7 @@ impl Addresser<'_> {
         self.locals.values[id].replacement = Some(replacement);
     }
 
+    #[inline(always)]
     fn operand(&self, id: InstId, index: usize) -> Value {
         self.body.operands(id)[index]
     }

@@ -109,6 +109,7 @@ impl<'a> Addresser<'a> {
         self.body.type_of(&self.module.constants, value)
     }
 
+    #[inline(always)]
     fn pointee_of(&self, pointer: Value) -> TypeId {
         self.module
             .types

@@ -211,6 +211,7 @@ impl Addresser<'_> {
         Some(path)
     }
 
+    #[inline(always)]
     fn space_of(&self, value: Value) -> Result<Space> {
         self.module
             .types

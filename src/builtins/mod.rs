@@ -120,6 +120,7 @@ fn replace_calls(
     Ok(())
 }
 
+#[inline(always)]
 fn called_builtin<'a>(
     module: &Module,
     body: &Body,

@@ -46,7 +46,7 @@ pub enum AnnotationKind {
     Decorations,
 }
 
-/// Instructions are only ever added, so an id stays good. Those in no block are dead.
+/// Instructions are only added, so an id stays good until [`Body::move_back`]. Those in no block are dead.
 #[derive(Clone, Debug, Default)]
 pub struct Body {
     pub insts: IdVec<InstId, Inst>,
@@ -60,6 +60,16 @@ pub struct Body {
     /// In order of origin.
     pub annotations: Vec<Annotation>,
     pub decorations: Vec<(InstId, Decoration)>,
+}
+
+/// Tables in which one body after another is rewritten. A pass that replaces many instructions then takes no new
+/// memory for each function, and leaves no dead ones.
+#[derive(Default)]
+pub struct Workbench {
+    /// The tables that the current body is not using.
+    old: Body,
+    kept: Vec<InstId>,
+    new_ids: IdVec<InstId, Option<InstId>>,
 }
 
 impl Index<InstId> for Body {
@@ -89,7 +99,7 @@ impl Body {
     };
 
     /// Makes an instruction that is in no block yet.
-    #[inline]
+    #[inline(always)]
     pub fn add(
         &mut self,
         op: Op,
@@ -106,6 +116,60 @@ impl Body {
             first_operand,
             operand_count,
         })
+    }
+
+    /// Moves the code into the workbench's tables, where it has room to grow.
+    pub fn move_onto(&mut self, bench: &mut Workbench) {
+        bench.old.insts.append(&mut self.insts);
+        bench.old.operands.append(&mut self.operands);
+        self.swap_tables(bench);
+    }
+
+    /// Moves the parameters and the live instructions back into the body's own tables, under new ids.
+    pub fn move_back(&mut self, bench: &mut Workbench, parameter_count: usize) {
+        self.swap_tables(bench);
+        let Workbench { old, kept, new_ids } = bench;
+        kept.clear();
+        kept.extend((0..parameter_count).map(Self::parameter));
+        let mut blocks = IdVec::filled(self.blocks.len(), Vec::new());
+        for &block in &self.order {
+            blocks[block] = std::mem::take(&mut self.blocks[block]);
+            for id in &mut blocks[block] {
+                kept.push(*id);
+                *id = InstId::at(kept.len() - 1);
+            }
+        }
+        self.blocks = blocks;
+        new_ids.reset(old.insts.len(), None);
+        for (index, &id) in kept.iter().enumerate() {
+            new_ids[id] = Some(InstId::at(index));
+        }
+        self.insts.reserve_exact(kept.len());
+        for &id in kept.iter() {
+            let (first_operand, operand_count) = self.store(old.operands(id));
+            self.insts.push(Inst {
+                first_operand,
+                operand_count,
+                ..old[id]
+            });
+        }
+        for operand in &mut self.operands {
+            if let Some(id) = operand.as_inst() {
+                *operand = new_ids[id].expect("an operand is live").into();
+            }
+        }
+        self.decorations.retain_mut(|(id, _)| {
+            let new = new_ids[*id];
+            *id = new.unwrap_or(*id);
+            new.is_some()
+        });
+        old.insts.clear();
+        old.operands.clear();
+    }
+
+    fn swap_tables(&mut self, bench: &mut Workbench) {
+        std::mem::swap(&mut self.insts, &mut bench.old.insts);
+        std::mem::swap(&mut self.operands, &mut bench.old.operands);
     }
 
     /// Moves the code into tables of its exact size, and keeps the large ones for reuse.
@@ -166,11 +230,12 @@ impl Body {
             .expect("a block ends in a terminator")
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn operands(&self, id: InstId) -> &[Value] {
         &self.operands[self.range(id)]
     }
 
+    #[inline(always)]
     pub fn operands_mut(&mut self, id: InstId) -> &mut [Value] {
         let range = self.range(id);
         &mut self.operands[range]
@@ -180,7 +245,7 @@ impl Body {
         (self.insts[id].first_operand, self.insts[id].operand_count) = self.store(operands);
     }
 
-    #[inline]
+    #[inline(always)]
     fn store(&mut self, operands: &[Value]) -> (u32, u16) {
         let count = operands.len().try_into().unwrap_or(LONG_LIST);
         if count == LONG_LIST {
@@ -194,7 +259,7 @@ impl Body {
         (first, count)
     }
 
-    #[inline]
+    #[inline(always)]
     fn range(&self, id: InstId) -> Range<usize> {
         let first = self.insts[id].first_operand as usize;
         match self.insts[id].operand_count {
@@ -228,6 +293,7 @@ impl Body {
         operands.iter().filter_map(|operand| operand.as_block())
     }
 
+    #[inline(always)]
     pub fn type_of(&self, constants: &Constants, value: Value) -> TypeId {
         match value.kind() {
             ValueKind::Inst(id) => self.insts[id].ty,

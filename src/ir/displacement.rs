@@ -27,7 +27,7 @@ pub struct Scaled {
 }
 
 impl Body {
-    #[inline]
+    #[inline(always)]
     pub fn displacement(&self, module: &Module, offset: InstId) -> Displacement {
         let (
             Op::Offset {

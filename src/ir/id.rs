@@ -75,9 +75,18 @@ impl<I: Id, T> IdVec<I, T> {
         self.0.resize(len, value);
     }
 
+    #[inline(always)]
     pub fn push(&mut self, value: T) -> I {
         self.0.push(value);
         I::from_index(self.0.len() - 1)
+    }
+
+    pub fn reserve_exact(&mut self, additional: usize) {
+        self.0.reserve_exact(additional);
+    }
+
+    pub fn clear(&mut self) {
+        self.0.clear();
     }
 
     pub fn append(&mut self, other: &mut Self) {

@@ -12,7 +12,7 @@ use crate::ir::{
 /// An aggregate with more parts is chosen by a branch, and not part by part.
 const MAX_SELECTED_PARTS: u64 = 64;
 
-#[inline]
+#[inline(always)]
 pub fn is_illegal(module: &Module, body: &Body, id: InstId) -> bool {
     let (types, ty, operands) = (&module.types, body[id].ty, body.operands(id));
     let type_of = |index: usize| body.type_of(&module.constants, operands[index]);

@@ -81,7 +81,7 @@ fn instruction(
 }
 
 /// Whether an instruction gives or names an illegal type, or has an illegal constant operand.
-#[inline]
+#[inline(always)]
 pub fn has_illegal_types(module: &Module, legality: &Legality, body: &Body, id: InstId) -> bool {
     let inst = &body[id];
     let operands = body.operands(id);

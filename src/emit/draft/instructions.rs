@@ -121,7 +121,7 @@ impl Draft<'_> {
         self.words.len() - 3
     }
 
-    #[inline]
+    #[inline(always)]
     fn end_value(&mut self, id: InstId, op: Op, start: usize) -> Result<()> {
         let inst = &self.body[id];
         let head = [self.value_type(inst.ty), self.local_id(id)];

@@ -144,7 +144,7 @@ impl<'m> Draft<'m> {
         self.body.type_of(&self.module.constants, value)
     }
 
-    #[inline]
+    #[inline(always)]
     fn value(&mut self, value: Value) -> Word {
         match value.kind() {
             ValueKind::Inst(id) => self.local_id(id),
