@@ -1,6 +1,9 @@
 //! Blocks, phis and dominance.
 
+use std::cell::OnceCell;
+
 use rspirv::spirv;
+use smallvec::SmallVec;
 
 use super::{Check, Fault, require};
 use crate::ir::cfg::{Dominators, tangle_edges};
@@ -12,9 +15,11 @@ struct Graph<'b> {
     /// The place of each live block in the order.
     ranks: IdVec<BlockId, Option<usize>>,
     /// The block of each live instruction, and its position there.
-    places: IdVec<InstId, Option<(BlockId, usize)>>,
+    places: IdVec<InstId, Option<(BlockId, u32)>>,
     /// Sorted, each once.
-    predecessors: IdVec<BlockId, Vec<BlockId>>,
+    predecessors: IdVec<BlockId, SmallVec<[BlockId; 4]>>,
+    /// Many functions need none: their values are used in their own block, or come from the entry.
+    dominators: OnceCell<Dominators>,
 }
 
 pub fn check(body: &Body, stage: Stage) -> Result<(), Fault> {
@@ -23,21 +28,22 @@ pub fn check(body: &Body, stage: Stage) -> Result<(), Fault> {
         stage,
         ranks: IdVec::filled(body.blocks.len(), None),
         places: IdVec::filled(body.insts.len(), None),
-        predecessors: IdVec::filled(body.blocks.len(), Vec::new()),
+        predecessors: IdVec::filled(body.blocks.len(), SmallVec::new()),
+        dominators: OnceCell::new(),
     };
     graph.find_places()?;
     graph.find_predecessors()?;
-    let dominators = Dominators::of(body);
     for &block in &body.order {
         if stage >= Stage::Normalize {
             graph
-                .block_promises(block, &dominators)
+                .block_promises(block)
                 .map_err(|rule| (body.blocks[block].first().copied(), rule))?;
         }
-        for (position, &id) in body.blocks[block].iter().enumerate() {
+        let insts = &body.blocks[block];
+        for (position, &id) in insts.iter().enumerate() {
             let outcome = graph
-                .position(block, position)
-                .and_then(|()| graph.operands(&dominators, block, position));
+                .position(block, insts, position)
+                .and_then(|()| graph.operands(id, block, position as u32));
             outcome.map_err(|rule| (Some(id), rule))?;
         }
     }
@@ -60,7 +66,7 @@ impl Graph<'_> {
                 if self.places[id].is_some() {
                     return Err((Some(id), "an instruction must stand once"));
                 }
-                self.places[id] = Some((block, position));
+                self.places[id] = Some((block, position as u32));
             }
         }
         Ok(())
@@ -86,14 +92,18 @@ impl Graph<'_> {
         Ok(())
     }
 
-    fn block_promises(&self, block: BlockId, dominators: &Dominators) -> Check {
+    fn dominators(&self) -> &Dominators {
+        self.dominators.get_or_init(|| Dominators::of(self.body))
+    }
+
+    fn block_promises(&self, block: BlockId) -> Check {
         // `annotate` adds such a block for a loop's merge instruction to name.
         let is_bare = self.body[self.body.blocks[block][0]].op == Op::Unreachable;
         if is_bare && self.stage >= Stage::Annotate {
             return Ok(());
         }
         require(
-            dominators.is_reachable(block),
+            self.dominators().is_reachable(block),
             "every block must be reachable",
         )?;
         // Then some path to the block has only earlier ones, and its dominators lie on that path.
@@ -107,12 +117,10 @@ impl Graph<'_> {
     }
 
     /// Whether an instruction may stand where it does.
-    fn position(&self, block: BlockId, position: usize) -> Check {
-        let insts = &self.body.blocks[block];
+    #[inline]
+    fn position(&self, block: BlockId, insts: &[InstId], position: usize) -> Check {
         let op = self.body[insts[position]].op;
-        let previous = position
-            .checked_sub(1)
-            .map(|before| self.body[insts[before]].op);
+        let previous = || Some(self.body[*insts[..position].last()?].op);
         require(
             op.is_terminator() == (position + 1 == insts.len()),
             "a block must have one terminator, at its end",
@@ -120,11 +128,11 @@ impl Graph<'_> {
         match op {
             Op::Parameter => Err("a parameter must be in no block"),
             Op::Phi => require(
-                matches!(previous, None | Some(Op::Phi)),
+                matches!(previous(), None | Some(Op::Phi)),
                 "phis must open their block",
             ),
             Op::Alloca { .. } if self.stage >= Stage::Normalize => {
-                let opens_block = matches!(previous, None | Some(Op::Alloca { .. }));
+                let opens_block = matches!(previous(), None | Some(Op::Alloca { .. }));
                 require(
                     opens_block && self.ranks[block] == Some(0),
                     "allocas must open the entry block",
@@ -138,19 +146,19 @@ impl Graph<'_> {
         }
     }
 
-    fn operands(&self, dominators: &Dominators, block: BlockId, position: usize) -> Check {
-        let id = self.body.blocks[block][position];
+    #[inline]
+    fn operands(&self, id: InstId, block: BlockId, position: u32) -> Check {
+        let operands = self.body.operands(id);
         if self.body[id].op == Op::Phi {
-            return self.phi(dominators, block, self.body.operands(id));
+            return self.phi(block, operands);
         }
-        self.body
-            .operands(id)
+        operands
             .iter()
-            .try_for_each(|&operand| self.available(dominators, operand, block, position))
+            .try_for_each(|&operand| self.available(operand, block, position))
     }
 
-    fn phi(&self, dominators: &Dominators, block: BlockId, operands: &[Value]) -> Check {
-        let mut incoming = Vec::with_capacity(operands.len() / 2);
+    fn phi(&self, block: BlockId, operands: &[Value]) -> Check {
+        let mut incoming = SmallVec::<[_; 8]>::with_capacity(operands.len() / 2);
         for pair in operands.chunks(2) {
             let from = pair
                 .get(1)
@@ -170,17 +178,12 @@ impl Graph<'_> {
         )?;
         incoming
             .into_iter()
-            .try_for_each(|(from, value)| self.available(dominators, value, from, usize::MAX))
+            .try_for_each(|(from, value)| self.available(value, from, u32::MAX))
     }
 
     /// Whether a value can be used at this position of a block.
-    fn available(
-        &self,
-        dominators: &Dominators,
-        value: Value,
-        block: BlockId,
-        position: usize,
-    ) -> Check {
+    #[inline]
+    fn available(&self, value: Value, block: BlockId, position: u32) -> Check {
         let id = match value.kind() {
             ValueKind::Inst(id) => id,
             ValueKind::Block(named) => {
@@ -191,24 +194,21 @@ impl Graph<'_> {
             }
             ValueKind::Constant(_) | ValueKind::Literal(_) => return Ok(()),
         };
-        if self
-            .body
-            .insts
-            .get(id)
-            .is_some_and(|inst| inst.op == Op::Parameter)
-        {
-            return Ok(());
-        }
         let Some(&Some((home, defined_at))) = self.places.get(id) else {
-            return Err("an operand must be a live instruction");
+            let is_parameter = self
+                .body
+                .insts
+                .get(id)
+                .is_some_and(|inst| inst.op == Op::Parameter);
+            return require(is_parameter, "an operand must be a live instruction");
         };
         let dominates = if home == block {
             defined_at < position
         } else {
-            dominators.dominates(home, block)
+            home == self.body.order[0] || self.dominators().dominates(home, block)
         };
         require(
-            dominates || !dominators.is_reachable(block),
+            dominates || !self.dominators().is_reachable(block),
             "a definition must dominate its uses",
         )
     }

@@ -3,18 +3,22 @@
 use smallvec::SmallVec;
 
 use super::{Check, Verifier, require};
-use crate::ir::{BinaryOp, Constant, Function, InstId, Op, Signature, Stage, Type, TypeId, Value};
+use crate::ir::{
+    BinaryOp, Constant, ConstantId, Function, InstId, Op, Signature, Stage, Type, TypeId, Value,
+    ValueKind,
+};
 
 impl Verifier<'_> {
     pub(super) fn instruction(&mut self, function: &Function, id: InstId) -> Check {
         let (inst, operands) = (&function.body[id], function.body.operands(id));
+        let mut operand_types = SmallVec::<[TypeId; 8]>::new();
         for (index, &operand) in operands.iter().enumerate() {
-            self.operand(inst.op, index, operand)?;
+            operand_types.push(match operand.kind() {
+                ValueKind::Inst(id) => function.body[id].ty,
+                ValueKind::Constant(id) => self.constant_operand(inst.op, index, id)?,
+                ValueKind::Block(_) | ValueKind::Literal(_) => TypeId::VOID,
+            });
         }
-        let operand_types: SmallVec<[TypeId; 8]> = operands
-            .iter()
-            .map(|&operand| self.type_of(&function.body, operand))
-            .collect();
         let fits = match inst.op {
             Op::Call => self.call(inst.ty, operands, &operand_types),
             Op::Return => {
@@ -33,18 +37,20 @@ impl Verifier<'_> {
         )
     }
 
-    fn operand(&mut self, op: Op, index: usize, operand: Value) -> Check {
-        let may_name_function = matches!((op, index), (Op::Call, 0) | (Op::Core(_), _));
-        match self.module.constants.get(operand) {
-            None => Ok(()),
-            Some(
-                Constant::Offset { .. }
-                | Constant::Chain(_)
-                | Constant::Cast(..)
-                | Constant::Binary(..),
-            ) => Err("a body must hold no constant expression"),
-            Some(Constant::Function(_)) if may_name_function => Ok(()),
-            Some(_) => self.constant(operand).map(drop),
+    /// Returns its type.
+    #[inline]
+    fn constant_operand(&mut self, op: Op, index: usize, id: ConstantId) -> Check<TypeId> {
+        let constants = &self.module.constants;
+        match constants[id] {
+            Constant::Offset { .. }
+            | Constant::Chain(_)
+            | Constant::Cast(..)
+            | Constant::Binary(..) => Err("a body must hold no constant expression"),
+            Constant::Function(_) if matches!((op, index), (Op::Call, 0) | (Op::Core(_), _)) => {
+                Ok(constants.type_of(id))
+            }
+            _ if self.checked_constants[id] => Ok(constants.type_of(id)),
+            _ => self.constant(id.into()),
         }
     }
 
