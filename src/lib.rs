@@ -26,11 +26,13 @@
 //!
 //! - `cli` (default): the command and its dependencies. A library user turns it off with `default-features = false`.
 //! - `llvm22`: the module of that name, which translates an inkwell module.
+//!
+//! With `RUSTFLAGS="--cfg llvm2spv_no_llvm"` the crate is built without LLVM, and refuses text and older bitcode.
 
 #![warn(missing_docs)]
 // Each feature exports a few items that nothing else uses. The build with all of them finds what is truly unused.
 #![cfg_attr(
-    not(all(feature = "cli", feature = "llvm22")),
+    any(llvm2spv_no_llvm, not(all(feature = "cli", feature = "llvm22"))),
     allow(dead_code, unused_imports)
 )]
 
@@ -98,7 +100,7 @@ pub fn translate(input: &[u8], options: &Options) -> Result<Vec<u32>, Error> {
 }
 
 /// Translation from a module that LLVM 22 holds in memory, through inkwell 0.11 with its feature `llvm22-1`.
-#[cfg(feature = "llvm22")]
+#[cfg(all(feature = "llvm22", not(llvm2spv_no_llvm)))]
 pub mod llvm22 {
     use crate::{Error, Options, pipeline};
 
@@ -142,8 +144,8 @@ pub mod internal {
     pub use crate::ir::Stage;
     pub use crate::pipeline::{Observer, Step, translate as translate_observed};
     pub use crate::program::Program;
-    pub use crate::read::llvm::guard::on_fatal_llvm_error;
-    pub use crate::read::llvm::inside_llvm;
+    pub use crate::read::NEWEST_LLVM;
+    pub use crate::read::llvm::{before_llvm, inside_llvm, on_fatal_llvm_error};
 
     pub fn is_single_threaded(options: &Options) -> bool {
         options.threads == Threads::ONE

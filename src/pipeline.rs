@@ -47,6 +47,7 @@ pub fn translate(input: &[u8], options: &Options, observer: Observer) -> Result<
 }
 
 /// Translates a module that the caller holds, and leaves it as it is.
+#[cfg(not(llvm2spv_no_llvm))]
 pub fn translate_llvm(module: &llvm::Module, options: &Options) -> Result<Vec<u32>> {
     translate_bitcode(&llvm::write(module)?, options)
 }

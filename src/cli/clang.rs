@@ -6,6 +6,7 @@ use std::process::{Command, Stdio};
 use std::sync::OnceLock;
 
 use clap::{Arg, ArgMatches, value_parser};
+use llvm2spv::internal::NEWEST_LLVM;
 
 use super::failure::Failure;
 use super::input::Input;
@@ -70,7 +71,7 @@ impl<'a> Loader<'a> {
     fn compile(&self, path: &Path) -> Result<Vec<u8>, String> {
         let found = || self.found.get_or_init(newest_clang).as_ref();
         let Some(clang) = self.chosen.or_else(found) else {
-            let newest = newest_readable();
+            let newest = NEWEST_LLVM;
             return Err(format!(
                 "found no clang from {OLDEST} to {newest} on PATH; install one, or name it with --clang"
             ));
@@ -96,13 +97,9 @@ fn is_source(path: &Path) -> bool {
         .is_some_and(|suffix| suffix == "cl" || suffix == "clcpp")
 }
 
-fn newest_readable() -> u32 {
-    llvm2spv::llvm_version().0
-}
-
 fn newest_clang() -> Option<PathBuf> {
     let unversioned = OnceLock::new();
-    for major in (OLDEST..=newest_readable()).rev() {
+    for major in (OLDEST..=NEWEST_LLVM).rev() {
         if let Ok(path) = which::which(format!("clang-{major}")) {
             return Some(path);
         }

@@ -9,8 +9,9 @@ use std::ptr::null_mut;
 use std::sync::atomic::{AtomicBool, AtomicPtr, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use llvm2spv::internal::{inside_llvm, on_fatal_llvm_error};
+use llvm2spv::internal::{before_llvm, inside_llvm, on_fatal_llvm_error};
 
+use super::constructors;
 use super::failure::{BAD_INPUT, OUR_BUG, printable};
 
 /// The signal that says that an input has used up its time.
@@ -35,8 +36,7 @@ static LAST_PANIC: Mutex<String> = Mutex::new(String::new());
 static SILENT: AtomicBool = AtomicBool::new(false);
 
 pub fn install() {
-    deepen_stack();
-    on_fatal_llvm_error(stop);
+    before_llvm(prepare_llvm);
     // `exit_after` reports a panic, in one line.
     panic::set_hook(Box::new(|panic| {
         *LAST_PANIC.lock().unwrap_or_else(PoisonError::into_inner) = panic.to_string()
@@ -47,6 +47,13 @@ pub fn install() {
     handle(OVERTIME, on_overtime);
     // A write past the limit on file size then fails as it does on a full disk, and is cleaned up.
     handle(libc::SIGXFSZ, on_oversized_file);
+}
+
+/// Only text and very old bitcode pay for this.
+fn prepare_llvm() {
+    constructors::run();
+    deepen_stack();
+    on_fatal_llvm_error(stop);
 }
 
 fn deepen_stack() {

@@ -6,6 +6,7 @@ mod child;
 mod clang;
 mod compatibility;
 mod completions;
+mod constructors;
 mod failure;
 mod guard;
 mod heap;
@@ -76,12 +77,11 @@ pub fn main() -> ! {
 }
 
 fn command(role: Role) -> Command {
-    let (major, minor, patch) = llvm2spv::llvm_version();
-    let version: &str = format!(
-        "{}\nLLVM version {major}.{minor}.{patch}",
-        env!("CARGO_PKG_VERSION")
-    )
-    .leak();
+    let llvm = match llvm2spv::llvm_version() {
+        (0, ..) => "built without LLVM".to_owned(),
+        (major, minor, patch) => format!("LLVM version {major}.{minor}.{patch}"),
+    };
+    let version: &str = format!("{}\n{llvm}", env!("CARGO_PKG_VERSION")).leak();
     let command = translate::arguments(Command::new("llvm2spv").version(version), role);
     if role == Role::LlvmSpirv {
         return command;

@@ -23,6 +23,7 @@ use crate::error::{Error, Place, Result};
 use crate::ir::{Module, Site};
 use crate::limits;
 use crate::options::Options;
+pub use bitcode::NEWEST_LLVM;
 use declared::Declarations;
 
 const SPIRV_MAGICS: [&[u8]; 2] = [b"\x03\x02\x23\x07", b"\x07\x23\x02\x03"];

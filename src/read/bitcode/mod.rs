@@ -36,7 +36,8 @@ use outline::{Outline, Producer};
 pub use places::places;
 
 const OLDEST_LLVM: u32 = 14;
-const NEWEST_LLVM: u32 = 23;
+/// The newest major version of LLVM whose bitcode is known.
+pub const NEWEST_LLVM: u32 = 23;
 
 #[derive(Clone, Copy)]
 struct Typed {
