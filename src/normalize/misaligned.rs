@@ -75,12 +75,25 @@ fn is_aligned(types: &Types, ty: TypeId, align: u32) -> bool {
     parts.all(|part| is_aligned(types, part.ty, align_at(align, part.offset)))
 }
 
-fn advance(builder: &mut Builder, place: Place, bytes: u64) -> Place {
-    Place {
-        pointer: builder.offset(place.pointer, bytes),
-        align: align_at(place.align, bytes),
-        flags: place.flags,
-    }
+/// Where a lane, element or member lies, and its type.
+fn place_of_part(
+    builder: &mut Builder,
+    whole: Place,
+    ty: TypeId,
+    index: u64,
+) -> Result<(Place, TypeId)> {
+    builder.check_growth()?;
+    let part = builder
+        .module
+        .types
+        .part(ty, index)
+        .expect("the type has this part");
+    let place = Place {
+        pointer: builder.offset(whole.pointer, part.offset),
+        align: align_at(whole.align, part.offset),
+        flags: whole.flags,
+    };
+    Ok((place, part.ty))
 }
 
 /// The vector of aligned integers that has the bits of a scalar.
@@ -107,14 +120,8 @@ fn load(builder: &mut Builder, place: Place, ty: TypeId) -> Result<Value> {
 fn load_parts(builder: &mut Builder, place: Place, ty: TypeId) -> Result<Value> {
     let mut parts = Vec::new();
     for index in 0..builder.module.types.part_count(ty) {
-        builder.check_growth()?;
-        let part = builder
-            .module
-            .types
-            .part(ty, index)
-            .expect("the type has this part");
-        let place = advance(builder, place, part.offset);
-        parts.push(load(builder, place, part.ty)?);
+        let (place, ty) = place_of_part(builder, place, ty, index)?;
+        parts.push(load(builder, place, ty)?);
     }
     Ok(builder.construct(ty, &parts))
 }
@@ -138,13 +145,7 @@ fn store(builder: &mut Builder, place: Place, value: Value) -> Result<()> {
 fn store_parts(builder: &mut Builder, place: Place, value: Value) -> Result<()> {
     let ty = builder.type_of(value);
     for index in 0..builder.module.types.part_count(ty) {
-        builder.check_growth()?;
-        let part = builder
-            .module
-            .types
-            .part(ty, index)
-            .expect("the type has this part");
-        let place = advance(builder, place, part.offset);
+        let (place, _) = place_of_part(builder, place, ty, index)?;
         let part = builder.extract(value, index as u32);
         store(builder, place, part)?;
     }
