@@ -1,6 +1,6 @@
 //! Times `llvm2spv::translate` as a driver sees it: in a running process, with the input in memory.
 //!
-//! For each file it prints the median seconds of a call, and the file's name.
+//! For each file of bitcode it prints the median seconds of a call, those of only decoding its records, and its name.
 
 use std::error::Error;
 use std::hint::black_box;
@@ -11,25 +11,26 @@ use llvm2spv::Options;
 
 const CALLS: usize = 15;
 
-fn median_call(input: &[u8]) -> Result<Duration, llvm2spv::Error> {
-    let options = Options::new();
+fn median_seconds<T>(
+    call: impl Fn() -> Result<T, llvm2spv::Error>,
+) -> Result<f64, llvm2spv::Error> {
     let mut times = [Duration::ZERO; CALLS];
     for time in &mut times {
         let start = Instant::now();
-        black_box(llvm2spv::translate(input, &options)?);
+        black_box(call()?);
         *time = start.elapsed();
     }
     times.sort_unstable();
-    Ok(times[CALLS / 2])
+    Ok(times[CALLS / 2].as_secs_f64())
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
+    let options = Options::new();
     for path in env::args_os().skip(1) {
-        println!(
-            "{:.6} {}",
-            median_call(&fs::read(&path)?)?.as_secs_f64(),
-            path.display()
-        );
+        let input = fs::read(&path)?;
+        let call = median_seconds(|| llvm2spv::translate(&input, &options))?;
+        let decoding = median_seconds(|| llvm2spv::internal::count_records(&input))?;
+        println!("{call:.6} {decoding:.6} {}", path.display());
     }
     Ok(())
 }

@@ -145,6 +145,7 @@ pub mod internal {
     pub use crate::pipeline::{Observer, Step, translate as translate_observed};
     pub use crate::program::Program;
     pub use crate::read::NEWEST_LLVM;
+    pub use crate::read::count_records;
     pub use crate::read::llvm::{before_llvm, inside_llvm, on_fatal_llvm_error};
 
     pub fn is_single_threaded(options: &Options) -> bool {

@@ -159,7 +159,7 @@ impl Options {
         self
     }
 
-    /// Keeps all work on the calling thread, which is where one translation runs today anyway. The output is the same.
+    /// Keeps all work on the calling thread. Otherwise a large module uses all cores. The output is the same.
     #[must_use]
     pub fn single_threaded(mut self, single: bool) -> Self {
         self.threads = if single {

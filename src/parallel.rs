@@ -56,28 +56,41 @@ impl Threads {
 
 /// Does `work` on each share, and gives the results in order. A single share starts no thread.
 pub fn map<S: Send, R: Send>(shares: Vec<S>, work: impl Fn(S) -> R + Sync) -> Vec<R> {
+    let mut others = shares.into_iter();
+    let first = others.next();
+    let (first, others) = beside(|| first.map(&work), others, &work);
+    first.into_iter().chain(others).collect()
+}
+
+/// Runs `own` on this thread, while other threads do `work` on the shares.
+pub fn beside<T, S: Send, R: Send>(
+    own: impl FnOnce() -> T,
+    shares: impl ExactSizeIterator<Item = S> + Send,
+    work: impl Fn(S) -> R + Sync,
+) -> (T, Vec<R>) {
     let count = shares.len();
-    if count == 1 {
-        return shares.into_iter().map(work).collect();
+    if count == 0 {
+        return (own(), Vec::new());
     }
-    let queue = Mutex::new(shares.into_iter().enumerate());
+    let queue = Mutex::new(shares.enumerate());
     let take = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
     let work_off = || -> Vec<(usize, R)> {
         let taken = std::iter::from_fn(take);
         taken.map(|(index, share)| (index, work(share))).collect()
     };
-    let mut results = thread::scope(|scope| {
-        // The share of a thread that cannot be started stays in the queue for the others.
+    thread::scope(|scope| {
+        // The share of a thread that cannot be started stays in the queue for this one.
         let start = |_| thread::Builder::new().spawn_scoped(scope, work_off).ok();
-        let others: Vec<_> = (1..count).filter_map(start).collect();
+        let others: Vec<_> = (0..count).filter_map(start).collect();
+        let outcome = own();
         let mut results = work_off();
         for other in others {
             results.extend(other.join().unwrap_or_else(|bug| panic::resume_unwind(bug)));
         }
-        results
-    });
-    results.sort_by_key(|&(index, _)| index);
-    results.into_iter().map(|(_, result)| result).collect()
+        results.sort_by_key(|&(index, _)| index);
+        let in_order = results.into_iter().map(|(_, result)| result);
+        (outcome, in_order.collect())
+    })
 }
 
 #[cfg(test)]

@@ -19,9 +19,9 @@ TOOLS = Path(os.environ.get("LLVM2SPV_TOOLS") or CACHE / "llvm2spv-test").absolu
 LLVM2SPV = os.environ.get("LLVM2SPV") or str(TARGET / "release/llvm2spv")
 WHICH_BUILD = "It runs $LLVM2SPV, or else the release build, and the tools from scripts/support/install-test-tools."
 
-# Of the stages that `--timings` prints: LLVM's own work, and the translation. The rest read and write files.
-LLVM_STAGES = ["parse", "verify"]
-OUR_STAGES = ["read", "builtins", "normalize", "annotate", "infer", "address", "emit"]
+# Of the stages that `--timings` prints: those from bytes to a checked module, and the rest of the translation.
+READING_STAGES = ["parse", "read", "verify"]
+LATER_STAGES = ["builtins", "normalize", "annotate", "infer", "address", "emit"]
 
 Command = Sequence[str | Path]
 
@@ -86,7 +86,7 @@ def peak_bytes(command: Command) -> int:
 
 
 def stage_seconds(module: Path, output: Path) -> dict[str, float]:
-    """The wall time of each of llvm2spv's stages. On one thread they do not overlap."""
+    """The wall time of each of llvm2spv's stages, on one thread."""
     report = messages([LLVM2SPV, "--timings", "--single-threaded", module, "-o", output])
     return {name: float(number) / 1e3 for name, number in re.findall(r"(?m)^(\w+) +([\d.]+) ms", report)}
 

@@ -1,6 +1,6 @@
 //! What the input says about pointees. None of it bears on a result.
 
-use super::{FunctionId, GlobalId, Id, IdVec, Name, Type, TypeId, Types, define_id};
+use super::{FunctionId, GlobalId, Id, IdVec, Interner, Name, Type, TypeId, Types, define_id};
 use crate::limits;
 
 /// A statement that something has a type with pointees: "the first parameter of `f` is an `int **`".
@@ -35,7 +35,7 @@ define_id!(TagId);
 define_id!(TbaaTypeId);
 
 /// The `!tbaa` of an access: a `scalar` at `offset` in a `base`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Tag {
     pub base: TbaaTypeId,
     pub scalar: TbaaTypeId,
@@ -43,7 +43,7 @@ pub struct Tag {
 }
 
 /// A TBAA type node. A scalar has its parent as its one field. Fields precede their owner in the table.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct TbaaType {
     pub name: Name,
     pub fields: Vec<(u64, TbaaTypeId)>,
@@ -52,8 +52,8 @@ pub struct TbaaType {
 #[derive(Clone, Debug, Default)]
 pub struct Hints {
     pub claims: Vec<Claim>,
-    pub tags: IdVec<TagId, Tag>,
-    pub tbaa_types: IdVec<TbaaTypeId, TbaaType>,
+    pub tags: Interner<TagId, Tag>,
+    pub tbaa_types: Interner<TbaaTypeId, TbaaType>,
 }
 
 /// Keeps the types that hints bring in within [`limits::NESTING`], as the input's own types are. It

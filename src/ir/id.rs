@@ -245,6 +245,10 @@ impl<I: Id, T: Hash + Eq> Interner<I, T> {
         self.values.len()
     }
 
+    pub fn values(&self) -> std::slice::Iter<'_, T> {
+        self.values.values()
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (I, &T)> {
         self.values.iter()
     }

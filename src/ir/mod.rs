@@ -43,6 +43,7 @@ pub use displacement::*;
 pub use expansion::*;
 pub use hints::*;
 pub use id::*;
+pub use import::TableSizes;
 pub use instruction::*;
 pub use layout::Packing;
 pub use metadata::*;

@@ -6,16 +6,14 @@
 use std::mem;
 use std::ops::Range;
 
-use super::import::TypeIds;
-use super::{ConstantId, Function, FunctionId, IdVec, Module, Name, TypeId, Value};
+use super::import::{TableSizes, TypeIds};
+use super::{Function, FunctionId, Module, Name};
 
 pub struct Shard {
     /// It has the variables and the functions' signatures, but no names, hints or debug info.
     pub module: Module,
     functions: Range<usize>,
-    /// How many entries its tables share with the whole module's.
-    shared_types: usize,
-    shared_constants: usize,
+    shared: TableSizes,
 }
 
 impl Module {
@@ -36,43 +34,19 @@ impl Module {
         Shard {
             module,
             functions,
-            shared_types: self.types.len(),
-            shared_constants: self.constants.len(),
+            shared: self.table_sizes(),
         }
     }
 
-    /// Gives this module's id for each of the shard's types. The shard must have made no named struct.
-    pub fn put_back(&mut self, shard: Shard) -> TypeIds {
-        let Module {
-            types,
-            constants,
-            mut functions,
-            ..
-        } = shard.module;
-        let mut type_ids: TypeIds = (0..shard.shared_types).map(TypeId::at).collect();
-        for (_, &ty) in types.iter().skip(shard.shared_types) {
-            type_ids.push(self.types.import(&types, ty, &type_ids));
-        }
-
-        let shared = constants.ids().take(shard.shared_constants);
-        let mut values: IdVec<ConstantId, Value> = shared.map(Value::from).collect();
-        let new_value = |values: &IdVec<ConstantId, Value>, value: Value| {
-            value.as_constant().map_or(value, |id| values[id])
-        };
-        for id in constants.ids().skip(shard.shared_constants) {
-            let mut constant = constants[id].clone();
-            for operand in constant.operands_mut() {
-                *operand = new_value(&values, *operand);
-            }
-            let ty = type_ids[constants.type_of(id)];
-            values.push(self.constants.intern(ty, constant));
-        }
-
+    /// Gives this module's id for each of the shard's types. The shard must have made no named struct, and its
+    /// accesses lose their TBAA tags.
+    pub fn put_back(&mut self, mut shard: Shard) -> TypeIds {
+        let ids = self.import_additions(&shard.module, shard.shared, |_, _| None);
         for id in shard.functions.map(FunctionId::at) {
-            let mut body = mem::take(&mut functions[id].body);
-            body.renumber(&type_ids, |value| new_value(&values, value));
+            let mut body = mem::take(&mut shard.module.functions[id].body);
+            ids.renumber(&mut body);
             self.functions[id].body = body;
         }
-        type_ids
+        ids.types
     }
 }

@@ -23,7 +23,9 @@ use crate::error::{Error, Place, Result};
 use crate::ir::{Module, Site};
 use crate::limits;
 use crate::options::Options;
+use crate::parallel::Threads;
 pub use bitcode::NEWEST_LLVM;
+pub use bitcode::count_records;
 use declared::Declarations;
 
 const SPIRV_MAGICS: [&[u8]; 2] = [b"\x03\x02\x23\x07", b"\x07\x23\x02\x03"];
@@ -65,8 +67,8 @@ impl<'a> Source<'a> {
     }
 
     /// The module, which has not been verified.
-    pub fn read(&self) -> Result<Module> {
-        bitcode::read(&self.bitcode, self.dropped.as_ref())
+    pub fn read(&self, threads: Threads) -> Result<Module> {
+        bitcode::read(&self.bitcode, self.dropped.as_ref(), threads)
     }
 
     /// Spells out sites of the module that `read` gives, or fails on. This reads the input again.

@@ -26,7 +26,7 @@ impl Lists {
                 .and_then(|entries| input.constants.get(entries));
             for entry in entries.into_iter().flat_map(Constant::operands) {
                 if !is_for_overridden(input, renumbering, entry) {
-                    self.0[list].push(renumbering.value(entry));
+                    self.0[list].push(renumbering.ids.value(entry));
                 }
             }
         }

@@ -55,17 +55,15 @@ pub fn merge(mut inputs: Vec<Module>) -> Result<(Module, Provenance)> {
     let type_ids = types::unify(&mut merged.types, &inputs);
     let resolution = Resolution::new(&inputs, &resolve::bindings(&inputs, &type_ids)?);
     let mut debug_info = debug::Merger::default();
-    let mut tbaa_types = renumber::TbaaTypes::default();
     let mut constructors = constructors::Lists::default();
     let mut named_metadata = Vec::new();
 
-    for (position, input) in inputs.iter_mut().enumerate() {
-        let targets = &resolution.targets[position];
-        let renumbering = Renumbering::new(&mut merged, input, &type_ids[position], targets);
+    for ((input, type_ids), targets) in inputs.iter_mut().zip(type_ids).zip(&resolution.targets) {
+        let renumbering = Renumbering::new(&mut merged, input, type_ids, targets);
         constructors.gather(input, &renumbering);
-        renumbering.move_hints(&mut merged, input, &mut tbaa_types);
+        renumbering.add_claims(&mut merged, input);
         renumbering.move_symbols(&mut merged, input);
-        named_metadata.push(renumbering.attachments(&input.metadata));
+        named_metadata.push(renumbering.ids.attachments(&input.metadata));
         debug_info.append(&mut merged.debug, std::mem::take(&mut input.debug), targets);
     }
     merged.metadata = joined(named_metadata);

@@ -2,27 +2,20 @@
 
 use std::mem;
 
-use hashbrown::HashMap;
-
 use super::targets::{GlobalTarget, Targets};
 use crate::ir::debug::Location;
-use crate::ir::import::TypeIds;
+use crate::ir::import::{Ids, TypeIds};
 use crate::ir::{
-    Alias, Attachments, Body, CastOp, Claim, Constant, ConstantId, Expansion, Function, Global, Id,
-    IdVec, Metadata, Module, Name, Op, Subject, Tag, TbaaTypeId, TypeId, Value,
+    Alias, Body, CastOp, Claim, Constant, Expansion, Function, Global, Id, IdVec, Module, Op,
+    Subject, TypeId, Value,
 };
 
-/// The TBAA types so far. Equal ones are one, as in LLVM.
-pub type TbaaTypes = HashMap<(Name, Vec<(u64, TbaaTypeId)>), TbaaTypeId>;
-
 pub struct Renumbering<'a> {
-    types: &'a TypeIds,
+    pub ids: Ids,
     pub targets: &'a Targets,
-    constants: IdVec<ConstantId, Value>,
     /// Some symbol has become a constant expression, which a body may not hold.
     has_expressions: bool,
     /// How many of each the earlier inputs have.
-    tags_before: usize,
     records_before: usize,
     scopes_before: usize,
 }
@@ -33,25 +26,22 @@ pub fn shifted<I: Id>(id: I, before: usize) -> I {
 }
 
 impl<'a> Renumbering<'a> {
-    pub fn new(
-        merged: &mut Module,
-        input: &Module,
-        types: &'a TypeIds,
-        targets: &'a Targets,
-    ) -> Self {
+    pub fn new(merged: &mut Module, input: &Module, types: TypeIds, targets: &'a Targets) -> Self {
         let mut renumbering = Self {
-            types,
+            ids: Ids {
+                types,
+                constants: IdVec::default(),
+                tags: merged.hints.import_tbaa(&input.hints),
+            },
             targets,
-            constants: IdVec::default(),
             has_expressions: false,
-            tags_before: merged.hints.tags.len(),
             records_before: merged.debug.records.len(),
             scopes_before: merged.debug.scopes.len(),
         };
         for id in input.constants.ids() {
-            let ty = types[input.constants.type_of(id)];
+            let ty = renumbering.ids.types[input.constants.type_of(id)];
             let value = renumbering.constant(merged, ty, input.constants[id].clone());
-            renumbering.constants.push(value);
+            renumbering.ids.constants.push(value);
         }
         renumbering
     }
@@ -65,7 +55,7 @@ impl<'a> Renumbering<'a> {
             },
             _ => {
                 for operand in constant.operands_mut() {
-                    *operand = self.value(*operand);
+                    *operand = self.ids.value(*operand);
                 }
             }
         }
@@ -89,52 +79,12 @@ impl<'a> Renumbering<'a> {
         address
     }
 
-    pub fn value(&self, value: Value) -> Value {
-        value.as_constant().map_or(value, |id| self.constants[id])
-    }
-
-    pub fn attachments(&self, attachments: &Attachments) -> Attachments {
-        let named = attachments.0.iter();
-        Attachments(
-            named
-                .map(|(name, node)| (*name, self.metadata(node)))
-                .collect(),
-        )
-    }
-
-    fn metadata(&self, metadata: &Metadata) -> Metadata {
-        match metadata {
-            Metadata::Absent | Metadata::Text(_) => metadata.clone(),
-            Metadata::Constant(value) => Metadata::Constant(self.value(*value)),
-            Metadata::Node(operands) => {
-                Metadata::Node(operands.iter().map(|node| self.metadata(node)).collect())
-            }
-        }
-    }
-
-    pub fn move_hints(&self, merged: &mut Module, input: &mut Module, known: &mut TbaaTypes) {
-        let hints = mem::take(&mut input.hints);
-        let mut tbaa_ids = IdVec::<TbaaTypeId, TbaaTypeId>::default();
-        for node in hints.tbaa_types.values() {
-            let mut node = node.clone();
-            for (_, field) in &mut node.fields {
-                *field = tbaa_ids[*field];
-            }
-            let entry = known.entry((node.name.clone(), node.fields.clone()));
-            tbaa_ids.push(*entry.or_insert_with(|| merged.hints.tbaa_types.push(node)));
-        }
-        for tag in hints.tags.values() {
-            merged.hints.tags.push(Tag {
-                base: tbaa_ids[tag.base],
-                scalar: tbaa_ids[tag.scalar],
-                offset: tag.offset,
-            });
-        }
-        for claim in hints.claims {
+    pub fn add_claims(&self, merged: &mut Module, input: &Module) {
+        for claim in &input.hints.claims {
             if let Some(subject) = self.subject(claim.subject) {
                 merged.hints.claims.push(Claim {
                     subject,
-                    ty: self.types[claim.ty],
+                    ty: self.ids.types[claim.ty],
                     source: claim.source,
                 });
             }
@@ -151,7 +101,7 @@ impl<'a> Renumbering<'a> {
             Subject::Parameter(id, index) => Subject::Parameter(function(id)?, index),
             Subject::Result(id) => Subject::Result(function(id)?),
             Subject::Global(id) => Subject::Global(self.targets.staying_global(id)?),
-            Subject::Member(ty, offset) => Subject::Member(self.types[ty], offset),
+            Subject::Member(ty, offset) => Subject::Member(self.ids.types[ty], offset),
         })
     }
 
@@ -159,9 +109,9 @@ impl<'a> Renumbering<'a> {
         for (id, global) in input.globals.iter() {
             if self.targets.staying_global(id).is_some() {
                 merged.globals.push(Global {
-                    storage: self.types[global.storage],
-                    initializer: global.initializer.map(|value| self.value(value)),
-                    metadata: self.attachments(&global.metadata),
+                    storage: self.ids.types[global.storage],
+                    initializer: global.initializer.map(|value| self.ids.value(value)),
+                    metadata: self.ids.attachments(&global.metadata),
                     ..global.clone()
                 });
             }
@@ -176,40 +126,33 @@ impl<'a> Renumbering<'a> {
                 expand_expressions(merged, &mut body);
             }
             let own = &input.functions[id];
-            let signature = input.types[own.signature].with_ids(self.types);
+            let signature = input.types[own.signature].with_ids(&self.ids.types);
             let mut function = Function {
                 signature: merged.types.function(signature),
-                metadata: self.attachments(&own.metadata),
+                metadata: self.ids.attachments(&own.metadata),
                 body,
                 ..own.clone()
             };
             for parameter in &mut function.parameters {
-                parameter.storage = parameter.storage.map(|ty| self.types[ty]);
+                parameter.storage = parameter.storage.map(|ty| self.ids.types[ty]);
             }
             merged.functions.push(function);
         }
         for Alias { name, target } in mem::take(&mut input.aliases) {
-            let target = self.value(target);
+            let target = self.ids.value(target);
             merged.aliases.push(Alias { name, target });
         }
     }
 
     fn renumber_body(&self, body: &mut Body) {
-        body.renumber(self.types, |value| self.value(value));
+        self.ids.renumber(body);
         for inst in body.insts.values_mut() {
-            match &mut inst.op {
-                Op::Load(access) | Op::Store(access) => {
-                    access.tag = access.tag.map(|tag| shifted(tag, self.tags_before));
-                }
-                Op::Debug(record) => *record = shifted(*record, self.records_before),
-                _ => {}
+            if let Op::Debug(record) = &mut inst.op {
+                *record = shifted(*record, self.records_before);
             }
         }
         for Location { scope, .. } in body.locations.values_mut().flatten() {
             *scope = shifted(*scope, self.scopes_before);
-        }
-        for annotation in &mut body.annotations {
-            annotation.node = self.metadata(&annotation.node);
         }
     }
 }

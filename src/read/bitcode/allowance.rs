@@ -30,6 +30,10 @@ impl Allowance {
         self.bytes_left.set(Some(self.bytes));
     }
 
+    pub fn spent(&self) -> usize {
+        self.bytes - self.bytes_left.get().unwrap_or(0)
+    }
+
     /// Pays for `count` values of type `T`. For hints, which are left out if this fails; `check` then tells.
     #[inline]
     pub fn grants<T>(&self, count: usize) -> bool {

@@ -19,21 +19,28 @@ mod metadata;
 mod operators;
 mod outline;
 mod places;
+mod records;
+mod shares;
 mod symbols;
 mod type_table;
+
+use std::ops::Range;
 
 use super::data_layout::DataLayout;
 use super::declared::Declarations;
 use super::target::Target;
-use super::types::{Converter, NodeId};
+use super::types::{Converter, NodeId, Nodes};
 use crate::error::{Error, ErrorKind, Result};
-use crate::ir::{Module, Site, SyncScope, TypeId, Value};
+use crate::ir::{FunctionId, Module, Site, SyncScope, TypeId, Value};
+use crate::parallel::Threads;
 pub use age::too_old;
 use allowance::Allowance;
 use attributes::AttributeLists;
+use container::Block;
 pub use outline::is_bitcode;
 use outline::{Outline, Producer};
 pub use places::places;
+pub use records::count_records;
 
 const OLDEST_LLVM: u32 = 14;
 /// The newest major version of LLVM whose bitcode is known.
@@ -59,40 +66,65 @@ struct Reader<'r> {
     module: Module,
 }
 
+/// What all threads that read one file share.
+struct File<'a> {
+    input_len: usize,
+    outline: Outline<'a>,
+    target: Target,
+    data_layout: DataLayout,
+    nodes: Nodes<'a>,
+    attributes: AttributeLists,
+}
+
 /// `dropped` is what the input said about pointees before LLVM rewrote it.
-pub fn read(input: &[u8], dropped: Option<&Declarations>) -> Result<Module> {
-    let outcome = with_reader(input, |mut reader| {
-        reader.contents()?;
-        reader.finish(dropped)
+pub fn read(input: &[u8], dropped: Option<&Declarations>, threads: Threads) -> Result<Module> {
+    let outcome = File::open(input).and_then(|file| {
+        file.with_reader(|mut reader| {
+            reader.contents(&file, threads)?;
+            reader.finish(dropped)
+        })
     });
     outcome.map_err(|error| blame_newer_producer(input, error))
 }
 
-fn with_reader<T>(input: &[u8], work: impl FnOnce(Reader) -> Result<T>) -> Result<T> {
-    let outline = Outline::read(input)?;
-    let target = Target::parse(&outline.triple)?;
-    let data_layout = DataLayout::parse(&outline.data_layout, &target)?;
-    if outline.has_assembly {
-        return Err(Error::unsupported("SPIR-V has no module-level assembly"));
+impl<'a> File<'a> {
+    fn open(input: &'a [u8]) -> Result<Self> {
+        let outline = Outline::read(input)?;
+        let target = Target::parse(&outline.triple)?;
+        let data_layout = DataLayout::parse(&outline.data_layout, &target)?;
+        if outline.has_assembly {
+            return Err(Error::unsupported("SPIR-V has no module-level assembly"));
+        }
+        Ok(Self {
+            input_len: input.len(),
+            nodes: type_table::read(&outline)?,
+            attributes: AttributeLists::read(&outline)?,
+            outline,
+            target,
+            data_layout,
+        })
     }
-    let nodes = type_table::read(&outline)?;
-    let allowance = Allowance::for_input(input.len());
-    let arenas = metadata::Arenas::default();
-    let mut module = Module::new(target.pointer_bits);
-    module.version_ceiling = target.version_ceiling;
-    let outcome = work(Reader {
-        outline: &outline,
-        allowance: &allowance,
-        attributes: &AttributeLists::read(&outline)?,
-        sync_scopes: operators::sync_scopes(&outline)?,
-        converter: Converter::new(&nodes, &data_layout),
-        symbols: symbols::Table::default(),
-        constants: constants::Table::default(),
-        graph: metadata::Graph::new(&outline, &arenas)?,
-        debug: debug::State::default(),
-        module,
-    });
-    outcome.map_err(|error| outline.module.locate(error))
+
+    fn with_reader<T>(&self, work: impl FnOnce(Reader) -> Result<T>) -> Result<T> {
+        let outline = &self.outline;
+        let allowance = Allowance::for_input(self.input_len);
+        let arenas = metadata::Arenas::default();
+        let mut module = Module::new(self.target.pointer_bits);
+        module.version_ceiling = self.target.version_ceiling;
+        let outcome = work(Reader {
+            outline,
+            allowance: &allowance,
+            attributes: &self.attributes,
+            sync_scopes: operators::sync_scopes(outline)?,
+            converter: Converter::new(&self.nodes, &self.data_layout),
+            symbols: symbols::Table::default(),
+            constants: constants::Table::default(),
+            graph: metadata::Graph::new(outline, &arenas)?,
+            debug: debug::State::default(),
+            module,
+        });
+        outcome.map_err(|error| outline.module.locate(error))
+    }
 }
 
 /// What looks like damage in the bitcode of a newer LLVM is more likely a record that we do not know.
@@ -110,9 +142,9 @@ fn blame_newer_producer(input: &[u8], error: Error) -> Error {
     }
 }
 
-impl Reader<'_> {
-    /// Reads all that can fail at a site.
-    fn contents(&mut self) -> Result<()> {
+impl<'r> Reader<'r> {
+    /// Reads all that the bodies refer to.
+    fn module_level(&mut self) -> Result<()> {
         self.declare_symbols()?;
         for block in self.outline.blocks(codes::block::CONSTANTS) {
             self.constants.read(block, &self.outline.abbreviations)?;
@@ -124,15 +156,24 @@ impl Reader<'_> {
         self.graph.end_module_level();
         self.define_symbols()?;
         self.copy_named_metadata();
+        Ok(())
+    }
+
+    /// Reads the bodies at these positions among those of the file.
+    fn bodies(&mut self, positions: Range<usize>) -> Result<()> {
         let mut scratch = function::Scratch::default();
-        for id in self.module.functions.ids() {
-            if let Some(block) = self.symbols.body(id) {
-                self.body(id, block, &mut scratch)
-                    .map_err(|error| error.at(Site::Function(id, None)))?;
-            }
+        for (id, block) in self.definitions(positions) {
+            self.body(id, block, &mut scratch)
+                .map_err(|error| error.at(Site::Function(id, None)))?;
         }
         self.leave_function();
         self.allowance.check()
+    }
+
+    fn definitions(&self, positions: Range<usize>) -> Vec<(FunctionId, Block<'r>)> {
+        let ids = self.module.functions.ids();
+        let all = ids.filter_map(|id| Some((id, self.symbols.body(id)?)));
+        all.take(positions.end).skip(positions.start).collect()
     }
 
     fn finish(mut self, dropped: Option<&Declarations>) -> Result<Module> {

@@ -19,7 +19,10 @@ use crate::read::types::{Converter, NodeId, Nodes};
 const HEADER: &str = "target datalayout = \"e-i64:64-v96:128\"\ntarget triple = \"spir64\"\n";
 
 fn read(input: &[u8]) -> Module {
-    Source::new(input, &Options::new()).unwrap().read().unwrap()
+    Source::new(input, &Options::new())
+        .unwrap()
+        .read(Default::default())
+        .unwrap()
 }
 
 /// The types with pointees that the nodes stand for.

@@ -89,6 +89,12 @@ impl<'a> Converter<'a> {
         Ok(outcome.map_err(|refusal| refusal.to_error(self.nodes))?.id)
     }
 
+    /// The nodes that have become types.
+    pub fn converted(&self) -> impl Iterator<Item = (NodeId, TypeId)> {
+        let outcomes = self.outcomes.iter();
+        outcomes.filter_map(|(node, &outcome)| Some((node, outcome?.ok()?.id)))
+    }
+
     /// For hints, which are left out where their type is refused.
     pub fn try_ty(&mut self, types: &mut Types, node: NodeId) -> Option<TypeId> {
         Some(self.nested(types, node, 0).ok()?.id)

@@ -24,7 +24,7 @@ impl<'r> Reader<'r> {
             scalar: self.tbaa_type(node.field(1), 0)?,
             offset,
         };
-        let id = self.module.hints.tags.push(tag);
+        let id = self.module.hints.tags.intern(tag);
         node.memo().set(Memo::Tag(id));
         Some(id)
     }
@@ -52,7 +52,11 @@ impl<'r> Reader<'r> {
             fields.push((offset, self.tbaa_type(pair[0], depth + 1)?));
         }
         let name = self.allowance.copy(name);
-        let id = self.module.hints.tbaa_types.push(TbaaType { name, fields });
+        let id = self
+            .module
+            .hints
+            .tbaa_types
+            .intern(TbaaType { name, fields });
         node.memo().set(Memo::TbaaType(id));
         Some(id)
     }

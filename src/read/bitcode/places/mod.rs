@@ -7,9 +7,10 @@ mod quote;
 use hashbrown::HashMap;
 
 use super::function::Scratch;
-use super::{Reader, with_reader};
+use super::{File, Reader};
 use crate::error::Place;
 use crate::ir::{FunctionId, Id, Origin, Site};
+use crate::parallel::Threads;
 use listing::Listing;
 use quote::Quoter;
 
@@ -21,17 +22,19 @@ pub fn places(input: &[u8], sites: &[Site]) -> Vec<Place> {
     let mut places = vec![Place::default(); sites.len()];
     if !sites.is_empty() {
         // A file that has no outline has no sites either.
-        _ = with_reader(input, |mut reader| {
-            reader.find_places(sites, &mut places);
-            Ok(())
+        _ = File::open(input).and_then(|file| {
+            file.with_reader(|mut reader| {
+                reader.find_places(&file, sites, &mut places);
+                Ok(())
+            })
         });
     }
     places
 }
 
 impl Reader<'_> {
-    fn find_places(&mut self, sites: &[Site], places: &mut [Place]) {
-        let is_complete = self.contents().is_ok();
+    fn find_places(&mut self, file: &File, sites: &[Site], places: &mut [Place]) {
+        let is_complete = self.contents(file, Threads::ONE).is_ok();
         let (globals, functions) = self.symbols.numbers(is_complete);
         let mut by_function = HashMap::<FunctionId, Vec<_>>::new();
         for (&site, place) in sites.iter().zip(places) {

@@ -9,6 +9,16 @@ use crate::read::bitcode::Reader;
 type Renumbering<I> = IdVec<I, Option<I>>;
 
 impl Table<'_> {
+    pub fn needed(&self) -> impl Iterator<Item = usize> {
+        (0..self.all.len()).filter(|&number| self.all[number].is_needed)
+    }
+
+    pub fn mark_needed(&mut self, numbers: &[usize]) {
+        for &number in numbers {
+            self.all[number].is_needed = true;
+        }
+    }
+
     /// The number of the symbol with each id: as the finished module has them, or as they are while it is read.
     pub fn numbers(&self, is_finished: bool) -> (IdVec<GlobalId, usize>, IdVec<FunctionId, usize>) {
         let (mut globals, mut functions) = (self.globals.clone(), self.functions.clone());
