@@ -144,7 +144,7 @@ impl Addresser<'_> {
     }
 
     /// A driver may take a copy to touch only the member that it starts in. If this one is longer than
-    /// the member that `want` would choose, gives a pointer that is reached by bytes instead.
+    /// the member that `want` would choose, or starts in none, gives a pointer that is reached by bytes instead.
     pub(super) fn bytes_for_long_copy(
         &mut self,
         value: Value,
@@ -157,10 +157,11 @@ impl Addresser<'_> {
             path.steps.len() == 1
                 || size.is_some_and(|size| size <= self.module.types.size(path.pointee))
         };
-        if self
-            .path(start, &distance, want, Reach::Pointee)
-            .is_none_or(covers_copy)
-        {
+        let goes_by_bytes = match self.path(start, &distance, want, Reach::Pointee) {
+            Some(path) => !covers_copy(path),
+            None => want == Want::Any,
+        };
+        if !goes_by_bytes {
             return Ok(None);
         }
         let (space, want, reach) = (
@@ -168,7 +169,22 @@ impl Addresser<'_> {
             Want::Exactly(TypeId::I8),
             Reach::Anywhere,
         );
-        let bytes = self.view(root, Request { space, want, reach })?;
+        // Mesa loses the distance of a copy's operand from a first member, even one that is a byte.
+        let to_first_byte = self.path(start, &Distance::of(0), want, reach);
+        let bytes = if to_first_byte.is_some_and(|path| path.steps.len() > 1) {
+            let own = Want::Exactly(self.pointee_of(start));
+            let whole = self.view(
+                root,
+                Request {
+                    space,
+                    want: own,
+                    reach,
+                },
+            )?;
+            self.bitcast(root, whole, want)
+        } else {
+            self.view(root, Request { space, want, reach })?
+        };
         let path = self
             .path(bytes, &distance, want, reach)
             .expect("bytes reach any distance");
