@@ -149,7 +149,7 @@ impl Graph<'_> {
     #[inline]
     fn operands(&self, id: InstId, block: BlockId, position: u32) -> Check {
         let operands = self.body.operands(id);
-        if self.body[id].op == Op::Phi {
+        if matches!(self.body[id].op, Op::Phi) {
             return self.phi(block, operands);
         }
         operands
@@ -199,7 +199,7 @@ impl Graph<'_> {
                 .body
                 .insts
                 .get(id)
-                .is_some_and(|inst| inst.op == Op::Parameter);
+                .is_some_and(|inst| matches!(inst.op, Op::Parameter));
             return require(is_parameter, "an operand must be a live instruction");
         };
         let dominates = if home == block {

@@ -29,9 +29,9 @@ use std::ops::Range;
 use super::data_layout::DataLayout;
 use super::declared::Declarations;
 use super::target::Target;
-use super::types::{Converter, NodeId, Nodes};
+use super::types::{Converter, Node, NodeId, Nodes};
 use crate::error::{Error, ErrorKind, Result};
-use crate::ir::{FunctionId, Module, Site, SyncScope, TypeId, Value};
+use crate::ir::{CastOp, FunctionId, Module, Site, SyncScope, TypeId, Value};
 use crate::parallel::Threads;
 pub use age::too_old;
 use allowance::Allowance;
@@ -59,6 +59,7 @@ struct Reader<'r> {
     attributes: &'r AttributeLists,
     sync_scopes: Vec<SyncScope>,
     converter: Converter<'r>,
+    has_byte_types: bool,
     symbols: symbols::Table<'r>,
     constants: constants::Table,
     graph: metadata::Graph<'r>,
@@ -117,6 +118,10 @@ impl<'a> File<'a> {
             attributes: &self.attributes,
             sync_scopes: operators::sync_scopes(outline)?,
             converter: Converter::new(&self.nodes, &self.data_layout),
+            has_byte_types: self
+                .nodes
+                .values()
+                .any(|node| matches!(node, Node::Bytes(_))),
             symbols: symbols::Table::default(),
             constants: constants::Table::default(),
             graph: metadata::Graph::new(outline, &arenas)?,
@@ -189,6 +194,22 @@ impl<'r> Reader<'r> {
     fn leave_function(&mut self) {
         self.constants.leave_function();
         self.graph.leave_function();
+    }
+
+    /// LLVM 23's byte types count as integers, so its bitcasts between them and pointers are conversions.
+    #[inline]
+    fn cast(&self, opcode: u64, from: TypeId, to: TypeId) -> Result<CastOp> {
+        let (op, _) = operators::cast(opcode)?;
+        if !self.has_byte_types || op != CastOp::Bitcast {
+            return Ok(op);
+        }
+        let types = &self.module.types;
+        let is_pointer = |ty| types.space(types.scalar(ty)).is_some();
+        Ok(match (is_pointer(from), is_pointer(to)) {
+            (true, false) => CastOp::PtrToInt,
+            (false, true) => CastOp::IntToPtr,
+            _ => op,
+        })
     }
 
     #[inline]

@@ -111,10 +111,11 @@ impl Reader<'_> {
                 return self.constant_address(source, operands, ty, parts);
             }
             Instruction::Cast { opcode, value, .. } => {
-                match (operators::cast(opcode)?.0, self.part(value, parts)?) {
+                let operand = self.part(value, parts)?;
+                match self.cast(opcode, operand.ty, ty)? {
                     // Between typed pointers.
-                    (Bitcast, operand) if operand.ty == ty => return Ok(operand.value),
-                    (op @ (Trunc | PtrToInt | IntToPtr | Bitcast | Space), operand) => {
+                    Bitcast if operand.ty == ty => return Ok(operand.value),
+                    op @ (Trunc | PtrToInt | IntToPtr | Bitcast | Space) => {
                         Some(Constant::Cast(op, operand.value))
                     }
                     _ => None,

@@ -204,7 +204,9 @@ impl<'a> Cursor<'a, '_> {
                 .ok_or_else(|| self.damaged("a record has an undefined abbreviation"))?,
         };
         let code = abbreviation.code.read(bits);
-        fields.extend(abbreviation.scalars.iter().map(|scalar| scalar.read(bits)));
+        for scalar in &abbreviation.scalars {
+            fields.push(scalar.read(bits));
+        }
         match abbreviation.tail {
             Tail::None => {}
             Tail::Array(element) => self.array(bits, element, fields)?,
@@ -223,7 +225,10 @@ impl<'a> Cursor<'a, '_> {
         if len > self.bits_left() as u64 {
             return Err(self.damaged("a record is longer than its block"));
         }
-        fields.extend((0..len as usize).map(|_| element.read(bits)));
+        // `extend` is not inlined, and would take the position through memory.
+        for _ in 0..len {
+            fields.push(element.read(bits));
+        }
         Ok(())
     }
 

@@ -109,7 +109,7 @@ impl BodyReader<'_, '_> {
             }
             while let Some(&record) = waiting.next_if(|record| record.origin <= origin) {
                 // Nothing may come between phis.
-                if self.scratch.body[first].op != Op::Phi {
+                if !matches!(self.scratch.body[first].op, Op::Phi) {
                     merged.extend(self.add_record(record, scope, origin));
                 }
             }

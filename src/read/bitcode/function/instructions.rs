@@ -30,8 +30,13 @@ impl BodyReader<'_, '_> {
                 self.push(Op::FNeg, ty, &[value], operators::fast_math(flags))
             }
             Instruction::Cast { opcode, value, ty } => {
-                let (ty, value) = (self.reader.ty(ty)?, self.value(value)?.value);
-                self.push(Op::Cast(operators::cast(opcode)?.0), ty, &[value], none)
+                let (to, Typed { value, ty: from }) = (self.reader.ty(ty)?, self.value(value)?);
+                self.push(
+                    Op::Cast(self.reader.cast(opcode, from, to)?),
+                    to,
+                    &[value],
+                    none,
+                )
             }
             Instruction::Freeze(value) => {
                 let Typed { value, ty } = self.value(value)?;
