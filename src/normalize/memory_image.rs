@@ -233,7 +233,7 @@ fn expression(module: &mut Module, stand_ins: &mut StandIns, value: Value) -> Re
     let old = module.constants.type_of(id);
     let ty = stand_ins.memory(&mut module.types, old);
     let constant = match module.constants[id].clone() {
-        Constant::Function(_) => return Ok(value),
+        Constant::Function(id) => Constant::Function(id),
         // The unused bits of a narrow integer are zero, so it zero-extends as it is.
         Constant::Bits(bits) => Constant::Bits(bits),
         Constant::Wide(limbs) => {

@@ -190,7 +190,7 @@ impl Lowering<'_, '_, '_> {
         let ty = self.value_type(old)?;
         let constant = match self.builder.module.constants.get(value) {
             _ if ty == old => return Ok(value),
-            Some(Constant::Function(_)) | None => return Ok(value),
+            None => return Ok(value),
             // Not undef, since the unused bits of an integer have to be zero.
             Some(Constant::Undef | Constant::Null) => return Ok(self.builder.zero(ty)),
             _ if self.builder.module.types.is_aggregate(ty)
