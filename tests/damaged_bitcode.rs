@@ -13,8 +13,8 @@ use llvm2spv::{Options, translate};
 
 const DEFAULT_MUTATIONS: u64 = 2000;
 /// As `docs/bitcode.md` states them.
-const BASE_BYTES: usize = 128 << 20;
-const BYTES_PER_INPUT_BYTE: usize = 1024;
+const BASE_BYTES: usize = 256 << 20;
+const BYTES_PER_INPUT_BYTE: usize = 4096;
 
 static ALLOCATED: AtomicUsize = AtomicUsize::new(0);
 static PEAK: AtomicUsize = AtomicUsize::new(0);

@@ -1,7 +1,7 @@
 //! One quick pass over a file, which reads the module's own records and finds its blocks.
 
 use super::codes::{block, identification, module};
-use super::container::{Block, Cursor, Entry, SharedAbbreviations, text};
+use super::container::{Block, Cursor, Entry, SharedAbbreviations, text, too_short};
 use crate::error::{Error, Result};
 use crate::ir::little_endian;
 
@@ -10,6 +10,9 @@ const WRAPPER_MAGIC: &[u8] = b"\xDE\xC0\x17\x0B";
 
 /// From this version of the module's block on, names are in the string table.
 const NAMES_IN_TABLE: u64 = 2;
+
+/// What the oldest alias has. Each symbol takes memory, so its record must take bits.
+const MIN_SYMBOL_FIELDS: usize = 3;
 
 /// The shortest block: its header, its length and its end.
 const MIN_BLOCK_BITS: usize = 96;
@@ -145,7 +148,9 @@ impl<'a> Outline<'a> {
         loop {
             match cursor.next(&mut fields)? {
                 Entry::End => return Ok(()),
-                Entry::Record(code) => self.add_record(code, &fields),
+                Entry::Record(code) => self
+                    .add_record(code, &fields)
+                    .map_err(|error| cursor.locate(error))?,
                 Entry::Block(inner) => match inner.id {
                     block::SHARED_ABBREVIATIONS => self.abbreviations.read(inner)?,
                     block::FUNCTION => self.bodies.push(inner),
@@ -156,7 +161,7 @@ impl<'a> Outline<'a> {
     }
 
     /// The other records name sections, collectors and the like, which SPIR-V has no use for.
-    fn add_record(&mut self, code: u64, mut fields: &[u64]) {
+    fn add_record(&mut self, code: u64, mut fields: &[u64]) -> Result<()> {
         match code {
             module::VERSION => self.version = fields.first().copied().unwrap_or(0),
             module::TRIPLE => self.triple = text(fields),
@@ -173,6 +178,9 @@ impl<'a> Outline<'a> {
                 {
                     (name, fields) = (stated, rest);
                 }
+                if fields.len() < MIN_SYMBOL_FIELDS {
+                    return Err(too_short());
+                }
                 self.symbols.push(SymbolRecord {
                     code,
                     name,
@@ -181,6 +189,7 @@ impl<'a> Outline<'a> {
             }
             _ => {}
         }
+        Ok(())
     }
 
     pub fn has_names_in_table(&self) -> bool {

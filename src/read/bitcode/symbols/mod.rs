@@ -168,7 +168,10 @@ impl Reader<'_> {
             _ => Err(Error::unsupported("SPIR-V has no constant of this kind")),
         };
         let (role, site) = match (record.code, role) {
-            (_, Err(error)) if !is_needed => return Ok(Role::Absent(error)),
+            (_, Err(error)) if !is_needed => {
+                self.allowance.spend::<u8>(error.message().len())?;
+                return Ok(Role::Absent(error));
+            }
             (code::VARIABLE, role) => (role, Site::Global(self.symbols.globals.push(number))),
             (code::FUNCTION, role) => (
                 role,
