@@ -8,8 +8,8 @@ use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 use std::{panic, thread};
 
-/// The instructions that take about ten times as long as starting a thread.
-const LEAST_SHARE: usize = 10_000;
+/// In instructions. With fewer, starting a thread and joining its results cost more than it saves.
+const LEAST_SHARE: usize = 40_000;
 
 /// How many threads a stage may use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

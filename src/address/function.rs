@@ -8,7 +8,6 @@ use super::views::{Derivation, Request};
 use crate::error::Result;
 use crate::ir::{
     self, BlockId, Body, Flags, FunctionId, IdVec, InstId, Op, Origin, Site, Space, TypeId, Value,
-    Workbench,
 };
 
 /// Where new instructions go.
@@ -45,14 +44,12 @@ pub struct Locals {
     temporaries: Vec<InstId>,
     phis: Vec<InstId>,
     scratch: Vec<InstId>,
-    workbench: Workbench,
 }
 
 impl Addresser<'_> {
     pub(super) fn function(&mut self, function: FunctionId) -> Result<()> {
         self.locals.keeps_records = self.rules.keeps_records[function];
         self.body = std::mem::take(&mut self.module.functions[function].body);
-        self.body.move_onto(&mut self.locals.workbench);
         self.locals
             .values
             .reset(self.body.insts.len(), Local::default());
@@ -70,10 +67,7 @@ impl Addresser<'_> {
         self.locals.phis.clear();
         self.locals.rebuild_blocks(&mut self.body);
         self.locals.move_decorations(&mut self.body);
-        let function = &mut self.module.functions[function];
-        self.body
-            .move_back(&mut self.locals.workbench, function.parameters.len());
-        function.body = std::mem::take(&mut self.body);
+        self.module.functions[function].body = std::mem::take(&mut self.body);
         Ok(())
     }
 

@@ -8,8 +8,8 @@ const HUGE_PAGE: usize = 2 << 20;
 const MAX_HEAP_BLOCK: usize = 32 << 20;
 /// How far the heap grows at a time once the expected part is used up.
 const GROWTH: usize = 1 << 20;
-/// About how much memory LLVM takes for each byte of bitcode.
-const BYTES_PER_INPUT_BYTE: usize = 32;
+/// About how much memory a translation takes for each byte of bitcode.
+const BYTES_PER_INPUT_BYTE: usize = 24;
 const MAX_EXPECTED_BYTES: usize = 128 << 20;
 
 /// Stops the heap from giving freed pages back, only to fault them in again.
@@ -24,6 +24,8 @@ pub fn reserve_for(input_bytes: usize) {
     keep_freed_memory();
     // Freed blocks of the fast bins are merged all at once later, when they have left the cache.
     set(libc::M_MXFAST, 0);
+    // Other threads would get heaps of their own, with small pages.
+    set(libc::M_ARENA_MAX, 1);
     let start = heap_end().next_multiple_of(PAGE);
     // A block that is larger than what is free makes the heap grow, by the padding too.
     // Room that is never touched is free, but a small input should not pay for clearing a huge page.

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File, Permissions};
 use std::io::{self, ErrorKind, IsTerminal, Write};
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, AsRawFd};
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
@@ -170,7 +170,14 @@ fn replace(path: &Path, permissions: Option<Permissions>, bytes: &[u8]) -> io::R
     if let Some(permissions) = permissions {
         unfinished.as_file().set_permissions(permissions)?;
     }
+    allocate(unfinished.as_file(), bytes.len());
     unfinished.as_file_mut().write_all(bytes)?;
     unfinished.persist(path)?;
     Ok(())
+}
+
+/// When a file whose blocks are not allocated yet replaces another, ext4 first writes it out. That takes milliseconds.
+fn allocate(file: &File, len: usize) {
+    // SAFETY: the descriptor is open. If the call fails, writing allocates as usual.
+    unsafe { libc::fallocate(file.as_raw_fd(), 0, 0, len as libc::off_t) };
 }

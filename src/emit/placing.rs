@@ -1,5 +1,6 @@
 //! Serves the requests of a draft, and puts its words into the output with ids for their symbols.
 
+use std::hint::select_unpredictable;
 use std::{mem, slice};
 
 use rspirv::spirv::{Decoration, Op, Word};
@@ -69,11 +70,10 @@ impl<'m> Emitter<'m> {
 /// The id of a symbol that has been served, or any other word itself.
 #[inline]
 pub fn resolve(placed: &[Word], word: Word) -> Word {
-    if word & SYMBOL == 0 {
-        word
-    } else {
-        placed[(word & !SYMBOL) as usize]
-    }
+    // Symbols and numbers alternate at random, so a branch would be mispredicted.
+    let is_symbol = word & SYMBOL != 0;
+    let index = select_unpredictable(is_symbol, word & !SYMBOL, 0);
+    select_unpredictable(is_symbol, placed[index as usize], word)
 }
 
 /// Moves the words of a draft that has been served to the end of a section.

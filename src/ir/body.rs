@@ -46,7 +46,7 @@ pub enum AnnotationKind {
     Decorations,
 }
 
-/// Instructions are only added, so an id stays good until [`Body::move_back`]. Those in no block are dead.
+/// Instructions are only ever added, so an id stays good. Those in no block are dead.
 #[derive(Clone, Debug, Default)]
 pub struct Body {
     pub insts: IdVec<InstId, Inst>,
@@ -60,16 +60,6 @@ pub struct Body {
     /// In order of origin.
     pub annotations: Vec<Annotation>,
     pub decorations: Vec<(InstId, Decoration)>,
-}
-
-/// Tables in which one body after another is rewritten. A pass that replaces many instructions then takes no new
-/// memory for each function, and leaves no dead ones.
-#[derive(Default)]
-pub struct Workbench {
-    /// The tables that the current body is not using.
-    old: Body,
-    kept: Vec<InstId>,
-    new_ids: IdVec<InstId, Option<InstId>>,
 }
 
 impl Index<InstId> for Body {
@@ -118,71 +108,18 @@ impl Body {
         })
     }
 
-    /// Moves the code into the workbench's tables, where it has room to grow.
-    pub fn move_onto(&mut self, bench: &mut Workbench) {
-        bench.old.insts.append(&mut self.insts);
-        bench.old.operands.append(&mut self.operands);
-        self.swap_tables(bench);
+    /// An empty body that can take this many ordinary instructions without moving.
+    pub fn with_room(instructions: usize) -> Self {
+        let mut body = Self::EMPTY;
+        body.insts.reserve_exact(instructions);
+        body.operands.reserve_exact(2 * instructions);
+        body
     }
 
-    /// Moves the parameters and the live instructions back into the body's own tables, under new ids.
-    pub fn move_back(&mut self, bench: &mut Workbench, parameter_count: usize) {
-        self.swap_tables(bench);
-        let Workbench { old, kept, new_ids } = bench;
-        kept.clear();
-        kept.extend((0..parameter_count).map(Self::parameter));
-        let mut blocks = IdVec::filled(self.blocks.len(), Vec::new());
-        for &block in &self.order {
-            blocks[block] = std::mem::take(&mut self.blocks[block]);
-            for id in &mut blocks[block] {
-                kept.push(*id);
-                *id = InstId::at(kept.len() - 1);
-            }
-        }
-        self.blocks = blocks;
-        new_ids.reset(old.insts.len(), None);
-        for (index, &id) in kept.iter().enumerate() {
-            new_ids[id] = Some(InstId::at(index));
-        }
-        self.insts.reserve_exact(kept.len());
-        for &id in kept.iter() {
-            let (first_operand, operand_count) = self.store(old.operands(id));
-            self.insts.push(Inst {
-                first_operand,
-                operand_count,
-                ..old[id]
-            });
-        }
-        for operand in &mut self.operands {
-            if let Some(id) = operand.as_inst() {
-                *operand = new_ids[id].expect("an operand is live").into();
-            }
-        }
-        self.decorations.retain_mut(|(id, _)| {
-            let new = new_ids[*id];
-            *id = new.unwrap_or(*id);
-            new.is_some()
-        });
-        old.insts.clear();
-        old.operands.clear();
-    }
-
-    fn swap_tables(&mut self, bench: &mut Workbench) {
-        std::mem::swap(&mut self.insts, &mut bench.old.insts);
-        std::mem::swap(&mut self.operands, &mut bench.old.operands);
-    }
-
-    /// Moves the code into tables of its exact size, and keeps the large ones for reuse.
-    pub fn take_compact(&mut self) -> Self {
-        let mut taken = std::mem::take(self);
-        // Copying a huge body would cost more memory than its slack does.
-        if taken.insts.len() < 1 << 15 {
-            std::mem::swap(&mut self.insts, &mut taken.insts);
-            std::mem::swap(&mut self.operands, &mut taken.operands);
-            taken.insts.append(&mut self.insts);
-            taken.operands.append(&mut self.operands);
-        }
-        taken
+    /// Gives up the room that later stages are unlikely to fill.
+    pub fn trim_room(&mut self) {
+        self.insts.shrink_to(self.insts.len() * 3 / 2);
+        self.operands.shrink_to(self.operands.len() * 2);
     }
 
     /// Makes an empty block, last in the order.

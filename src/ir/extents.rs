@@ -42,8 +42,9 @@ struct Walk<'a> {
 impl<'a> Walk<'a> {
     fn new(module: &'a Module, function: &'a Function, sources: &'a mut Sources) -> Self {
         let parameters = module.types[function.signature].parameters.iter();
-        let may_be_bounded =
-            |&ty: &TypeId| module.types.space(ty).is_some() && !function.is_declaration();
+        // Kernels are large and seldom called, so they are not worth the walk.
+        let is_walked = !function.is_declaration() && !function.is_kernel;
+        let may_be_bounded = |&ty: &TypeId| is_walked && module.types.space(ty).is_some();
         let extents: ByParameter = parameters
             .map(|ty| may_be_bounded(ty).then_some(0))
             .collect();
@@ -63,19 +64,31 @@ impl<'a> Walk<'a> {
     fn extents(mut self) -> ByParameter {
         let body = self.body;
         // Only a phi may use a value that comes later.
-        let is_phi = |&id: &InstId| body[id].op == Op::Phi;
-        let others = body.live().filter(|id| !is_phi(id));
-        for id in others.chain(body.live().filter(is_phi)) {
+        let mut phis = Vec::new();
+        for id in body.live() {
             if self.bounded == 0 {
-                break;
+                return self.extents;
             }
-            for (index, operand) in body.operands(id).iter().enumerate() {
-                if let Some(&Some(source)) = operand.as_inst().and_then(|id| self.sources.get(id)) {
-                    self.note_use(id, index, source);
-                }
+            match body[id].op {
+                Op::Phi => phis.push(id),
+                // These take no pointers, and are most of the code.
+                Op::Binary(_) => {}
+                _ => self.note_uses(id),
             }
         }
+        for phi in phis {
+            self.note_uses(phi);
+        }
         self.extents
+    }
+
+    #[inline]
+    fn note_uses(&mut self, user: InstId) {
+        for (index, operand) in self.body.operands(user).iter().enumerate() {
+            if let Some(&Some(source)) = operand.as_inst().and_then(|id| self.sources.get(id)) {
+                self.note_use(user, index, source);
+            }
+        }
     }
 
     fn note_use(&mut self, user: InstId, index: usize, (parameter, distance): (u32, u32)) {

@@ -85,8 +85,8 @@ impl<I: Id, T> IdVec<I, T> {
         self.0.reserve_exact(additional);
     }
 
-    pub fn clear(&mut self) {
-        self.0.clear();
+    pub fn shrink_to(&mut self, capacity: usize) {
+        self.0.shrink_to(capacity);
     }
 
     pub fn append(&mut self, other: &mut Self) {

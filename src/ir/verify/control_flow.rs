@@ -182,7 +182,7 @@ impl Graph<'_> {
     }
 
     /// Whether a value can be used at this position of a block.
-    #[inline]
+    #[inline(always)]
     fn available(&self, value: Value, block: BlockId, position: u32) -> Check {
         let id = match value.kind() {
             ValueKind::Inst(id) => id,

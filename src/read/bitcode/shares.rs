@@ -9,14 +9,12 @@ use std::ops::Range;
 
 use hashbrown::HashMap;
 
+use super::container::Block;
 use super::{File, Reader};
 use crate::error::Result;
 use crate::ir::{Module, TableSizes, TypeId};
 use crate::parallel::{self, Threads};
 use crate::read::types::NodeId;
-
-/// About what an instruction takes in a file.
-const BITS_PER_INSTRUCTION: usize = 40;
 
 /// Bodies that another reader has read.
 struct Part {
@@ -32,7 +30,7 @@ impl Reader<'_> {
     /// Reads all that can fail at a site.
     pub(super) fn contents(&mut self, file: &File, threads: Threads) -> Result<()> {
         let blocks = file.outline.bodies.iter();
-        let shares = threads.shares(blocks.map(|block| block.bits_left() / BITS_PER_INSTRUCTION));
+        let shares = threads.shares(blocks.map(Block::likely_instructions));
         let first = || {
             self.module_level()?;
             self.bodies(shares[0].clone())

@@ -33,6 +33,15 @@ impl<'a> Bits<'a> {
     #[inline(always)]
     pub fn variable(&mut self, width: u32) -> u64 {
         let more = 1 << (width - 1);
+        // Nearly all numbers have one chunk or two, and a branch on which would be mispredicted.
+        let first = self.peek();
+        let second = first >> width;
+        if width <= MAX_WIDTH / 2 && first & second & more == 0 {
+            let has_second = (first & more) >> (width - 1);
+            self.position += (width << has_second) as usize;
+            let high = (second & (more - 1)) * has_second;
+            return first & (more - 1) | high << (width - 1);
+        }
         let mut chunk = self.fixed(width);
         let mut value = chunk & (more - 1);
         let mut shift = width - 1;

@@ -21,6 +21,8 @@ const SET_BLOCK_ID: u64 = 1;
 
 /// What a record counts for besides its fields, in bits. No writer has a shorter one.
 const RECORD_COST: usize = 3;
+/// The bits that an instruction takes in real modules without debug info.
+const USUAL_INSTRUCTION_COST: usize = 40;
 
 /// A block that has been found, and not read.
 #[derive(Clone, Copy)]
@@ -91,6 +93,11 @@ impl<'a> Block<'a> {
 
     pub fn bits_left(&self) -> usize {
         self.end.saturating_sub(self.bits.position)
+    }
+
+    /// For a function's block.
+    pub fn likely_instructions(&self) -> usize {
+        self.bits_left() / USUAL_INSTRUCTION_COST
     }
 
     pub fn max_records(&self) -> usize {

@@ -28,7 +28,6 @@ use debug_records::PendingRecord;
 /// Tables that are cleared for each function and keep their memory.
 #[derive(Default)]
 pub struct Scratch {
-    /// A body grows here, and only its final size is allocated.
     body: Body,
     fields: Vec<u64>,
     /// By number: the values met so far. Past the next number are the placeholders of those used before they are
@@ -78,6 +77,8 @@ impl<'r> Reader<'r> {
     ) -> Result<()> {
         self.leave_function();
         scratch.clear(self.constants.len());
+        // A third more than is likely, for what the stages add.
+        scratch.body = Body::with_room(block.likely_instructions() * 4 / 3);
         let signature = &self.module.types[self.module.functions[id].signature];
         for &ty in &signature.parameters {
             let value = scratch.body.add(Op::Parameter, ty, &[], None).into();
@@ -107,9 +108,6 @@ impl<'r> Reader<'r> {
 
 impl Scratch {
     fn clear(&mut self, module_values: usize) {
-        if !self.body.insts.is_empty() {
-            self.body = Body::default();
-        }
         self.values.resize(module_values, None);
         self.sequence.clear();
         self.starts.clear();
@@ -203,7 +201,8 @@ impl<'r> BodyReader<'_, 'r> {
         let body = &mut self.scratch.body;
         body.blocks[body.order[0]].splice(..0, self.prelude);
         self.expansion.finish(body);
-        self.reader.module.functions[self.id].body = body.take_compact();
+        body.trim_room();
+        self.reader.module.functions[self.id].body = std::mem::take(body);
         Ok(())
     }
 
