@@ -1,15 +1,17 @@
-//! Tunes glibc's heap for a short-lived process. Page faults would otherwise take a fifth of a run.
+//! Spares a short-lived process most of its page faults, which would take a fifth of a run.
+//!
+//! Huge pages are left alone. They save more where they are at hand, but a virtual machine must often get them back from
+//! its host first, which can double the time.
 
 use std::hint::black_box;
 
 const PAGE: usize = 4 << 10;
-const HUGE_PAGE: usize = 2 << 20;
-/// A larger block gets its own mapping, and with it small pages. glibc allows no more.
+/// A larger block gets its own mapping. glibc allows no more.
 const MAX_HEAP_BLOCK: usize = 32 << 20;
 /// How far the heap grows at a time once the expected part is used up.
 const GROWTH: usize = 1 << 20;
 /// About how much memory a translation takes for each byte of bitcode.
-const BYTES_PER_INPUT_BYTE: usize = 24;
+const BYTES_PER_INPUT_BYTE: usize = 18;
 const MAX_EXPECTED_BYTES: usize = 128 << 20;
 
 /// Stops the heap from giving freed pages back, only to fault them in again.
@@ -18,33 +20,22 @@ pub fn keep_freed_memory() {
     set(libc::M_MMAP_THRESHOLD, MAX_HEAP_BLOCK);
 }
 
-/// Grows the heap for an input in one step: its start is faulted in by one call, and the rest gets huge pages.
+/// Grows the heap for an input in one step, and faults it in by one call.
 pub fn reserve_for(input_bytes: usize) {
     let expected = (BYTES_PER_INPUT_BYTE * input_bytes).min(MAX_EXPECTED_BYTES);
     keep_freed_memory();
-    // Freed blocks of the fast bins are merged all at once later, when they have left the cache.
-    set(libc::M_MXFAST, 0);
-    // Other threads would get heaps of their own, with small pages.
+    // Other threads would get heaps of their own, which grow by a system call for each page.
     set(libc::M_ARENA_MAX, 1);
     let start = heap_end().next_multiple_of(PAGE);
     // A block that is larger than what is free makes the heap grow, by the padding too.
-    // Room that is never touched is free, but a small input should not pay for clearing a huge page.
-    let headroom = if expected < HUGE_PAGE { 2 } else { 4 };
-    set(libc::M_TOP_PAD, expected * headroom);
+    set(libc::M_TOP_PAD, expected);
     let mut block = Vec::<u8>::new();
     let _ = block.try_reserve(GROWTH / 2);
     drop(black_box(block));
     set(libc::M_TOP_PAD, GROWTH);
     let grown = heap_end().saturating_sub(start);
-    // SAFETY: the range lies in the heap, and neither advice changes its contents. A kernel may decline either.
-    unsafe {
-        libc::madvise(start as _, grown, libc::MADV_HUGEPAGE);
-        libc::madvise(
-            start as _,
-            expected.min(HUGE_PAGE).min(grown),
-            libc::MADV_POPULATE_WRITE,
-        );
-    }
+    // SAFETY: the range lies in the heap, and the advice does not change its contents. A kernel may decline it.
+    unsafe { libc::madvise(start as _, expected.min(grown), libc::MADV_POPULATE_WRITE) };
 }
 
 fn heap_end() -> usize {
