@@ -19,6 +19,7 @@ mod handles;
 mod instructions;
 mod paths;
 mod shares;
+mod spelling;
 mod views;
 
 use hashbrown::HashMap;

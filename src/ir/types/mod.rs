@@ -3,12 +3,17 @@
 //! Arrays and structs carry the strides and offsets of the input's data layout. The size and
 //! alignment of everything else are OpenCL's.
 
+mod queries;
+mod space;
+mod structs;
+
 use std::ops::Index;
 
 use hashbrown::HashMap;
 
-use super::layout::{Layout, Packing, StructLayout};
-use super::{Id, IdVec, Interner, Name, Value, define_id};
+use super::layout::{Layout, Packing};
+use super::{Id, IdVec, Interner, Name, define_id};
+pub use space::Space;
 
 define_id!(
     /// Equal ids mean equal types.
@@ -55,55 +60,6 @@ pub enum Type {
     Handle(Handle),
     /// What a handle points to where the input spells it as a pointer, like `%opencl.sampler_t`.
     HandleBody(Handle),
-}
-
-/// An address space.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Space {
-    Private,
-    Global,
-    Constant,
-    Local,
-    Generic,
-    /// Built-in variables.
-    Input,
-    /// Functions.
-    Code,
-}
-
-impl Space {
-    /// Whether SPIR-V can cast a pointer from this space to `other`.
-    pub fn casts_to(self, other: Self) -> bool {
-        let is_in_generic = |space| matches!(space, Self::Private | Self::Global | Self::Local);
-        (self == Self::Generic && is_in_generic(other))
-            || (other == Self::Generic && is_in_generic(self))
-    }
-
-    /// The number of this space in SPIR.
-    pub fn number(self) -> u32 {
-        match self {
-            Self::Private => 0,
-            Self::Global => 1,
-            Self::Constant => 2,
-            Self::Local => 3,
-            Self::Generic => 4,
-            Self::Input => 7,
-            Self::Code => 9,
-        }
-    }
-    /// The space with this number in SPIR. Device and host memory (5 and 6) are both global.
-    pub fn from_number(number: u32) -> Option<Self> {
-        Some(match number {
-            0 => Self::Private,
-            1 | 5 | 6 => Self::Global,
-            2 => Self::Constant,
-            3 => Self::Local,
-            4 => Self::Generic,
-            7 => Self::Input,
-            9 => Self::Code,
-            _ => return None,
-        })
-    }
 }
 
 /// One of OpenCL's opaque objects.
@@ -204,7 +160,6 @@ impl Index<SignatureId> for Types {
     }
 }
 
-/// Making types.
 impl Types {
     pub fn new(pointer_bits: u32) -> Self {
         let mut types = Self {
@@ -382,81 +337,6 @@ impl Types {
         self.types.redefine(array, retyped);
     }
 
-    /// A literal struct of these members, laid out by OpenCL's rules.
-    pub fn tuple(&mut self, parts: &[TypeId]) -> TypeId {
-        let definition = self
-            .lay_out(parts, Packing::Natural)
-            .expect("the limit on a type's size leaves room");
-        self.add_struct(definition)
-    }
-
-    /// The literal struct that OpenCL's rules make of these members; none if its size overflows.
-    pub fn lay_out(&self, parts: &[TypeId], packing: Packing) -> Option<Struct> {
-        let mut layout = StructLayout::new(packing);
-        let mut members = Vec::with_capacity(parts.len());
-        for &ty in parts {
-            let offset = layout.place(self.layout(ty))?;
-            members.push(Member { ty, offset });
-        }
-        let size = layout.finish()?.size;
-        Some(Struct {
-            members,
-            size,
-            packing,
-            ..Struct::default()
-        })
-    }
-
-    /// Whether OpenCL's rules give a struct the offsets and size that it states.
-    pub fn has_opencl_layout(&self, definition: &Struct) -> bool {
-        let mut layout = StructLayout::new(definition.packing);
-        let is_in_place =
-            |member: &Member| layout.place(self.layout(member.ty)) == Some(member.offset);
-        definition.members.iter().all(is_in_place)
-            && layout
-                .finish()
-                .is_some_and(|whole| whole.size == definition.size)
-    }
-
-    /// Makes OpenCL's rules give `definition` its stated offsets and size, by adding byte arrays
-    /// as padding and, if that is not enough, by packing it. Members must not overlap.
-    pub fn pad(&mut self, definition: &mut Struct) {
-        let is_misaligned = |member: &Member| {
-            let align = self.align(member.ty);
-            !member.offset.is_multiple_of(align) || !definition.size.is_multiple_of(align)
-        };
-        if definition.members.iter().any(is_misaligned) {
-            definition.packing = Packing::Packed;
-        }
-        let mut layout = StructLayout::new(definition.packing);
-        let mut members = Vec::with_capacity(definition.members.len());
-        for &member in &definition.members {
-            if layout
-                .next_offset(self.layout(member.ty))
-                .is_some_and(|natural| natural < member.offset)
-            {
-                members.push(self.padding(&mut layout, member.offset));
-            }
-            layout.place(self.layout(member.ty));
-            members.push(member);
-        }
-        if layout
-            .finish()
-            .is_some_and(|natural| natural.size < definition.size)
-        {
-            members.push(self.padding(&mut layout, definition.size));
-        }
-        definition.members = members;
-    }
-
-    /// Places the bytes from the last member up to `end`.
-    fn padding(&mut self, layout: &mut StructLayout, end: u64) -> Member {
-        let offset = layout.end();
-        let ty = self.array(TypeId::I8, end - offset);
-        layout.place(self.layout(ty));
-        Member { ty, offset }
-    }
-
     fn summarize(&self, ty: Type) -> Summary {
         let primitive =
             |bits: u64| Layout::of_primitive(bits.div_ceil(8)).expect("widths have a limit");
@@ -511,171 +391,5 @@ impl Types {
             layout,
             holds_pointers,
         }
-    }
-}
-
-/// Asking about types.
-impl Types {
-    pub fn len(&self) -> usize {
-        self.types.len()
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = (TypeId, &Type)> {
-        self.types.iter()
-    }
-
-    /// The id of a type other than a struct, if it has been made.
-    pub fn find(&self, ty: Type) -> Option<TypeId> {
-        match ty {
-            Type::Pointer {
-                space,
-                pointee: Some(pointee),
-            } => self.pointers.get(pointee)?[space as usize],
-            _ => self.types.find(&ty),
-        }
-    }
-
-    /// The part of `whole` that the literal indices of an `ExtractValue` or `InsertValue` name.
-    pub fn nested_part(&self, whole: TypeId, indices: &[Value]) -> Option<TypeId> {
-        indices.iter().try_fold(whole, |ty, index| {
-            Some(self.part(ty, index.as_literal()?.into())?.ty)
-        })
-    }
-
-    /// What `handle` points to where the input spells it as a pointer.
-    pub fn handle_body(&self, handle: TypeId) -> Option<TypeId> {
-        if let Type::Handle(handle) = self[handle] {
-            self.types.find(&Type::HandleBody(handle))
-        } else {
-            None
-        }
-    }
-
-    pub fn pointer_bits(&self) -> u32 {
-        self.pointer_bits
-    }
-
-    /// The integer as wide as a pointer.
-    pub fn size_type(&self) -> TypeId {
-        if self.pointer_bits == 32 {
-            TypeId::I32
-        } else {
-            TypeId::I64
-        }
-    }
-
-    /// Bytes that a value takes in memory, padding included.
-    pub fn size(&self, ty: TypeId) -> u64 {
-        self.layout(ty).size
-    }
-
-    pub fn layout(&self, ty: TypeId) -> Layout {
-        self.summaries[ty].layout
-    }
-
-    pub fn align(&self, ty: TypeId) -> u64 {
-        self.layout(ty).align
-    }
-
-    /// Whether `ty` is a pointer or has one among its parts.
-    pub fn holds_pointers(&self, ty: TypeId) -> bool {
-        self.summaries[ty].holds_pointers
-    }
-
-    /// The exact width of a scalar, pointer or vector; 0 for other types.
-    pub fn bits(&self, ty: TypeId) -> u32 {
-        match self[ty] {
-            Type::Int(bits) | Type::Float(bits) => bits,
-            Type::Pointer { .. } | Type::Handle(_) => self.pointer_bits,
-            Type::Vector { element, len } => self.bits(element) * len,
-            _ => 0,
-        }
-    }
-
-    /// The element of a vector; any other type itself.
-    pub fn scalar(&self, ty: TypeId) -> TypeId {
-        match self[ty] {
-            Type::Vector { element, .. } => element,
-            _ => ty,
-        }
-    }
-
-    /// The length of a vector.
-    pub fn lanes(&self, ty: TypeId) -> Option<u32> {
-        match self[ty] {
-            Type::Vector { len, .. } => Some(len),
-            _ => None,
-        }
-    }
-
-    /// The address space of a pointer.
-    pub fn space(&self, ty: TypeId) -> Option<Space> {
-        match self[ty] {
-            Type::Pointer { space, .. } => Some(space),
-            _ => None,
-        }
-    }
-
-    pub fn pointee(&self, ty: TypeId) -> Option<TypeId> {
-        match self[ty] {
-            Type::Pointer { pointee, .. } => pointee,
-            _ => None,
-        }
-    }
-
-    pub fn as_struct(&self, ty: TypeId) -> Option<&Struct> {
-        match self[ty] {
-            Type::Struct(id) => Some(&self.structs[id]),
-            _ => None,
-        }
-    }
-
-    pub fn is_aggregate(&self, ty: TypeId) -> bool {
-        matches!(self[ty], Type::Array { .. } | Type::Struct(_))
-    }
-
-    /// How many members, elements or lanes `ty` has.
-    pub fn part_count(&self, ty: TypeId) -> u64 {
-        match self[ty] {
-            Type::Vector { len, .. } => len.into(),
-            Type::Array { len, .. } => len,
-            Type::Struct(id) => self.structs[id].members.len() as u64,
-            _ => 0,
-        }
-    }
-
-    /// A member, element or lane of `ty`, with its byte offset.
-    pub fn part(&self, ty: TypeId, index: u64) -> Option<Member> {
-        match self[ty] {
-            Type::Vector { element, .. } => Some(Member {
-                ty: element,
-                offset: index * self.size(element),
-            }),
-            Type::Array {
-                element, stride, ..
-            } => Some(Member {
-                ty: element,
-                offset: index.wrapping_mul(stride),
-            }),
-            Type::Struct(id) => self.structs[id].members.get(index as usize).copied(),
-            _ => None,
-        }
-    }
-
-    /// The member, element or lane of `ty` that covers the byte at `offset`, with its index.
-    pub fn part_at(&self, ty: TypeId, offset: u64) -> Option<(u64, Member)> {
-        let index = match self[ty] {
-            Type::Vector { element, .. } => offset / self.size(element),
-            Type::Array { stride, .. } => offset.checked_div(stride)?,
-            Type::Struct(id) => self.structs[id]
-                .members
-                .partition_point(|member| member.offset <= offset)
-                .checked_sub(1)? as u64,
-            _ => return None,
-        };
-        let part = self
-            .part(ty, index)
-            .filter(|_| index < self.part_count(ty))?;
-        (offset - part.offset < self.size(part.ty)).then_some((index, part))
     }
 }
