@@ -11,8 +11,9 @@ use crate::error::Result;
 use crate::read::declared::{Declarations, Symbol};
 use crate::read::types::{Node, NodeId, Nodes};
 
-/// Every file lists the tags of operand bundles, and this one came with LLVM 14.
-const NEWEST_TAG: &str = "ptrauth";
+/// Every file lists the tags of operand bundles, and this one came with LLVM 13. LLVM 14 added none, but it changed no
+/// record that we need either, so we read the files of both.
+const NEWEST_TAG: &str = "clang.arc.attachedcall";
 
 /// What a file declares, if it is for LLVM to upgrade.
 ///

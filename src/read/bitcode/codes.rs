@@ -119,6 +119,7 @@ pub mod constant {
     pub const NEGATE: u64 = 25;
     pub const POISON: u64 = 26;
     pub const LOCAL_EQUIVALENT: u64 = 27;
+    pub const OLD_ASSEMBLY: u64 = 28;
     pub const NO_CFI: u64 = 29;
     pub const ASSEMBLY: u64 = 30;
     pub const ADDRESS_IN_RANGE: u64 = 31;

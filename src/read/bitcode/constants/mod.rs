@@ -212,7 +212,7 @@ impl Reader<'_> {
         let ty = self.ty(record.ty)?;
         match record.code {
             code::AGGREGATE => self.aggregate(record, ty, parts),
-            code::ASSEMBLY => lacking("inline assembly"),
+            code::ASSEMBLY | code::OLD_ASSEMBLY => lacking("inline assembly"),
             code::BLOCK_ADDRESS => lacking("addresses of blocks"),
             code::LOCAL_EQUIVALENT
             | code::NO_CFI
