@@ -4,6 +4,7 @@ use rspirv::spirv::ImageOperands;
 
 use super::prelude::*;
 use crate::error::Error;
+use crate::ir::{Handle, Type};
 
 const COORDINATE: OperandType = AnyOf(NUMBERS);
 
@@ -57,6 +58,26 @@ fn level_of_write(request: &Request) -> Option<Value> {
     has_level.then(|| request.operands[position + 1])
 }
 
+/// OpenCL's own images leave the type of their texels open. One that states it takes no other.
+fn check_texels(builder: &Builder, request: &Request) -> Result<()> {
+    let types = &builder.module.types;
+    let Type::Handle(Handle::Image(image) | Handle::SampledImage(image)) =
+        types[builder.type_of(request.operands[0])]
+    else {
+        return Ok(());
+    };
+    let texel = match request.op {
+        Op::Core(Spv::ImageWrite) => builder.type_of(request.operands[2]),
+        _ => request.result,
+    };
+    if image.sampled_type != TypeId::VOID && image.sampled_type != types.scalar(texel) {
+        return Err(Error::unsupported(
+            "the image's type states another type for its texels",
+        ));
+    }
+    Ok(())
+}
+
 /// Leaves out the image operands that are not needed, and those of later versions. Without a sign
 /// for the texels, the image's format decides.
 fn without_needless_operands(
@@ -68,6 +89,7 @@ fn without_needless_operands(
         (SIGNS, Version::V1_4),
         (ImageOperands::NONTEMPORAL, Version::V1_6),
     ];
+    check_texels(builder, &request)?;
     let (position, mut mask) = image_operands(request.op, &request.operands);
     if mask.intersects(ImageOperands::CONST_OFFSET | ImageOperands::OFFSETS) {
         return Err(Error::unsupported(
