@@ -169,8 +169,8 @@ fn replace(path: &Path, permissions: Option<Permissions>, bytes: &[u8]) -> io::R
         .make_in(folder, create)?;
     if let Some(permissions) = permissions {
         unfinished.as_file().set_permissions(permissions)?;
+        allocate(unfinished.as_file(), bytes.len());
     }
-    allocate(unfinished.as_file(), bytes.len());
     unfinished.as_file_mut().write_all(bytes)?;
     unfinished.persist(path)?;
     Ok(())

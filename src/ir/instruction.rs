@@ -32,17 +32,20 @@ impl Value {
         Self(3 << Self::INDEX_BITS | number)
     }
 
+    #[inline]
     pub fn kind(self) -> ValueKind {
         let index = self.0 & Self::INDEX_MASK;
-        match self.0 >> Self::INDEX_BITS {
-            0 => ValueKind::Inst(InstId::at(index as usize)),
-            1 => ValueKind::Constant(ConstantId::at(index as usize)),
-            2 => ValueKind::Block(BlockId::at(index as usize)),
-            _ => ValueKind::Literal(if index == Self::INDEX_MASK {
-                u32::MAX
-            } else {
-                index
-            }),
+        // A `match` would become an indirect jump, which is mispredicted more often than these tests.
+        if self.0 < 1 << Self::INDEX_BITS {
+            ValueKind::Inst(InstId::at(index as usize))
+        } else if self.0 < 2 << Self::INDEX_BITS {
+            ValueKind::Constant(ConstantId::at(index as usize))
+        } else if self.0 < 3 << Self::INDEX_BITS {
+            ValueKind::Block(BlockId::at(index as usize))
+        } else if index == Self::INDEX_MASK {
+            ValueKind::Literal(u32::MAX)
+        } else {
+            ValueKind::Literal(index)
         }
     }
 
