@@ -4,7 +4,6 @@
 //! its host first, which can double the time.
 
 use std::hint::black_box;
-use std::thread;
 
 const PAGE: usize = 4 << 10;
 /// A larger block gets its own mapping. glibc allows no more.
@@ -14,7 +13,6 @@ const GROWTH: usize = 1 << 20;
 /// About how much memory a translation takes for each byte of bitcode.
 const BYTES_PER_INPUT_BYTE: usize = 18;
 const MAX_EXPECTED_BYTES: usize = 128 << 20;
-const WORTH_A_THREAD: usize = 512 << 10;
 
 /// Stops the heap from giving freed pages back, only to fault them in again.
 pub fn keep_freed_memory() {
@@ -22,8 +20,8 @@ pub fn keep_freed_memory() {
     set(libc::M_MMAP_THRESHOLD, MAX_HEAP_BLOCK);
 }
 
-/// Grows the heap for an input in one step, and faults it in by one call: on another core, if there is much.
-pub fn reserve_for(input_bytes: usize, may_start_thread: bool) {
+/// Grows the heap for an input in one step, and faults it in by one call.
+pub fn reserve_for(input_bytes: usize) {
     let expected = (BYTES_PER_INPUT_BYTE * input_bytes).min(MAX_EXPECTED_BYTES);
     keep_freed_memory();
     // Other threads would get heaps of their own, which grow by a system call for each page.
@@ -35,18 +33,9 @@ pub fn reserve_for(input_bytes: usize, may_start_thread: bool) {
     let _ = block.try_reserve(GROWTH / 2);
     drop(black_box(block));
     set(libc::M_TOP_PAD, GROWTH);
-    let len = expected.min(heap_end().saturating_sub(start));
-    if may_start_thread && len >= WORTH_A_THREAD {
-        // Without the thread, pages come one by one as they are touched.
-        let _ = thread::Builder::new().spawn(move || fault_in(start, len));
-    } else {
-        fault_in(start, len);
-    }
-}
-
-fn fault_in(start: usize, len: usize) {
+    let grown = heap_end().saturating_sub(start);
     // SAFETY: the range lies in the heap, and the advice does not change its contents. A kernel may decline it.
-    unsafe { libc::madvise(start as _, len, libc::MADV_POPULATE_WRITE) };
+    unsafe { libc::madvise(start as _, expected.min(grown), libc::MADV_POPULATE_WRITE) };
 }
 
 fn heap_end() -> usize {

@@ -71,8 +71,7 @@ impl Translator<'_> {
 
     fn translate_one(&self, path: &Path, watch: &mut Watch) -> Result<Vec<u32>, Failure> {
         let input = self.loader.load(path)?;
-        let may_start_thread = !internal::is_single_threaded(&self.options);
-        heap::reserve_for(input.bytes.len(), may_start_thread);
+        heap::reserve_for(input.bytes.len());
         watch.end_step("load");
         self.translate(&input, 0, &mut |step| watch.observe(step))
     }
