@@ -10,6 +10,9 @@ use std::{panic, thread};
 
 /// In instructions. With fewer, starting a thread and joining its results cost more than it saves.
 const LEAST_SHARE: usize = 40_000;
+/// What a thread pays for each function of the module, in instructions: it has to know them all, and allocates for each
+/// of its own. So a module of tiny functions is quicker on one thread, however large it is.
+const COST_OF_FUNCTION: usize = 100;
 
 /// How many threads a stage may use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -27,12 +30,13 @@ impl Threads {
     /// Cuts a list into runs of about equal weight, one for each thread. A weight counts instructions.
     pub fn shares(self, weights: impl Iterator<Item = usize> + Clone) -> Vec<Range<usize>> {
         let total: usize = weights.clone().sum();
+        let worth_sharing = total.saturating_sub(COST_OF_FUNCTION * weights.clone().count());
         let count = match self {
             Self::Exactly(count) => count,
-            Self::AllCores if total < 2 * LEAST_SHARE => 1,
+            Self::AllCores if worth_sharing < 2 * LEAST_SHARE => 1,
             Self::AllCores => {
                 let cores = thread::available_parallelism().map_or(1, NonZero::get);
-                cores.min(total / LEAST_SHARE)
+                cores.min(worth_sharing / LEAST_SHARE)
             }
         };
         let mut shares = Vec::with_capacity(count);
@@ -106,7 +110,8 @@ mod tests {
         assert_eq!(shares(Threads::Exactly(2), &[1, 1, 1, 3]), [0..3, 3..4]);
         assert_eq!(shares(Threads::Exactly(3), &[90, 1, 1]), [0..1, 1..2, 2..3]);
         assert_eq!(shares(Threads::Exactly(2), &[]).len(), 1);
-        assert_eq!(shares(Threads::AllCores, &[100; 100]).len(), 1);
+        assert_eq!(shares(Threads::AllCores, &[1000; 10]).len(), 1);
+        assert_eq!(shares(Threads::AllCores, &[10; 50_000]).len(), 1);
     }
 
     #[test]
