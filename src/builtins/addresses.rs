@@ -2,7 +2,7 @@
 
 use super::Builtins;
 use crate::error::{Error, Result};
-use crate::ir::{Constant, ConstantId, Module, Site, Value};
+use crate::ir::{Constant, Module, Site, Value};
 
 /// Runs once the calls are gone, when any use of a builtin is its address.
 pub(super) fn refuse(module: &Module, builtins: &Builtins) -> Result<()> {
@@ -26,8 +26,8 @@ pub(super) fn refuse(module: &Module, builtins: &Builtins) -> Result<()> {
     for global in module.globals.values() {
         check(global.initializer.as_slice())?;
     }
-    for index in 0..module.constants.len() {
-        match &module.constants[ConstantId::at(index)] {
+    for id in module.constants.ids() {
+        match &module.constants[id] {
             Constant::Composite(parts) => check(parts)?,
             &Constant::Cast(_, operand) => check(&[operand])?,
             _ => {}

@@ -38,7 +38,7 @@ pub use reserved::is_reserved;
 use rspirv::spirv::Capability;
 
 use crate::error::{Error, Result};
-use crate::ir::{Body, Builder, FunctionId, IdVec, InstId, Module, Op, Rewrite, TypeId};
+use crate::ir::{Body, Builder, FunctionId, IdVec, InstId, Module, Rewrite, TypeId};
 use crate::options::Options;
 use crate::spirv::requirements::Requirements;
 use call::{Call, FormatCopies};
@@ -127,10 +127,7 @@ fn called_builtin<'a>(
     id: InstId,
     builtins: &'a Builtins,
 ) -> Option<(FunctionId, &'a Builtin)> {
-    if !matches!(body[id].op, Op::Call) {
-        return None;
-    }
-    let callee = module.constants.function(body.operands(id)[0])?;
+    let callee = body.callee(&module.constants, id)?;
     Some((callee, builtins[callee].as_ref()?))
 }
 

@@ -15,7 +15,7 @@ use smallvec::SmallVec;
 
 use crate::ir::components::components;
 use crate::ir::{
-    Body, Constant, ConstantId, Constants, Id, InstId, Module, Op, Operands, Struct, Type, TypeId,
+    Body, Constant, ConstantId, Constants, InstId, Module, Op, Operands, Struct, Type, TypeId,
     Types, Value,
 };
 
@@ -40,8 +40,8 @@ pub fn wrap_elements(module: &mut Module) {
         constants: &mut module.constants,
         wrappers,
     };
-    for index in 0..rewriter.constants.len() {
-        rewriter.constant(ConstantId::from_index(index));
+    for id in rewriter.constants.ids() {
+        rewriter.constant(id);
     }
     for function in module.functions.values_mut() {
         super::expand(&mut function.body, |body, id, before| {

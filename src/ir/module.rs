@@ -1,13 +1,14 @@
 //! Functions, global variables and the module that holds them.
 
+use hashbrown::HashMap;
 use rspirv::spirv;
 use smallvec::SmallVec;
 
 use super::debug::DebugInfo;
 use super::helpers::Helpers;
 use super::{
-    Attachments, Body, Constant, Constants, Hints, IdVec, InstId, Origin, SignatureId, Space,
-    TypeId, Types, Value, define_id,
+    Attachments, Body, Constant, ConstantId, Constants, Hints, IdVec, InstId, Origin, SignatureId,
+    Space, TypeId, Types, Value, define_id,
 };
 
 define_id!(FunctionId);
@@ -236,6 +237,29 @@ impl Module {
             let space = self.types.space(body.type_of(&self.constants, operand));
             space.is_some_and(|space| !matches!(space, Space::Constant | Space::Input))
         })
+    }
+
+    /// The new form of each constant that `replace` gives one for, and of each that holds such a constant.
+    pub fn substitute_constants(
+        &mut self,
+        mut replace: impl FnMut(&mut Self, ConstantId) -> Option<Value>,
+    ) -> HashMap<Value, Value> {
+        let mut new_forms = HashMap::new();
+        for id in self.constants.ids() {
+            if let Some(new) = replace(self, id) {
+                new_forms.insert(id.into(), new);
+                continue;
+            }
+            let mut constant = self.constants[id].clone();
+            for operand in constant.operands_mut() {
+                *operand = new_forms.get(operand).copied().unwrap_or(*operand);
+            }
+            if constant != self.constants[id] {
+                let ty = self.constants.type_of(id);
+                new_forms.insert(id.into(), self.constants.intern(ty, constant));
+            }
+        }
+        new_forms
     }
 
     pub fn address_of_global(&mut self, global: GlobalId) -> Value {

@@ -162,28 +162,19 @@ fn escape_by_use(module: &Module, body: &Body, id: InstId, index: usize) -> Esca
 
 /// The new form of each constant that holds a moved address. One that goes anywhere keeps its type by a cast.
 fn move_constants(module: &mut Module, escapes: &IdVec<GlobalId, Escape>) -> HashMap<Value, Value> {
-    let mut moved = HashMap::new();
-    for id in module.constants.ids() {
+    module.substitute_constants(|module, id| {
+        let global = private_variable(module, id.into())?;
+        let address = module.address_of_global(global);
+        if escapes[global] != Escape::Anywhere {
+            return Some(address);
+        }
         let ty = module.constants.type_of(id);
-        let mut constant = module.constants[id].clone();
-        if let Some(global) = private_variable(module, id.into()) {
-            let address = module.address_of_global(global);
-            if escapes[global] != Escape::Anywhere {
-                moved.insert(id.into(), address);
-                continue;
-            }
-            constant = Constant::Cast(CastOp::Space, address);
-        }
-        for part in constant.operands_mut() {
-            if let Some(&new) = moved.get(part) {
-                *part = new;
-            }
-        }
-        if constant != module.constants[id] {
-            moved.insert(id.into(), module.constants.intern(ty, constant));
-        }
-    }
-    moved
+        Some(
+            module
+                .constants
+                .intern(ty, Constant::Cast(CastOp::Space, address)),
+        )
+    })
 }
 
 fn move_operands(module: &mut Module, function: FunctionId, moved: &HashMap<Value, Value>) {

@@ -3,7 +3,7 @@
 //! SPIR-V has no such import. One whose address the code may look at becomes null here. One that is
 //! only called or accessed is of no use without a definition, and stays an import for a later link.
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashSet;
 
 use crate::ir::{Body, Constant, IntPredicate, Linkage, Module, Op, TypeId, Value};
 
@@ -17,7 +17,11 @@ fn make_missing_null(merged: &mut Module) {
     if observed.is_empty() {
         return;
     }
-    let replacements = with_nulls(merged, &observed);
+    let replacements = merged.substitute_constants(|module, id| {
+        let ty = module.constants.type_of(id);
+        let is_missing = observed.contains(&Value::from(id));
+        is_missing.then(|| module.constants.intern(ty, Constant::Null))
+    });
     let replace = |value: &mut Value| *value = replacements.get(value).copied().unwrap_or(*value);
     for global in merged.globals.values_mut() {
         global.initializer.iter_mut().for_each(replace);
@@ -99,25 +103,6 @@ fn observed_imports(module: &Module) -> HashSet<Value> {
     }
     visited.retain(is_weak_import);
     visited
-}
-
-/// The new form of each constant that is or holds one of the addresses.
-fn with_nulls(module: &mut Module, addresses: &HashSet<Value>) -> HashMap<Value, Value> {
-    let mut replacements = HashMap::new();
-    for id in module.constants.ids() {
-        let mut constant = module.constants[id].clone();
-        if addresses.contains(&Value::from(id)) {
-            constant = Constant::Null;
-        }
-        for operand in constant.operands_mut() {
-            *operand = replacements.get(operand).copied().unwrap_or(*operand);
-        }
-        if constant != module.constants[id] {
-            let ty = module.constants.type_of(id);
-            replacements.insert(id.into(), module.constants.intern(ty, constant));
-        }
-    }
-    replacements
 }
 
 fn unreachable_body(parameters: &[TypeId]) -> Body {

@@ -3,9 +3,7 @@
 use hashbrown::HashMap;
 
 use crate::ir::intrinsics::is_intrinsic;
-use crate::ir::{
-    BlockId, Body, ConstantId, FunctionId, IdVec, InstId, Linkage, Module, Op, Signature, Value,
-};
+use crate::ir::{BlockId, Body, FunctionId, IdVec, InstId, Linkage, Module, Op, Signature, Value};
 use crate::normalize::intrinsics::Declared;
 
 pub struct Reach {
@@ -133,8 +131,8 @@ fn exposed(module: &Module) -> IdVec<FunctionId, bool> {
             }
         }
     }
-    for index in 0..module.constants.len() {
-        let constant = &module.constants[ConstantId::at(index)];
+    for id in module.constants.ids() {
+        let constant = &module.constants[id];
         constant.operands().for_each(&mut expose);
     }
     let globals = module.globals.values();
