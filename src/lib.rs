@@ -61,6 +61,8 @@ mod reach;
 mod read;
 mod report;
 mod spirv;
+mod target;
+mod vulkan;
 
 pub use drivers::Driver;
 pub use error::{Error, ErrorKind};
@@ -72,6 +74,7 @@ pub use read::llvm::llvm_version;
 pub use report::TypeReport;
 pub use spirv::disassemble;
 pub use spirv::requirements::Version;
+pub use target::TargetEnv;
 
 /// The size of the largest input that is accepted, in bytes.
 pub const MAX_INPUT_BYTES: usize = limits::INPUT_BYTES;

@@ -4,6 +4,7 @@ use crate::drivers::{Driver, Profile};
 use crate::error::{Error, Result};
 use crate::parallel::Threads;
 use crate::spirv::requirements::{ExtensionSet, Version};
+use crate::target::{Target, TargetEnv};
 
 pub(crate) const DRIVERS: &[(&str, Driver)] = &[
     ("mesa", Driver::Mesa),
@@ -11,6 +12,12 @@ pub(crate) const DRIVERS: &[(&str, Driver)] = &[
     ("intel-cpu", Driver::IntelCpu),
     ("intel-gpu", Driver::IntelGpu),
     ("legacy", Driver::Legacy),
+];
+
+const TARGET_ENVS: &[(&str, TargetEnv)] = &[
+    ("opencl", TargetEnv::OpenCl),
+    ("vulkan1.2", TargetEnv::Vulkan1_2),
+    ("vulkan1.3", TargetEnv::Vulkan1_3),
 ];
 
 const VERSIONS: &[(&str, Version)] = &[
@@ -67,6 +74,7 @@ pub enum FpContract {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Options {
+    target_env: TargetEnv,
     driver: Option<Driver>,
     /// This and the next two override the driver's profile.
     max_version: Option<Version>,
@@ -87,6 +95,13 @@ impl Options {
     /// SPIR-V up to 1.4, no extensions, and debug info if the input has it.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// The API that will load the module: OpenCL, unless this says otherwise.
+    #[must_use]
+    pub fn target_env(mut self, env: TargetEnv) -> Self {
+        self.target_env = env;
+        self
     }
 
     /// Takes the version, the extensions, the debug format and the work-arounds that suit one driver.
@@ -187,6 +202,7 @@ impl Options {
     pub fn set(self, name: &str, value: &str) -> Result<Self> {
         let mut items = value.split(',').filter(|item| !item.is_empty());
         Ok(match name {
+            "target-env" => self.target_env(one_of(TARGET_ENVS, value)?),
             "driver" => self.driver(one_of(DRIVERS, value)?),
             "spirv-max-version" => self.max_version(one_of(VERSIONS, value)?),
             "spirv-ext" => items.try_fold(self, Self::signed_extension)?,
@@ -218,12 +234,21 @@ impl Options {
 
 /// What the driver's profile and the options that override it come to.
 impl Options {
+    pub(crate) fn target(&self) -> &'static Target {
+        self.target_env.target()
+    }
+
     pub(crate) fn profile(&self) -> Profile {
-        Profile::of(self.driver)
+        if self.target().runs_shaders() {
+            Profile::VULKAN
+        } else {
+            Profile::of(self.driver)
+        }
     }
 
     pub(crate) fn allowed_version(&self) -> Version {
-        self.max_version.unwrap_or(self.profile().max_version)
+        let chosen = self.max_version.unwrap_or(self.profile().max_version);
+        chosen.min(self.target().max_version)
     }
 
     pub(crate) fn chosen_debug_format(&self) -> DebugFormat {

@@ -12,7 +12,7 @@ use crate::parallel::Threads;
 use crate::read::{Source, llvm};
 use crate::report::TypeReport;
 use crate::spirv::requirements::Requirements;
-use crate::{address, annotate, builtins, drivers, emit, infer, normalize};
+use crate::{address, annotate, builtins, drivers, emit, infer, normalize, vulkan};
 
 /// A step of the translation that has just ended.
 pub struct Step<'m> {
@@ -87,20 +87,31 @@ pub fn read(source: &Source, options: &Options, observer: Observer) -> Result<Mo
 
 /// Takes a module that has been read and verified through the other stages, each once.
 pub fn stages(mut module: Module, options: &Options, observer: Observer) -> Result<Translation> {
-    let mut requirements =
-        Requirements::new(options.allowed_version(), options.allowed_extensions())
-            .within_triple(module.version_ceiling);
+    let target = options.target();
+    module.types.set_target(target);
+    let allowed = Requirements::new(options.allowed_version(), options.allowed_extensions())
+        .within_triple(module.version_ceiling);
+    let mut requirements = allowed.clone();
     builtins::resolve(&mut module, options, &mut requirements)?;
     end_stage(Stage::Builtins, &module, observer);
     normalize::module(&mut module, options, &mut requirements)?;
     end_stage(Stage::Normalize, &module, observer);
-    annotate::module(&mut module, options, &mut requirements)?;
-    end_stage(Stage::Annotate, &module, observer);
+    if target.runs_shaders() {
+        // What has been required so far is in OpenCL's terms.
+        requirements = allowed;
+        vulkan::module(&mut module, options, &mut requirements)?;
+        end_stage(Stage::Vulkan, &module, observer);
+    } else {
+        annotate::module(&mut module, options, &mut requirements)?;
+        end_stage(Stage::Annotate, &module, observer);
+    }
     let reasons = infer::pointees(&mut module)?;
     end_stage(Stage::Infer, &module, observer);
     let casts = address::module(&mut module, options, &mut requirements)?;
-    drivers::fit_features(&mut module, &options.profile())?;
-    drivers::work_around(&mut module, &options.profile());
+    if !target.runs_shaders() {
+        drivers::fit_features(&mut module, &options.profile())?;
+        drivers::work_around(&mut module, &options.profile());
+    }
     end_stage(Stage::Address, &module, observer);
     let emitted = emit::module(&module, options, requirements)?;
     end_step("emit", observer);

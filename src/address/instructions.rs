@@ -29,7 +29,7 @@ impl Addresser<'_> {
                 self.point_operand(id, Want::Exactly(TypeId::I8), Reach::Anywhere)
                     .map(drop)
             }
-            Op::Cast(CastOp::PtrToInt) => {
+            Op::Cast(CastOp::PtrToInt) | Op::Element { .. } => {
                 self.point_operand(id, Want::Any, Reach::Pointee).map(drop)
             }
             Op::Cast(CastOp::IntToPtr) => {

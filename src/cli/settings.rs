@@ -10,7 +10,12 @@ enum Form {
     OptionalValue(&'static str),
 }
 
-const SETTINGS: [(&str, Form, &str); 9] = [
+const SETTINGS: [(&str, Form, &str); 10] = [
+    (
+        "target-env",
+        Form::Value("opencl|vulkan1.2|vulkan1.3"),
+        "The API that will load the module [default: opencl]",
+    ),
     (
         "driver",
         Form::Value("mesa|pocl|intel-cpu|intel-gpu|legacy"),

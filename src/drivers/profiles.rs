@@ -64,6 +64,18 @@ const ON_CPU: Profile = Profile {
 };
 
 impl Profile {
+    /// What every Vulkan driver takes.
+    pub const VULKAN: Self = Self {
+        max_version: Version::V1_6,
+        extensions: &["SPV_KHR_non_semantic_info"],
+        debug_format: DebugFormat::NonSemanticShader100,
+        has_recursion: false,
+        has_device_barrier: false,
+        has_cross_device_scope: false,
+        believes_indices: true,
+        ..ANY_DRIVER
+    };
+
     /// A row has what the driver advertises, less what it then fails to build or gets wrong.
     pub fn of(driver: Option<Driver>) -> Self {
         match driver {

@@ -4,7 +4,6 @@ use hashbrown::HashSet;
 use rspirv::spirv::{Op, Word};
 
 use super::Emitter;
-use super::type_declarations::storage_class;
 use crate::error::{Error, Result};
 use crate::ir::{Constant, Constants, Global, GlobalId, Site, Space, Type, Value};
 
@@ -109,7 +108,7 @@ impl Emitter<'_> {
         let head = [
             self.type_id(pointer)?,
             self.out.fresh_id(),
-            storage_class(space) as u32,
+            self.module.types.target().storage_class(space) as u32,
         ];
         self.out
             .sections

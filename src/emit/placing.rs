@@ -60,7 +60,7 @@ impl<'m> Emitter<'m> {
             Meaning::ValueType(ty) => self.value_type(ty),
             Meaning::Constant(constant) => self.constant(constant.into()),
             Meaning::Function(function) => Ok(self.function_id(function)),
-            Meaning::OpenClSet => self.out.instruction_set("OpenCL.std"),
+            Meaning::InstructionSet(name) => self.out.instruction_set(name),
             Meaning::Literal(number) => Ok(number),
             Meaning::Debug(request) => self.debug_id(request),
         }

@@ -1,6 +1,6 @@
 //! How SPIR-V spells each kind of type, and the capabilities that it takes.
 
-use rspirv::spirv::{Capability, Decoration, Op, StorageClass, Word};
+use rspirv::spirv::{Capability, Decoration, Op, Word};
 
 use super::output::Output;
 use crate::error::{Error, Result};
@@ -27,11 +27,12 @@ pub fn part(types: &Types, ty: TypeId, index: usize) -> Option<TypeId> {
 }
 
 /// Promises a pointer type, and returns its id.
-pub fn forward_pointer(out: &mut Output, space: Space) -> Word {
+pub fn forward_pointer(out: &mut Output, types: &Types, space: Space) -> Word {
     let id = out.fresh_id();
-    out.sections
-        .declarations
-        .push(Op::TypeForwardPointer, &[id, storage_class(space) as u32]);
+    out.sections.declarations.push(
+        Op::TypeForwardPointer,
+        &[id, types.target().storage_class(space) as u32],
+    );
     id
 }
 
@@ -66,7 +67,7 @@ pub fn write(
             Op::TypeArray
         }
         Type::Pointer { space, .. } => {
-            operands.insert(0, storage_class(space) as u32);
+            operands.insert(0, types.target().storage_class(space) as u32);
             Op::TypePointer
         }
         Type::Struct(definition) => struct_opcode(out, &types[definition], id, &mut operands)?,
@@ -153,18 +154,6 @@ fn length_type(len: u64) -> TypeId {
         TypeId::I32
     } else {
         TypeId::I64
-    }
-}
-
-pub fn storage_class(space: Space) -> StorageClass {
-    match space {
-        Space::Private => StorageClass::Function,
-        Space::Global => StorageClass::CrossWorkgroup,
-        Space::Constant => StorageClass::UniformConstant,
-        Space::Local => StorageClass::Workgroup,
-        Space::Generic => StorageClass::Generic,
-        Space::Input => StorageClass::Input,
-        Space::Code => StorageClass::CodeSectionINTEL,
     }
 }
 

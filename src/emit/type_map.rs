@@ -158,7 +158,8 @@ impl<'m> TypeMap<'m> {
             } = self.types[ty]
                 && self.types.as_struct(target).is_some()
             {
-                self.states[ty] = State::Forwarded(type_declarations::forward_pointer(out, space));
+                self.states[ty] =
+                    State::Forwarded(type_declarations::forward_pointer(out, self.types, space));
                 self.waiting.entry(target).or_default().push(ty);
                 self.pending.push(target);
                 return;

@@ -309,6 +309,37 @@ impl Builder<'_> {
         self.push(Op::offset(1), self.type_of(pointer), &[pointer, bytes])
     }
 
+    /// The address of a part of a variable: see [`Op::Element`]. A struct's index is a constant `i32`.
+    pub fn element(&mut self, variable: Value, indices: &[Value]) -> Value {
+        if indices.is_empty() {
+            return variable;
+        }
+        let storage = self.storage_of(variable);
+        let Module {
+            types, constants, ..
+        } = &*self.module;
+        let mut pointee = storage.expect("only a variable has elements");
+        for &index in indices {
+            let position = types.as_struct(pointee).and(constants.bits(index));
+            let part = types.part(pointee, position.unwrap_or(0));
+            pointee = part.expect("the variable has this part").ty;
+        }
+        let mut operands = Operands::from_slice(&[variable]);
+        operands.extend_from_slice(indices);
+        self.push(Op::Element { pointee }, self.type_of(variable), &operands)
+    }
+
+    /// What an alloca or a global variable holds, if `address` is that of one.
+    pub fn storage_of(&self, address: Value) -> Option<TypeId> {
+        if let Some(&Constant::Global(global)) = self.module.constants.get(address) {
+            return Some(self.module.globals[global].storage);
+        }
+        match self.body[address.as_inst()?].op {
+            Op::Alloca { storage, .. } => Some(storage),
+            _ => None,
+        }
+    }
+
     pub fn load(&mut self, ty: TypeId, pointer: Value, align: u32, flags: Flags) -> Value {
         self.push_flagged(Op::Load(Access { align, tag: None }), ty, &[pointer], flags)
     }

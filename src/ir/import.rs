@@ -160,6 +160,7 @@ impl Ids {
             match &mut inst.op {
                 Op::Alloca { storage: ty, .. }
                 | Op::View { pointee: ty }
+                | Op::Element { pointee: ty }
                 | Op::Offset {
                     source: Some(ty), ..
                 } => *ty = self.types[*ty],

@@ -162,6 +162,9 @@ pub enum Op {
     /// `pointer, index...`: an access chain, which `address` makes of offsets. The first index counts
     /// whole pointees, and each of the others goes one level in. All are signed.
     Chain,
+    /// `variable, index...`: the address of a part of a variable, for memory that has no byte addresses.
+    /// Each index goes one level in.
+    Element { pointee: TypeId },
     /// `pointer`: the same pointer, which the `Core` or `OpenCl` instruction that uses it needs
     /// to have exactly this pointee. Those instructions take any other pointer as it comes.
     View { pointee: TypeId },
@@ -189,6 +192,8 @@ pub enum Op {
     Core(spirv::Op),
     /// The operands of this OpenCL.std instruction.
     OpenCl(spirv::OpenclStd100Op),
+    /// The operands of this GLSL.std.450 instruction.
+    Glsl(spirv::GlslStd450Op),
     /// `value`: what a source variable holds, or where it lives.
     Debug(RecordId),
 

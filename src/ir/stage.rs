@@ -11,6 +11,8 @@ pub enum Stage {
     Normalize,
     /// Attributes and metadata to decorations and modes.
     Annotate,
+    /// Rewrites what Vulkan cannot say, in place of `Annotate`.
+    Vulkan,
     /// Gives every pointer a pointee.
     Infer,
     /// Byte offsets to access chains and casts.
@@ -19,11 +21,12 @@ pub enum Stage {
 
 impl Stage {
     /// Every stage, in order.
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 7] = [
         Self::Read,
         Self::Builtins,
         Self::Normalize,
         Self::Annotate,
+        Self::Vulkan,
         Self::Infer,
         Self::Address,
     ];
@@ -35,6 +38,7 @@ impl Stage {
             Self::Builtins => "builtins",
             Self::Normalize => "normalize",
             Self::Annotate => "annotate",
+            Self::Vulkan => "vulkan",
             Self::Infer => "infer",
             Self::Address => "address",
         }

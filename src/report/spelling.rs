@@ -107,12 +107,12 @@ impl<'a> Spelling<'a> {
 
 fn space_name(space: Space) -> &'static str {
     match space {
-        Space::Private => "private ",
+        Space::Private | Space::Invocation => "private ",
         Space::Global => "global ",
         Space::Constant => "constant ",
         Space::Local => "local ",
         Space::Generic => "generic ",
-        Space::Input => "input ",
+        Space::Input | Space::PushConstant | Space::Uniform => "input ",
         Space::Code => "code ",
     }
 }

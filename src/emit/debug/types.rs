@@ -8,10 +8,10 @@ use rspirv::spirv::{Capability, StorageClass, Word};
 use super::entities::{Declarer, Key, Variant};
 use super::writer::DebugOp;
 use super::writer::Operand::{Constant, Id, Number, Text};
-use crate::emit::type_declarations::storage_class;
 use crate::ir::debug::{Encoding, EntityId, Kind};
 use crate::ir::{Name, Space};
 use crate::limits;
+use crate::target::OPENCL;
 
 /// How many members, enumerators or parameters are written, so that they fit in an instruction.
 pub const MAX_LIST_LEN: usize = limits::STRUCT_MEMBERS;
@@ -146,7 +146,9 @@ impl<'a> Declarer<'a, '_> {
     fn storage_class(&mut self, space: Option<Space>) -> StorageClass {
         let requirements = &mut self.writer.out.requirements;
         match space {
-            Some(space @ (Space::Global | Space::Constant | Space::Local)) => storage_class(space),
+            Some(space @ (Space::Global | Space::Constant | Space::Local)) => {
+                OPENCL.storage_class(space)
+            }
             Some(Space::Generic) if requirements.try_capability(Capability::GenericPointer) => {
                 StorageClass::Generic
             }

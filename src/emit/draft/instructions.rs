@@ -5,7 +5,6 @@ use rspirv::spirv::{Op, StorageClass, Word};
 use super::{Draft, Meaning, Request};
 use crate::emit::flags::{ARITHMETIC, memory_access};
 use crate::emit::opcodes::{binary_opcode, cast_opcode, float_comparison, int_comparison};
-use crate::emit::type_declarations::storage_class;
 use crate::error::{Error, Result};
 use crate::ir::{self, Access, CastOp, Flags, FunctionId, InstId, Space, Type, TypeId, Value};
 use crate::{limits, operations};
@@ -26,6 +25,10 @@ impl Draft<'_> {
             FCmp(predicate) => self.define(id, float_comparison(predicate), operands, &[]),
             Cast(op) => self.cast(id, op, operands[0]),
             Chain => self.chain(id, operands),
+            Element { .. } => {
+                limits::check_indices(operands[1..].len())?;
+                self.define(id, Op::AccessChain, operands, &[])
+            }
             Select => self.define(id, Op::Select, operands, &[]),
             Phi => self.define(id, Op::Phi, operands, &[]),
             ExtractElement => match self.module.constants.bits(operands[1]) {
@@ -73,12 +76,9 @@ impl Draft<'_> {
             Core(op) => self.core(id, op, operands),
             OpenCl(op) => {
                 self.check_spaces(id)?;
-                let start = self.begin_value();
-                let set = self.opencl_set();
-                self.words.extend([set, op as u32]);
-                self.push_values(operands);
-                self.end_value(id, Op::ExtInst, start)
+                self.extended(id, "OpenCL.std", op as u32)
             }
+            Glsl(op) => self.extended(id, "GLSL.std.450", op as u32),
             Branch => self.execute(Op::Branch, operands),
             BranchIf => self.execute(Op::BranchConditional, operands),
             Switch => self.switch(operands),
@@ -139,11 +139,16 @@ impl Draft<'_> {
         self.end(op, start)
     }
 
-    fn opencl_set(&mut self) -> Word {
+    /// A module computes with one extended set.
+    fn extended(&mut self, id: InstId, set_name: &'static str, op: u32) -> Result<()> {
+        let start = self.begin_value();
         let set = self
-            .opencl_set
-            .unwrap_or_else(|| self.symbol(Meaning::OpenClSet));
-        *self.opencl_set.insert(set)
+            .extended_set
+            .unwrap_or_else(|| self.symbol(Meaning::InstructionSet(set_name)));
+        self.extended_set = Some(set);
+        self.words.extend([set, op]);
+        self.push_values(self.body.operands(id));
+        self.end_value(id, Op::ExtInst, start)
     }
 
     /// Checks a store, or a `Core` or `OpenCl` instruction.
@@ -188,9 +193,12 @@ impl Draft<'_> {
         let (types, ty) = (&self.module.types, self.body[id].ty);
         let opcode = cast_opcode(types, op, self.type_of(operand), ty)?;
         match (op, types.space(ty)) {
-            (CastOp::CheckedSpace, Some(space)) => {
-                self.define(id, opcode, &[operand], &[storage_class(space) as u32])
-            }
+            (CastOp::CheckedSpace, Some(space)) => self.define(
+                id,
+                opcode,
+                &[operand],
+                &[types.target().storage_class(space) as u32],
+            ),
             _ => self.define(id, opcode, &[operand], &[]),
         }
     }

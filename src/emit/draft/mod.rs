@@ -29,7 +29,7 @@ pub enum Meaning {
     ValueType(TypeId),
     Constant(ConstantId),
     Function(FunctionId),
-    OpenClSet,
+    InstructionSet(&'static str),
     /// A number that would look like a symbol.
     Literal(Word),
     Debug(DebugRequest),
@@ -76,7 +76,7 @@ pub struct Draft<'m> {
     constants: IdVec<ConstantId, Word>,
     values: IdVec<InstId, Word>,
     blocks: IdVec<BlockId, Word>,
-    opencl_set: Option<Word>,
+    extended_set: Option<Word>,
     /// What is being written.
     site: Site,
     body: &'m Body,
@@ -97,7 +97,7 @@ impl<'m> Draft<'m> {
             constants: IdVec::filled(module.constants.len(), 0),
             values: IdVec::default(),
             blocks: IdVec::default(),
-            opencl_set: None,
+            extended_set: None,
             site: Site::Function(FunctionId::at(0), None),
             body: &NO_BODY,
             variable_count: 0,

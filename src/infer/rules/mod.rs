@@ -166,7 +166,7 @@ impl Rules<'_> {
         let operands = body.operands(id);
         let result = self.fresh(inst.ty);
         match inst.op {
-            Op::Alloca { storage, .. } => {
+            Op::Alloca { storage, .. } | Op::Element { pointee: storage } => {
                 self.point_to_storage(result.first_var, storage);
             }
             Op::FromHandle => {

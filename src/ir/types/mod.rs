@@ -13,6 +13,7 @@ use hashbrown::HashMap;
 
 use super::layout::{Layout, Packing};
 use super::{Id, IdVec, Interner, Name, define_id};
+use crate::target::{self, Target};
 pub use space::Space;
 
 define_id!(
@@ -127,10 +128,11 @@ struct Summary {
 #[derive(Clone, Debug)]
 pub struct Types {
     pointer_bits: u32,
+    target: &'static Target,
     types: Interner<TypeId, Type>,
     summaries: IdVec<TypeId, Summary>,
     /// The pointer to each type in each space, which is asked for at every access.
-    pointers: IdVec<TypeId, [Option<TypeId>; Space::Code as usize + 1]>,
+    pointers: IdVec<TypeId, [Option<TypeId>; Space::COUNT]>,
     structs: IdVec<StructId, Struct>,
     literal_structs: HashMap<Struct, TypeId>,
     signatures: Interner<SignatureId, Signature>,
@@ -164,6 +166,7 @@ impl Types {
     pub fn new(pointer_bits: u32) -> Self {
         let mut types = Self {
             pointer_bits,
+            target: &target::OPENCL,
             types: Interner::default(),
             summaries: IdVec::default(),
             pointers: IdVec::default(),
@@ -181,6 +184,15 @@ impl Types {
             types.intern(ty);
         }
         types
+    }
+
+    /// What decides which types are legal, and how they are spelled.
+    pub fn target(&self) -> &'static Target {
+        self.target
+    }
+
+    pub fn set_target(&mut self, target: &'static Target) {
+        self.target = target;
     }
 
     /// Structs come from [`Self::add_struct`] alone.

@@ -12,9 +12,20 @@ pub enum Space {
     Input,
     /// Functions.
     Code,
+    /// Variables of the module, of which each work-item has its own. This and the next two are Vulkan's.
+    Invocation,
+    PushConstant,
+    Uniform,
 }
 
 impl Space {
+    pub const COUNT: usize = Self::Uniform as usize + 1;
+
+    /// Whether this is memory of the device, which the host can address too.
+    pub fn is_physical(self) -> bool {
+        matches!(self, Self::Global | Self::Constant)
+    }
+
     /// Whether SPIR-V can cast a pointer from this space to `other`.
     pub fn casts_to(self, other: Self) -> bool {
         let is_in_generic = |space| matches!(space, Self::Private | Self::Global | Self::Local);
@@ -22,7 +33,7 @@ impl Space {
             || (other == Self::Generic && is_in_generic(self))
     }
 
-    /// The number of this space in SPIR.
+    /// The number of this space in SPIR. Those that it lacks go on from its last.
     pub fn number(self) -> u32 {
         match self {
             Self::Private => 0,
@@ -32,8 +43,12 @@ impl Space {
             Self::Generic => 4,
             Self::Input => 7,
             Self::Code => 9,
+            Self::Invocation => 10,
+            Self::PushConstant => 11,
+            Self::Uniform => 12,
         }
     }
+
     /// The space with this number in SPIR. Device and host memory (5 and 6) are both global.
     pub fn from_number(number: u32) -> Option<Self> {
         Some(match number {

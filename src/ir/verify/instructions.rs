@@ -117,6 +117,11 @@ impl Verifier<'_> {
                     .map(|(&ty, &index)| (ty, self.module.constants.bits(index)));
                 self.chain_type(base, indices) == Some(ty)
             }
+            (Op::Element { .. }, &[variable, ref indices @ ..]) => {
+                self.is_address(variable)
+                    && types.space(variable) == types.space(ty)
+                    && indices.iter().all(|&index| self.is_index(index))
+            }
             (Op::View { .. }, &[pointer]) => self.is_address(pointer) && self.agree(pointer, ty),
             (Op::ToHandle, &[pointer]) => {
                 self.is_address(pointer) && matches!(types[ty], Type::Handle(_))
@@ -124,7 +129,7 @@ impl Verifier<'_> {
             (Op::FromHandle, &[handle]) => {
                 self.is_address(ty) && matches!(types[handle], Type::Handle(_))
             }
-            (Op::Core(_) | Op::OpenCl(_), _) => true,
+            (Op::Core(_) | Op::OpenCl(_) | Op::Glsl(_), _) => true,
             (Op::Debug(_), &[_]) | (Op::Fence(_) | Op::Unreachable, &[]) => is_void,
             (Op::Branch, &[_]) => is_block(&operands[0]),
             (Op::BranchIf, &[TypeId::BOOL, _, _]) => operands[1..].iter().all(is_block),

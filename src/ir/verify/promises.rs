@@ -98,10 +98,12 @@ impl Verifier<'_> {
             self.normalized(body, id)?;
         }
         match self.stage {
-            Stage::Read | Stage::Builtins | Stage::Normalize | Stage::Annotate => require(
-                self.module.types.pointee(inst.ty).is_none(),
-                "no value may have a pointee yet",
-            ),
+            Stage::Read | Stage::Builtins | Stage::Normalize | Stage::Annotate | Stage::Vulkan => {
+                require(
+                    self.module.types.pointee(inst.ty).is_none(),
+                    "no value may have a pointee yet",
+                )
+            }
             // These take their pointee from their operand.
             Stage::Infer
                 if matches!(
@@ -259,6 +261,7 @@ impl Op {
             | Op::ToHandle
             | Op::FromHandle
             | Op::Cast(CastOp::CheckedSpace) => Stage::Builtins,
+            Op::Element { .. } | Op::Glsl(_) => Stage::Vulkan,
             Op::Chain => Stage::Address,
             _ => Stage::Read,
         }

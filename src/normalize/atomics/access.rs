@@ -28,7 +28,7 @@ impl Shared {
         let pointer = match space {
             Space::Private | Space::Constant => return None,
             Space::Global | Space::Local => in_space(builder, pointer, space),
-            Space::Generic | Space::Input | Space::Code => pointer,
+            _ => pointer,
         };
         Some(Self { pointer, space })
     }
