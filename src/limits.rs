@@ -42,6 +42,10 @@ pub const GLOBAL_VARIABLES: usize = 65_535;
 pub const LOCAL_VARIABLES: usize = 524_287;
 /// SPIR-V: execution modes of an entry point.
 pub const EXECUTION_MODES: usize = 255;
+/// Vulkan: a struct that a kernel takes, as the words of a block.
+pub const ARGUMENT_BYTES: usize = 4 * STRUCT_MEMBERS;
+/// Vulkan: all program-scope variables, as the hexadecimal digits of one `OpString`.
+pub const DATA_BYTES: usize = 2 * (INSTRUCTION_WORDS - 3);
 
 /// Refuses a count above one of SPIR-V's limits: "a function has 256 parameters, and SPIR-V allows 255".
 pub fn check(what: &str, count: usize, unit: &str, limit: usize) -> Result<()> {

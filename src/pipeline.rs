@@ -89,6 +89,9 @@ pub fn read(source: &Source, options: &Options, observer: Observer) -> Result<Mo
 pub fn stages(mut module: Module, options: &Options, observer: Observer) -> Result<Translation> {
     let target = options.target();
     module.types.set_target(target);
+    if target.runs_shaders() {
+        vulkan::admit(&module)?;
+    }
     let allowed = Requirements::new(options.allowed_version(), options.allowed_extensions())
         .within_triple(module.version_ceiling);
     let mut requirements = allowed.clone();
@@ -113,6 +116,9 @@ pub fn stages(mut module: Module, options: &Options, observer: Observer) -> Resu
         drivers::work_around(&mut module, &options.profile());
     }
     end_stage(Stage::Address, &module, observer);
+    if target.has_logical_pointers {
+        vulkan::state_layouts(&mut module)?;
+    }
     let emitted = emit::module(&module, options, requirements)?;
     end_step("emit", observer);
     Ok(Translation {

@@ -1,6 +1,6 @@
 //! What the environments that take SPIR-V differ in. A stage asks for a property, and not for the name.
 
-use rspirv::spirv::{Capability, ExecutionModel, StorageClass};
+use rspirv::spirv::{AddressingModel, Capability, ExecutionModel, MemoryModel, StorageClass};
 
 use crate::ir::Space;
 use crate::spirv::requirements::Version;
@@ -22,6 +22,9 @@ pub enum TargetEnv {
 pub struct Target {
     /// The stage `vulkan` takes the place of `annotate`, and of the drivers' work-arounds.
     pub execution_model: ExecutionModel,
+    /// That for addresses of 64 bits.
+    pub addressing_model: AddressingModel,
+    pub memory_model: MemoryModel,
     /// Those of every module.
     pub capabilities: &'static [Capability],
     pub min_version: Version,
@@ -36,6 +39,8 @@ pub struct Target {
 
 pub static OPENCL: Target = Target {
     execution_model: ExecutionModel::Kernel,
+    addressing_model: AddressingModel::Physical64,
+    memory_model: MemoryModel::OpenCL,
     capabilities: &[Capability::Addresses, Capability::Kernel],
     min_version: Version::V1_0,
     max_version: Version::V1_6,
@@ -46,6 +51,8 @@ pub static OPENCL: Target = Target {
 
 static VULKAN_1_2: Target = Target {
     execution_model: ExecutionModel::GLCompute,
+    addressing_model: AddressingModel::PhysicalStorageBuffer64,
+    memory_model: MemoryModel::GLSL450,
     capabilities: &[
         Capability::Shader,
         Capability::PhysicalStorageBufferAddresses,

@@ -63,6 +63,16 @@ pub fn module(
     Ok(())
 }
 
+/// Only the execution modes that the input states.
+pub fn kernel_modes(module: &mut Module, requirements: &mut Requirements) -> Result<()> {
+    for id in module.functions.ids() {
+        let kernel = &mut module.functions[id];
+        modes::add_attached(kernel, &module.types, &module.constants, requirements)
+            .map_err(|error| error.at(Site::Function(id, None)))?;
+    }
+    modes::add_listed(module, requirements)
+}
+
 /// The value of an integer operand of metadata.
 fn number(constants: &Constants, operand: &Metadata) -> Option<u32> {
     constants.bits(operand.as_constant()?)?.try_into().ok()

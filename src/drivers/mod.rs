@@ -16,6 +16,7 @@ use rspirv::spirv;
 use crate::error::Result;
 use crate::ir::{Attributes, Body, InstId, Module, Op};
 pub use profiles::{Driver, Profile};
+pub use recursion::refuse as refuse_recursion;
 
 /// Refuses what the driver lacks, or puts an equivalent in its place.
 pub fn fit_features(module: &mut Module, profile: &Profile) -> Result<()> {

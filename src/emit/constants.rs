@@ -235,7 +235,7 @@ impl Emitter<'_> {
         self.push_constant(Op::ConstantFunctionPointerINTEL, ty, &[id])
     }
 
-    fn specialization(&mut self, ty: TypeId, number: u32, default: u64) -> Result<Word> {
+    pub(super) fn specialization(&mut self, ty: TypeId, number: u32, default: u64) -> Result<Word> {
         let words = [default as u32, (default >> 32) as u32];
         let (op, default_words) = match (self.module.types.bits(ty), default) {
             (1, 0) => (Op::SpecConstantFalse, 0),

@@ -1,6 +1,6 @@
 //! Declares the entry points, each with the global variables that it reaches.
 
-use rspirv::spirv::{Capability, ExecutionModel, Op, Word};
+use rspirv::spirv::{Capability, Op, Word};
 
 use super::Emitter;
 use super::globals::State;
@@ -107,7 +107,7 @@ impl Emitter<'_> {
             let interface: Vec<Word> = own.map(|(_, global)| ids[global]).collect();
             let (function, sections) = (&self.module.functions[kernel], &mut self.out.sections);
             let at_kernel = |error: Error| error.at(Site::Function(kernel, None));
-            let head = [ExecutionModel::Kernel as u32, id];
+            let head = [self.module.types.target().execution_model as u32, id];
             sections
                 .entry_points
                 .push_text(Op::EntryPoint, &head, &function.name, &interface)

@@ -1,11 +1,11 @@
 //! Declares global variables, each after those that its initializer names.
 
 use hashbrown::HashSet;
-use rspirv::spirv::{Op, Word};
+use rspirv::spirv::{Decoration, Op, StorageClass, Word};
 
 use super::Emitter;
 use crate::error::{Error, Result};
-use crate::ir::{Constant, Constants, Global, GlobalId, Site, Space, Type, Value};
+use crate::ir::{self, Constant, Constants, Global, GlobalId, Site, Space, Type, TypeId, Value};
 
 #[derive(Clone, Copy)]
 pub enum State {
@@ -96,17 +96,15 @@ impl Emitter<'_> {
             ));
         }
         let initializer = self.initializer(global)?;
-        let pointer = Type::Pointer {
-            space,
-            pointee: Some(storage),
+        let decorations = &self.module.globals[global].decorations[..];
+        let (pointer, decorations) = match decorations {
+            [length] if length.kind == Decoration::SpecId && space == Space::Local => {
+                (self.pointer_to_sized_array(storage, length)?, &[][..])
+            }
+            _ => (self.pointer_to_variable(space, storage)?, decorations),
         };
-        let pointer = self
-            .module
-            .types
-            .find(pointer)
-            .expect("`address` makes the type of each used variable");
         let head = [
-            self.type_id(pointer)?,
+            pointer,
             self.out.fresh_id(),
             self.module.types.target().storage_class(space) as u32,
         ];
@@ -114,12 +112,38 @@ impl Emitter<'_> {
             .sections
             .declarations
             .push_list(Op::Variable, &head, initializer.as_slice())?;
-        self.out
-            .decorate(head[1], &self.module.globals[global].decorations)?;
+        self.out.decorate(head[1], decorations)?;
         self.announce_global(global, head[1])?;
         self.out.global_variables += 1;
         self.out.check_size()?;
         Ok(head[1])
+    }
+
+    fn pointer_to_variable(&mut self, space: Space, storage: TypeId) -> Result<Word> {
+        if matches!(space, Space::PushConstant | Space::Uniform) {
+            let operands = [self.type_id(storage)?, Decoration::Block as u32];
+            self.out.sections.annotations.push(Op::Decorate, &operands);
+        }
+        let pointer = self.module.types.find(Type::Pointer {
+            space,
+            pointee: Some(storage),
+        });
+        self.type_id(pointer.expect("`address` makes the type of each used variable"))
+    }
+
+    /// The type of a shader's `local` argument, whose length the host sets. No other value has this type.
+    fn pointer_to_sized_array(&mut self, storage: TypeId, length: &ir::Decoration) -> Result<Word> {
+        let element = self.module.types.part(storage, 0).expect("it is an array");
+        let element = self.type_id(element.ty)?;
+        let length = self.specialization(TypeId::I32, length.literals[0], 1)?;
+        let (array, pointer) = (self.out.fresh_id(), self.out.fresh_id());
+        let declarations = &mut self.out.sections.declarations;
+        declarations.push(Op::TypeArray, &[array, element, length]);
+        declarations.push(
+            Op::TypePointer,
+            &[pointer, StorageClass::Workgroup as u32, array],
+        );
+        Ok(pointer)
     }
 
     fn initializer(&mut self, global: GlobalId) -> Result<Option<Word>> {
@@ -140,7 +164,7 @@ impl Emitter<'_> {
         }
         let lacks_null = !self.module.types.is_aggregate(storage) && !self.has_null(storage);
         match self.module.constants.get(value) {
-            Some(Constant::Undef) if space == Space::Local => Ok(None),
+            Some(Constant::Undef) if matches!(space, Space::Local | Space::Invocation) => Ok(None),
             Some(Constant::Undef | Constant::Null) if lacks_null => Ok(None),
             // An initializer cannot be `OpUndef`, and runtimes take a constant without one for an import.
             Some(Constant::Undef) => self.zero(storage).map(Some),

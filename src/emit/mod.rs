@@ -9,6 +9,7 @@ mod draft;
 mod entry_points;
 mod flags;
 mod globals;
+mod interface;
 mod opcodes;
 mod output;
 mod placing;
@@ -64,13 +65,15 @@ pub fn module(module: &Module, options: &Options, requirements: Requirements) ->
         debug_set: None,
         site: Site::Function(FunctionId::at(0), None),
     };
-    emitter.out.requirements.capability(Capability::Addresses)?;
-    emitter.out.requirements.capability(Capability::Kernel)?;
+    for &capability in module.types.target().capabilities {
+        emitter.out.requirements.capability(capability)?;
+    }
     let debug_format = emitter.begin_debug_info(options)?;
     emitter
         .symbols(debug_format, options.threads)
         .map_err(|error| error.at(emitter.site))?;
     emitter.finish_debug_info();
+    emitter.interface()?;
     emitter.entry_points()?;
     Ok(Emitted {
         words: emitter.out.finish(module)?,

@@ -1,7 +1,7 @@
 //! The sections of a module under construction.
 
 use hashbrown::HashMap;
-use rspirv::spirv::{AddressingModel, MemoryModel, Op, Word};
+use rspirv::spirv::{AddressingModel, Op, Word};
 
 use crate::error::{Error, Result};
 use crate::ir::{Decoration, Module};
@@ -215,15 +215,15 @@ impl Output {
         for extension in self.requirements.needed_extensions() {
             head.push_text(Op::Extension, &[], extension.as_bytes(), &[])?;
         }
-        let addressing = if module.types.pointer_bits() == 32 {
-            AddressingModel::Physical32
-        } else {
-            AddressingModel::Physical64
+        let target = module.types.target();
+        let addressing = match module.types.pointer_bits() {
+            32 => AddressingModel::Physical32,
+            _ => target.addressing_model,
         };
         let mut all = self.sections;
         all.imports.push(
             Op::MemoryModel,
-            &[addressing as u32, MemoryModel::OpenCL as u32],
+            &[addressing as u32, target.memory_model as u32],
         );
         let before_code = [
             head,

@@ -32,7 +32,9 @@ impl<'m> Emitter<'m> {
             Request::Name(target, name) => self.out.name(id(target), name)?,
             Request::Decorations(target, all) => self.out.decorate(id(target), all)?,
             Request::InstructionDecoration(target, decoration) => {
-                annotate::require_decoration(decoration, &mut self.out.requirements)?;
+                if !self.module.types.target().runs_shaders() {
+                    annotate::require_decoration(decoration, &mut self.out.requirements)?;
+                }
                 self.out.decorate(id(target), slice::from_ref(decoration))?;
             }
             Request::Flags(target, inst) => self.arithmetic_flags(id(target), inst),

@@ -47,6 +47,9 @@ pub fn write(
     for &capability in capabilities(types[ty])? {
         out.requirements.capability(capability)?;
     }
+    if types.target().has_logical_pointers {
+        state_layout(out, types, ty, id);
+    }
     let op = match types[ty] {
         Type::Void => Op::TypeVoid,
         Type::Int(1) => Op::TypeBool,
@@ -55,6 +58,9 @@ pub fn write(
             Op::TypeInt
         }
         Type::Float(bits) => {
+            if bits == 16 {
+                out.requirements.capability(types.target().half_storage)?;
+            }
             operands.push(bits);
             Op::TypeFloat
         }
@@ -70,7 +76,9 @@ pub fn write(
             operands.insert(0, types.target().storage_class(space) as u32);
             Op::TypePointer
         }
-        Type::Struct(definition) => struct_opcode(out, &types[definition], id, &mut operands)?,
+        Type::Struct(definition) => {
+            struct_opcode(out, types, &types[definition], id, &mut operands)?
+        }
         Type::Function(_) => {
             let count = operands.len() - 1;
             limits::check("a function", count, "parameters", limits::PARAMETERS)?;
@@ -91,9 +99,33 @@ pub fn write(
     out.sections.declarations.push_list(op, &[id], &operands)
 }
 
+fn state_layout(out: &mut Output, types: &Types, ty: TypeId, id: Word) {
+    let annotations = &mut out.sections.annotations;
+    let stride = match types[ty] {
+        Type::Pointer {
+            space,
+            pointee: Some(pointee),
+        } if space.is_physical() => types.size(pointee),
+        Type::Array { stride, .. } if types.states_layout(ty) => stride,
+        Type::Struct(definition) if types.states_layout(ty) => {
+            for (index, member) in (0..).zip(&types[definition].members) {
+                let operands = [id, index, Decoration::Offset as u32, member.offset as u32];
+                annotations.push(Op::MemberDecorate, &operands);
+            }
+            return;
+        }
+        _ => return,
+    };
+    annotations.push(
+        Op::Decorate,
+        &[id, Decoration::ArrayStride as u32, stride as u32],
+    );
+}
+
 /// Also names and decorates the struct.
 fn struct_opcode(
     out: &mut Output,
+    types: &Types,
     definition: &Struct,
     id: Word,
     operands: &mut Vec<Word>,
@@ -104,7 +136,8 @@ fn struct_opcode(
     limits::check("a struct", levels, "levels", limits::STRUCT_LEVELS)?;
     let name = definition.name.as_deref().unwrap_or_default();
     out.name(id, name)?;
-    if definition.packing == Packing::Packed {
+    // Where memory has no addresses, it has no layout either.
+    if definition.packing == Packing::Packed && !types.target().has_logical_pointers {
         out.sections
             .annotations
             .push(Op::Decorate, &[id, Decoration::CPacked as u32]);
@@ -164,7 +197,6 @@ fn capabilities(ty: Type) -> Result<&'static [Capability]> {
         Type::Int(16) => &[Int16],
         Type::Int(64) => &[Int64],
         Type::Int(1 | 32) | Type::Vector { len: 2..=4, .. } => &[],
-        Type::Float(16) => &[Float16Buffer],
         Type::Float(64) => &[Float64],
         Type::Vector { len: 8 | 16, .. } => &[Vector16],
         Type::Int(_) | Type::Vector { .. } | Type::Array { len: 0, .. } => {

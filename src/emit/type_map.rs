@@ -45,7 +45,7 @@ struct Frame {
 }
 
 pub struct TypeMap<'m> {
-    types: &'m Types,
+    pub types: &'m Types,
     states: IdVec<TypeId, State>,
     /// The types in progress, each a part of the one before. Chains of structs can be too long for recursion.
     stack: Vec<Frame>,

@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::debug::DebugInfo;
 use super::helpers::Helpers;
+use super::interface::Interface;
 use super::{
     Attachments, Body, Constant, ConstantId, Constants, Hints, IdVec, InstId, Origin, SignatureId,
     Space, TypeId, Types, Value, define_id,
@@ -197,6 +198,8 @@ pub struct Module {
     pub source: Option<(spirv::SourceLanguage, u32)>,
     /// Texts that tools look for among the module's `OpString`s.
     pub strings: Vec<Name>,
+    /// Empty but for a shader.
+    pub interface: Interface,
     pub hints: Hints,
     pub debug: DebugInfo,
     pub helpers: Helpers,
@@ -217,6 +220,7 @@ impl Module {
             had_typed_pointers: false,
             source: None,
             strings: Vec::new(),
+            interface: Interface::default(),
             hints: Hints::default(),
             debug: DebugInfo::default(),
             helpers: Helpers::default(),

@@ -35,6 +35,20 @@ impl MemoryImage {
         self.read(module, ty, 0)
     }
 
+    /// The bytes of a constant of a legal type, and the addresses to put among them.
+    pub fn contents(
+        &mut self,
+        module: &mut Module,
+        stand_ins: &mut StandIns,
+        value: Value,
+        size: u64,
+    ) -> Result<(Vec<u8>, &[(u64, Value)])> {
+        self.runs.clear();
+        self.symbols.clear();
+        self.write(module, stand_ins, value, 0)?;
+        Ok((bytes_of(&self.runs, 0, size), &self.symbols))
+    }
+
     fn write(
         &mut self,
         module: &mut Module,

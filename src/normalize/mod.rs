@@ -50,7 +50,9 @@ use crate::ir::{FunctionId, Id, Module};
 use crate::options::Options;
 use crate::spirv::requirements::Requirements;
 
+pub use memory_image::MemoryImage;
 use scan::Needs;
+pub use stand_ins::StandIns;
 
 /// What the passes share.
 struct Context<'a> {

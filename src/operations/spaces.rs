@@ -16,7 +16,13 @@ pub(super) enum Spaces {
     GlobalAndLocal,
 }
 
-const WRITABLE: &[Space] = &[Space::Private, Space::Global, Space::Local, Space::Generic];
+const WRITABLE: &[Space] = &[
+    Space::Private,
+    Space::Invocation,
+    Space::Global,
+    Space::Local,
+    Space::Generic,
+];
 const READABLE: &[Space] = &[
     Space::Private,
     Space::Global,

@@ -104,6 +104,9 @@ impl Provider {
             | SignedZeroInfNanPreserve
             | RoundingModeRTE
             | RoundingModeRTZ => Some(Version::V1_4),
+            PhysicalStorageBufferAddresses | VulkanMemoryModel | VulkanMemoryModelDeviceScope => {
+                Some(Version::V1_5)
+            }
             DotProduct
             | DotProductInputAll
             | DotProductInput4x8Bit

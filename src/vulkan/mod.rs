@@ -1,29 +1,53 @@
 //! Rewrites what Vulkan cannot say. It takes the place of `annotate`, and keeps the promises of `normalize`.
 
-use crate::error::Result;
+mod constants;
+mod floats;
+mod interface;
+mod layout;
+mod physical;
+mod reach;
+
+pub use layout::state as state_layouts;
+
+use crate::error::{Error, Result};
 use crate::ir::Module;
 use crate::options::Options;
 use crate::spirv::requirements::Requirements;
 
 /// `requirements` starts empty: each step requires what it leaves or makes.
 pub fn module(
-    _module: &mut Module,
-    _options: &Options,
-    _requirements: &mut Requirements,
+    module: &mut Module,
+    options: &Options,
+    requirements: &mut Requirements,
 ) -> Result<()> {
-    // reach
+    requirements.version(module.types.target().min_version)?;
+    reach::keep_what_kernels_call(module)?;
 
     // maths
 
     // operations
 
-    // interface
+    let description = interface::build(module, requirements)?;
 
     // pointers
 
-    // physical
+    module.interface = description.write(module);
+    for function in module.functions.ids() {
+        physical::legalize(module, function)?;
+    }
 
     // structure
 
+    floats::keep_exact(module, options.fp_contract, requirements)
+}
+
+/// Refuses a module before any stage has spent time on it.
+pub fn admit(module: &Module) -> Result<()> {
+    if module.types.pointer_bits() != 64 {
+        return Err(
+            Error::unsupported("Vulkan's addresses have 64 bits, and the input's have 32")
+                .with_help("compile for spir64"),
+        );
+    }
     Ok(())
 }

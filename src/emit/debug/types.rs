@@ -11,7 +11,6 @@ use super::writer::Operand::{Constant, Id, Number, Text};
 use crate::ir::debug::{Encoding, EntityId, Kind};
 use crate::ir::{Name, Space};
 use crate::limits;
-use crate::target::OPENCL;
 
 /// How many members, enumerators or parameters are written, so that they fit in an instruction.
 pub const MAX_LIST_LEN: usize = limits::STRUCT_MEMBERS;
@@ -144,12 +143,16 @@ impl<'a> Declarer<'a, '_> {
     }
 
     fn storage_class(&mut self, space: Option<Space>) -> StorageClass {
+        let target = self.writer.type_map.types.target();
         let requirements = &mut self.writer.out.requirements;
         match space {
             Some(space @ (Space::Global | Space::Constant | Space::Local)) => {
-                OPENCL.storage_class(space)
+                target.storage_class(space)
             }
-            Some(Space::Generic) if requirements.try_capability(Capability::GenericPointer) => {
+            Some(Space::Generic)
+                if !target.has_logical_pointers
+                    && requirements.try_capability(Capability::GenericPointer) =>
+            {
                 StorageClass::Generic
             }
             _ => StorageClass::Function,

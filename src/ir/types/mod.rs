@@ -3,6 +3,7 @@
 //! Arrays and structs carry the strides and offsets of the input's data layout. The size and
 //! alignment of everything else are OpenCL's.
 
+mod laid_out;
 mod queries;
 mod space;
 mod structs;
@@ -123,6 +124,8 @@ pub struct Signature {
 struct Summary {
     layout: Layout,
     holds_pointers: bool,
+    /// Its declaration has offsets or a stride.
+    states_layout: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -402,6 +405,7 @@ impl Types {
         Summary {
             layout,
             holds_pointers,
+            states_layout: false,
         }
     }
 }

@@ -1,0 +1,97 @@
+//! Forbids what a Vulkan driver may do to floats unless it is told: fuse and regroup their arithmetic,
+//! and take it that there are no infinities, NaNs or signed zeros.
+
+use std::collections::BTreeSet;
+
+use rspirv::spirv::{self, Capability, ExecutionMode};
+
+use crate::error::Result;
+use crate::ir::{BinaryOp, Body, CastOp, Constants, Decoration, Flags, Module, Op, Type, Types};
+use crate::options::FpContract;
+use crate::spirv::requirements::Requirements;
+
+const IGNORES_SPECIAL_VALUES: Flags = Flags::NO_NANS
+    .union(Flags::NO_INFINITIES)
+    .union(Flags::NO_SIGNED_ZEROS);
+
+/// Vulkan has no decoration for any of these.
+const FAST_MATH: Flags = IGNORES_SPECIAL_VALUES
+    .union(Flags::RECIPROCAL)
+    .union(Flags::CONTRACT)
+    .union(Flags::APPROXIMATE)
+    .union(Flags::REASSOCIATE);
+
+pub fn keep_exact(
+    module: &mut Module,
+    mut contract: FpContract,
+    requirements: &mut Requirements,
+) -> Result<()> {
+    let is_contraction_off = |(mode, _): &mut (_, _)| *mode == ExecutionMode::ContractionOff;
+    for function in module.functions.values_mut() {
+        let removed = function.execution_modes.extract_if(.., is_contraction_off);
+        if removed.count() > 0 {
+            contract = FpContract::Off;
+        }
+    }
+    let mut exact_widths = BTreeSet::new();
+    for function in module.functions.values_mut() {
+        let body = &mut function.body;
+        decorate(
+            body,
+            &module.types,
+            &module.constants,
+            contract,
+            &mut exact_widths,
+        );
+    }
+    for width in exact_widths {
+        requirements.capability(Capability::SignedZeroInfNanPreserve)?;
+        let mode = (ExecutionMode::SignedZeroInfNanPreserve, vec![width]);
+        for kernel in module.functions.values_mut() {
+            if kernel.is_kernel && !kernel.execution_modes.contains(&mode) {
+                kernel.execution_modes.push(mode.clone());
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Adds to `exact_widths` those of the floats whose special values matter.
+fn decorate(
+    body: &mut Body,
+    types: &Types,
+    constants: &Constants,
+    contract: FpContract,
+    exact_widths: &mut BTreeSet<u32>,
+) {
+    use BinaryOp::{FAdd, FDiv, FMul, FSub};
+    for id in body.live().collect::<Vec<_>>() {
+        let (op, flags) = (body[id].op, body[id].flags);
+        body[id].flags.remove(FAST_MATH);
+        let is_arithmetic = matches!(op, Op::Binary(FAdd | FSub | FMul | FDiv));
+        let may_fuse = match contract {
+            FpContract::On => flags.intersects(Flags::CONTRACT | Flags::REASSOCIATE),
+            FpContract::Off => false,
+            FpContract::Fast => true,
+        };
+        if is_arithmetic && !may_fuse {
+            let decoration = Decoration::new(spirv::Decoration::NoContraction, &[]);
+            body.decorations.push((id, decoration));
+        }
+        let computes = is_arithmetic
+            || matches!(
+                op,
+                Op::FNeg | Op::FCmp(_) | Op::Glsl(_) | Op::Core(_) | Op::Cast(CastOp::FpResize)
+            );
+        if computes
+            && !flags.contains(IGNORES_SPECIAL_VALUES)
+            && let Some(&last) = body.operands(id).last()
+        {
+            for ty in [body[id].ty, body.type_of(constants, last)] {
+                if let Type::Float(width) = types[types.scalar(ty)] {
+                    exact_widths.insert(width);
+                }
+            }
+        }
+    }
+}
