@@ -18,6 +18,10 @@ REQUIRED_TOOLS = [
     *["FileCheck", "not", "split-file", "spirv-as", "spirv-dis", "spirv-val", "glslangValidator", "csmith"],
     *["clang-14", "clang-19", "clang-22", "llvm-as-14", "llvm-as-22", "llvm-spirv-14"],
 ]
+INHERITED_VARIABLES = [
+    *["HOME", "CARGO_HOME", "RUSTUP_HOME", "OCL_ICD_VENDORS"],
+    *["LLVM2SPV_TOOLS", "LLVM2SPV_ICD_VENDORS", "LLVM2SPV_VULKAN_DRIVER"],
+]
 
 if "LLVM2SPV" not in os.environ or "output" not in lit_config.params:
     lit_config.fatal("run the tests with scripts/lit")
@@ -39,7 +43,7 @@ config.environment["PATH"] = os.pathsep.join([str(product.parent), os.environ["P
 config.environment["LLVM2SPV"] = str(product)
 config.environment["PYTHONPATH"] = str(tests / "tools")
 config.environment["PYTHONPYCACHEPREFIX"] = str(Path(config.test_exec_root) / "pycache")
-for name in ["HOME", "OCL_ICD_VENDORS", "LLVM2SPV_ICD_VENDORS", "LLVM2SPV_TOOLS", "CARGO_HOME", "RUSTUP_HOME"]:
+for name in INHERITED_VARIABLES:
     if name in os.environ:
         config.environment[name] = os.environ[name]
 
@@ -49,6 +53,7 @@ config.substitutions += [
     ("%python", sys.executable),
     ("%c-api", f"-I{root}/capi/include -L{product.parent} -Wl,-rpath,{product.parent} -lllvm2spv"),
     ("%translate", "translate-checked %t.spv"),
+    ("%vulkan", "translate-checked --target-env=vulkan1.2 %t.vk.spv"),
     ("%print-after", "print-after %t.spv"),
     ("%opencl", "-c -emit-llvm --target=spir64 -cl-std=CL2.0 -Xclang -finclude-default-header"),
 ]

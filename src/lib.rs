@@ -59,6 +59,7 @@ mod pipeline;
 mod program;
 mod reach;
 mod read;
+mod reflect;
 mod report;
 mod spirv;
 mod target;
@@ -71,6 +72,7 @@ pub use link::{LinkOptions, link};
 pub use options::{DebugFormat, FpContract, Options};
 pub use pipeline::describe_types;
 pub use read::llvm::llvm_version;
+pub use reflect::{reflect, reflection};
 pub use report::TypeReport;
 pub use spirv::disassemble;
 pub use spirv::requirements::Version;
@@ -150,6 +152,7 @@ pub mod internal {
     pub use crate::read::NEWEST_LLVM;
     pub use crate::read::count_records;
     pub use crate::read::llvm::{before_llvm, inside_llvm, on_fatal_llvm_error};
+    pub use crate::reflect::json::reflect_as_json;
 
     pub fn is_single_threaded(options: &Options) -> bool {
         options.threads == Threads::ONE

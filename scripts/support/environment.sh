@@ -6,6 +6,7 @@ target=${CARGO_TARGET_DIR:-$root/target}
 # Outside the checkout, so that every checkout shares one installation.
 tools=${LLVM2SPV_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/llvm2spv-test}
 rusticl=$tools/rusticl
+lavapipe=/usr/share/vulkan/icd.d/lvp_icd.x86_64.json
 
 build_packages=(g++ llvm-22-dev libpolly-22-dev libzstd-dev zlib1g-dev)
 

@@ -14,6 +14,7 @@ mod input;
 mod legalize;
 mod link;
 mod output;
+mod reflect;
 mod settings;
 mod translate;
 mod types;
@@ -51,6 +52,12 @@ const SUBCOMMANDS: &[Subcommand] = &[
         about: "Show the types that a module gets, as text or as a graph",
         arguments: types::arguments,
         run: types::run,
+    },
+    Subcommand {
+        name: "reflect",
+        about: "Print what a host must know of a Vulkan module, as JSON",
+        arguments: reflect::arguments,
+        run: reflect::run,
     },
     Subcommand {
         name: "completions",
