@@ -30,6 +30,8 @@ static llvm2spv_result *translate_file(const char *path) {
   llvm2spv_result *result = llvm2spv_translate(input, size, options);
   llvm2spv_options_free(options);
   require(llvm2spv_result_status(result) == LLVM2SPV_OK, llvm2spv_result_message(result));
+  for (size_t index = 0; index < llvm2spv_result_warning_count(result); index++)
+    fprintf(stderr, "example: warning: %s\n", llvm2spv_result_warning(result, index));
   return result;
 }
 

@@ -64,19 +64,21 @@ mod report;
 mod spirv;
 mod target;
 mod vulkan;
+mod warning;
 
 pub use drivers::Driver;
 pub use error::{Error, ErrorKind};
 pub use legalize::{LegalizeOptions, Legalized, legalize};
 pub use link::{LinkOptions, link};
 pub use options::{DebugFormat, FpContract, Options};
-pub use pipeline::describe_types;
+pub use pipeline::{Translated, describe_types};
 pub use read::llvm::llvm_version;
 pub use reflect::{reflect, reflection};
 pub use report::TypeReport;
 pub use spirv::disassemble;
 pub use spirv::requirements::Version;
 pub use target::TargetEnv;
+pub use warning::Warning;
 
 /// The size of the largest input that is accepted, in bytes.
 pub const MAX_INPUT_BYTES: usize = limits::INPUT_BYTES;
@@ -101,13 +103,31 @@ pub const MAX_INPUT_BYTES: usize = limits::INPUT_BYTES;
 /// assert_eq!(error.symbol(), Some("wait"));
 /// ```
 pub fn translate(input: &[u8], options: &Options) -> Result<Vec<u32>, Error> {
+    Ok(translate_with_warnings(input, options)?.words)
+}
+
+/// Like [`translate`], and tells what of the input the module does not carry.
+///
+/// # Errors
+///
+/// Those of [`translate`].
+///
+/// ```
+/// let text = r#"
+///     target triple = "spir64"
+///     @count = addrspace(1) global i32 0, !spirv.Decorations !{!{i32 987654}}"#;
+/// let translated = llvm2spv::translate_with_warnings(text.as_bytes(), &llvm2spv::Options::new())?;
+/// assert_eq!(translated.warnings[0].symbol(), Some("count"));
+/// # Ok::<(), llvm2spv::Error>(())
+/// ```
+pub fn translate_with_warnings(input: &[u8], options: &Options) -> Result<Translated, Error> {
     pipeline::translate(input, options, &mut |_| {})
 }
 
 /// Translation from a module that LLVM 22 holds in memory, through inkwell 0.11 with its feature `llvm22-1`.
 #[cfg(all(feature = "llvm22", not(llvm2spv_no_llvm)))]
 pub mod llvm22 {
-    use crate::{Error, Options, pipeline};
+    use crate::{Error, Options, Translated, pipeline};
 
     pub use crate::read::llvm::{Context, Module};
 
@@ -135,6 +155,18 @@ pub mod llvm22 {
     ///
     /// As for [`translate`](crate::translate).
     pub fn translate(module: &Module, options: &Options) -> Result<Vec<u32>, Error> {
+        Ok(translate_with_warnings(module, options)?.words)
+    }
+
+    /// Like [`translate`], and tells what of the input the module does not carry.
+    ///
+    /// # Errors
+    ///
+    /// As for [`translate`](crate::translate).
+    pub fn translate_with_warnings(
+        module: &Module,
+        options: &Options,
+    ) -> Result<Translated, Error> {
         pipeline::translate_llvm(module, options)
     }
 }
@@ -143,8 +175,8 @@ pub mod llvm22 {
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod internal {
-    use crate::Options;
     use crate::parallel::Threads;
+    use crate::{Options, Warning};
 
     pub use crate::ir::Stage;
     pub use crate::pipeline::{Observer, Step, translate as translate_observed};
@@ -156,6 +188,11 @@ pub mod internal {
 
     pub fn is_single_threaded(options: &Options) -> bool {
         options.threads == Threads::ONE
+    }
+
+    /// Which inputs of a [`Program`] it is about, by position.
+    pub fn inputs_of(warning: &Warning) -> &[usize] {
+        warning.0.inputs()
     }
 
     pub fn skip_teardown(mut options: Options) -> Options {

@@ -65,3 +65,6 @@ pub fn check_variables(globals: usize, locals: usize) -> Result<()> {
 pub fn check_indices(count: usize) -> Result<()> {
     check("an access", count, "indices", INDICES)
 }
+
+/// The kinds of warning that one translation reports.
+pub const WARNINGS: usize = 100;

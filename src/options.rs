@@ -86,6 +86,7 @@ pub struct Options {
     /// Intrinsics that we do not know become imports if their name starts with one of these.
     pub(crate) importable_intrinsics: Vec<String>,
     pub(crate) kernel_arg_type_strings: bool,
+    pub(crate) strict: bool,
     pub(crate) threads: Threads,
     /// The process exits after this translation, so freeing its memory would be wasted time.
     pub(crate) skip_teardown: bool,
@@ -174,6 +175,13 @@ impl Options {
         self
     }
 
+    /// Fails with the first [`Warning`](crate::Warning), as an error of the kind `Unsupported`.
+    #[must_use]
+    pub fn strict(mut self, strict: bool) -> Self {
+        self.strict = strict;
+        self
+    }
+
     /// Keeps all work on the calling thread. Otherwise a large module uses all cores. The output is the same.
     #[must_use]
     pub fn single_threaded(mut self, single: bool) -> Self {
@@ -211,6 +219,7 @@ impl Options {
             "spirv-allow-unknown-intrinsics" if value.is_empty() => self.import_intrinsics(""),
             "spirv-allow-unknown-intrinsics" => items.fold(self, Self::import_intrinsics),
             "strip-debug" => self.strip_debug(one_of(BOOLEANS, value)?),
+            "strict" => self.strict(one_of(BOOLEANS, value)?),
             "single-threaded" => self.single_threaded(one_of(BOOLEANS, value)?),
             "preserve-ocl-kernel-arg-type-metadata-through-string" => {
                 self.kernel_arg_type_strings(one_of(BOOLEANS, value)?)

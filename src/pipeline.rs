@@ -12,6 +12,7 @@ use crate::parallel::Threads;
 use crate::read::{Source, llvm};
 use crate::report::TypeReport;
 use crate::spirv::requirements::Requirements;
+use crate::warning::{Warning, Warnings};
 use crate::{address, annotate, builtins, drivers, emit, infer, normalize, vulkan};
 
 /// A step of the translation that has just ended.
@@ -33,29 +34,60 @@ pub struct Translation {
     pub casts: Vec<PointerCast>,
 }
 
+/// A module, and what it does not carry of its input.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Translated {
+    /// The SPIR-V module.
+    pub words: Vec<u32>,
+    /// One for each kind of loss. The same input gives the same list.
+    pub warnings: Vec<Warning>,
+}
+
+impl Translated {
+    /// Takes warnings that have their places.
+    pub(crate) fn new(words: Vec<u32>, warnings: Vec<Warning>, options: &Options) -> Result<Self> {
+        match warnings.first() {
+            Some(first) if options.strict => Err(first.0.clone()),
+            _ => Ok(Self { words, warnings }),
+        }
+    }
+}
+
+impl Translation {
+    /// Those of all stages, in order.
+    pub fn take_warnings(&mut self) -> Warnings {
+        let mut warnings = mem::take(&mut self.module.warnings);
+        warnings.extend(mem::take(&mut self.emitted.warnings));
+        warnings
+    }
+}
+
 /// Translates one module of bitcode or text.
-pub fn translate(input: &[u8], options: &Options, observer: Observer) -> Result<Vec<u32>> {
+pub fn translate(input: &[u8], options: &Options, observer: Observer) -> Result<Translated> {
     let source = Source::new(input, options)?;
     end_step("parse", observer);
-    let Translation {
-        emitted, module, ..
-    } = run(&source, options, observer)?;
-    if options.skip_teardown {
-        mem::forget(module);
-    }
-    Ok(emitted.words)
+    translate_source(&source, options, observer)
 }
 
 /// Translates a module that the caller holds, and leaves it as it is.
 #[cfg(not(llvm2spv_no_llvm))]
-pub fn translate_llvm(module: &llvm::Module, options: &Options) -> Result<Vec<u32>> {
+pub fn translate_llvm(module: &llvm::Module, options: &Options) -> Result<Translated> {
     translate_bitcode(&llvm::write(module)?, options)
 }
 
 /// Translates what is known to be bitcode of an age that we read.
-pub fn translate_bitcode(bitcode: &[u8], options: &Options) -> Result<Vec<u32>> {
-    let translation = run(&Source::from_bitcode(bitcode), options, &mut |_| {})?;
-    Ok(translation.emitted.words)
+pub fn translate_bitcode(bitcode: &[u8], options: &Options) -> Result<Translated> {
+    translate_source(&Source::from_bitcode(bitcode), options, &mut |_| {})
+}
+
+fn translate_source(source: &Source, options: &Options, observer: Observer) -> Result<Translated> {
+    let mut translation = run(source, options, observer)?;
+    let warnings = with_places(translation.take_warnings(), source);
+    if options.skip_teardown {
+        mem::forget(translation.module);
+    }
+    Translated::new(translation.emitted.words, warnings, options)
 }
 
 /// Translates a module to tell which types it gets, and why.
@@ -158,6 +190,18 @@ pub fn with_place(error: Error, source: &Source) -> Error {
         Some(place) => error.with_place(place),
         None => error,
     }
+}
+
+/// The input is read again once, for all of them.
+pub fn with_places(warnings: impl IntoIterator<Item = Warning>, source: &Source) -> Vec<Warning> {
+    let warnings: Vec<Warning> = warnings.into_iter().collect();
+    let sites: Vec<_> = warnings.iter().filter_map(|each| each.0.site()).collect();
+    let mut places = source.places(&sites).into_iter();
+    let placed = |Warning(error): Warning| match error.site().and_then(|_| places.next()) {
+        Some(place) => Warning(error.with_place(place)),
+        None => Warning(error),
+    };
+    warnings.into_iter().map(placed).collect()
 }
 
 #[cfg(all(test, debug_assertions))]

@@ -1,17 +1,22 @@
 //! Several inputs, translated as one module.
 
+use std::mem;
+
 use crate::error::{Error, Result};
 use crate::ir::merge::{self, Provenance};
 use crate::ir::{Module, Stage};
 use crate::options::Options;
-use crate::pipeline::{self, Observer};
+use crate::pipeline::{self, Observer, Translated};
 use crate::read::Source;
+use crate::warning::{Warning, Warnings};
 
 /// The inputs so far. [`Error::inputs`] of each error says which are at fault, where that is known.
 pub struct Program<'a> {
     options: &'a Options,
     inputs: Vec<Source<'a>>,
     modules: Vec<Module>,
+    /// They have their places, and the positions of their inputs.
+    warnings: Warnings,
 }
 
 impl<'a> Program<'a> {
@@ -21,6 +26,7 @@ impl<'a> Program<'a> {
             options,
             inputs: Vec::new(),
             modules: Vec::new(),
+            warnings: Warnings::default(),
         }
     }
 
@@ -30,24 +36,31 @@ impl<'a> Program<'a> {
         let source = Source::new(input, self.options).map_err(|error| error.in_input(position))?;
         pipeline::end_step("parse", observer);
         // Only the merged module is shown.
-        let module = pipeline::read(&source, self.options, &mut |step| {
+        let mut module = pipeline::read(&source, self.options, &mut |step| {
             pipeline::end_step(step.name, observer)
         })
         .map_err(|error| pipeline::with_place(error, &source).in_input(position))?;
+        for Warning(error) in pipeline::with_places(mem::take(&mut module.warnings), &source) {
+            self.warnings.add(Warning(error.in_input(position)));
+        }
         self.modules.push(module);
         self.inputs.push(source);
         Ok(())
     }
 
     /// At least one input must have been added.
-    pub fn translate(mut self, observer: Observer) -> Result<Vec<u32>> {
-        let (module, provenance) = merge::merge(std::mem::take(&mut self.modules))?;
+    pub fn translate(mut self, observer: Observer) -> Result<Translated> {
+        let (module, provenance) = merge::merge(mem::take(&mut self.modules))?;
         pipeline::end_step("link", observer);
         pipeline::end_stage(Stage::Read, &module, observer);
-        match pipeline::stages(module, self.options, observer) {
-            Ok(translation) => Ok(translation.emitted.words),
-            Err(error) => Err(self.placed_in_input(error, &provenance)),
+        let mut translation = pipeline::stages(module, self.options, observer)
+            .map_err(|error| self.placed_in_input(error, &provenance))?;
+        for Warning(error) in translation.take_warnings() {
+            let placed = self.placed_in_input(error, &provenance);
+            self.warnings.add(Warning(placed));
         }
+        let warnings = self.warnings.into_iter().collect();
+        Translated::new(translation.emitted.words, warnings, self.options)
     }
 
     fn placed_in_input(&self, error: Error, provenance: &Provenance) -> Error {

@@ -49,7 +49,8 @@ llvm2spv_options *llvm2spv_options_new(void);
  *   spirv-debug-info-version         ocl-100 or nonsemantic-shader-100
  *   spirv-fp-contract                on, off or fast
  *   spirv-allow-unknown-intrinsics   PREFIX,... or the empty string for all; calls add up
- *   strip-debug                      true or false, like the next two
+ *   strip-debug                      true or false, like all that follow
+ *   strict                           makes the first warning a failure, LLVM2SPV_UNSUPPORTED
  *   single-threaded
  *   preserve-ocl-kernel-arg-type-metadata-through-string
  */
@@ -69,6 +70,10 @@ const uint32_t *llvm2spv_result_words(const llvm2spv_result *result);
 size_t llvm2spv_result_size(const llvm2spv_result *result);
 /* The place and cause of a failure in UTF-8, or the empty string. */
 const char *llvm2spv_result_message(const llvm2spv_result *result);
+/* How many kinds of thing in the input the module does not carry, though they may have mattered. 0 after a failure. */
+size_t llvm2spv_result_warning_count(const llvm2spv_result *result);
+/* The place and cause of a warning in UTF-8, or NULL if there are not that many. */
+const char *llvm2spv_result_warning(const llvm2spv_result *result, size_t index);
 
 /* Accepts NULL. */
 void llvm2spv_result_free(llvm2spv_result *result);

@@ -24,6 +24,7 @@ pub struct Outcome {
     status: Status,
     words: Vec<u32>,
     message: CString,
+    warnings: Vec<CString>,
 }
 
 impl Outcome {
@@ -31,9 +32,14 @@ impl Outcome {
         Self {
             status,
             words: Vec::new(),
-            message: CString::new(message.replace('\0', "\\0")).unwrap_or_default(),
+            message: c_string(message),
+            warnings: Vec::new(),
         }
     }
+}
+
+fn c_string(message: impl ToString) -> CString {
+    CString::new(message.to_string().replace('\0', "\\0")).unwrap_or_default()
 }
 
 #[unsafe(no_mangle)]
@@ -104,11 +110,12 @@ fn translate(input: &[u8], options: &Options) -> Outcome {
     // This library has a Rust runtime of its own, so the hook silences nobody else's panics.
     static SILENCE: Once = Once::new();
     SILENCE.call_once(|| panic::set_hook(Box::new(|_| {})));
-    match catch_unwind(|| translator::translate(input, options)) {
-        Ok(Ok(words)) => Outcome {
+    match catch_unwind(|| translator::translate_with_warnings(input, options)) {
+        Ok(Ok(translated)) => Outcome {
             status: Status::Ok,
-            words,
+            words: translated.words,
             message: CString::default(),
+            warnings: translated.warnings.iter().map(c_string).collect(),
         },
         Ok(Err(error)) => Outcome::failure(status_of(error.kind()), &error.to_string()),
         Err(panic) => {
@@ -154,6 +161,17 @@ pub extern "C" fn llvm2spv_result_size(result: &Outcome) -> usize {
 #[unsafe(no_mangle)]
 pub extern "C" fn llvm2spv_result_message(result: &Outcome) -> *const c_char {
     result.message.as_ptr()
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn llvm2spv_result_warning_count(result: &Outcome) -> usize {
+    result.warnings.len()
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn llvm2spv_result_warning(result: &Outcome, index: usize) -> *const c_char {
+    let warning = result.warnings.get(index);
+    warning.map_or(ptr::null(), |text| text.as_ptr())
 }
 
 #[unsafe(no_mangle)]

@@ -288,3 +288,19 @@ pub fn literals(
     }
     Some(literals)
 }
+
+pub fn warn_of_unknown(
+    metadata: &crate::ir::Attachments,
+    site: Site,
+    constants: &Constants,
+    warnings: &mut crate::warning::Warnings,
+) {
+    let stated = metadata.get(ATTACHMENT).unwrap_or_default().iter();
+    for kind in stated.filter_map(|node| number(constants, node.operands().first()?)) {
+        if Kind::from_u32(kind).is_none() {
+            let warning =
+                crate::warning::Warning::new(format!("the unknown decoration {kind} is dropped"));
+            warnings.add(warning.with_help("it may be from a newer SPIR-V").at(site));
+        }
+    }
+}

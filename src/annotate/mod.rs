@@ -40,9 +40,11 @@ pub fn module(
         types,
         constants,
         strings,
+        warnings,
         ..
     } = module;
     for id in globals.ids() {
+        decorations::warn_of_unknown(&globals[id].metadata, Site::Global(id), constants, warnings);
         annotate_global(&mut globals[id], constants, requirements)
             .map_err(|error| error.at(Site::Global(id)))?;
     }

@@ -17,7 +17,7 @@ use clap::{Arg, ArgMatches, value_parser};
 use indicatif::ProgressBar;
 
 use super::child::Child;
-use super::failure::{BAD_INPUT, Failure, exit_code};
+use super::failure::{BAD_INPUT, Failure, exit_code, print_warning, printable};
 use super::input::is_standard_stream;
 use super::output::{Format, Output, unfinished_prefix};
 use super::settings::long;
@@ -39,6 +39,9 @@ pub fn arguments() -> [Arg; 2] {
             .help("How many inputs to translate at a time [default: one for each core]"),
     ]
 }
+
+/// Starts a line in which the worker sends a warning.
+const WARNING: &str = "warning";
 
 struct Job<'a> {
     input: &'a Path,
@@ -153,7 +156,7 @@ impl Batch<'_> {
     }
 
     /// The worker sends a line `INDEX` as it begins a job, and `INDEX MESSAGE` as it ends one.
-    /// The message is empty on success.
+    /// The message is empty on success. In between come the job's warnings.
     fn run_together(&mut self, indices: &[usize]) -> io::Result<()> {
         let (events, sender) = io::pipe()?;
         let mut events = Some(events);
@@ -174,6 +177,7 @@ impl Batch<'_> {
         let parse = |index: &str| index.parse::<usize>().map_err(io::Error::other);
         match line.split_once(' ') {
             None => self.states[parse(line)?] = State::InFlight,
+            Some((WARNING, message)) => self.progress.suspend(|| print_warning(message)),
             Some((index, "")) => self.finish(parse(index)?, 0),
             Some((index, message)) => {
                 let index = parse(index)?;
@@ -191,11 +195,12 @@ impl Batch<'_> {
         let sender = Mutex::new(sender);
         let next = || queue.lock().ok()?.next();
         let send = |line: String| sender.lock().ok()?.write_all(line.as_bytes()).ok();
+        let warn = |message: &str| _ = send(format!("{WARNING} {}\n", printable(message)));
         let drain = || -> Option<()> {
             loop {
                 let index = *next()?;
                 send(format!("{index}\n"))?;
-                let message = match self.translate(&self.jobs[index], self.threads - 1) {
+                let message = match self.translate(&self.jobs[index], self.threads - 1, &warn) {
                     Ok(()) => String::new(),
                     Err(failure) => failure.line(),
                 };
@@ -215,7 +220,7 @@ impl Batch<'_> {
     }
 
     fn run_alone(&self, job: &Job) -> io::Result<u8> {
-        let worker = Child::fork(|| exit_code(self.translate(job, 0)))?;
+        let worker = Child::fork(|| exit_code(self.translate(job, 0, &print_warning)))?;
         let status = self.reap(worker)?;
         if let Some(code) = status.code() {
             return Ok(code as u8);
@@ -224,9 +229,11 @@ impl Batch<'_> {
         Ok(Failure::in_file(&name, format_args!("killed ({status})")).report())
     }
 
-    fn translate(&self, job: &Job, other_jobs: usize) -> Result<(), Failure> {
+    fn translate(&self, job: &Job, other_jobs: usize, warn: &dyn Fn(&str)) -> Result<(), Failure> {
         let input = self.translator.loader.load(job.input)?;
-        let words = self.translator.translate(&input, other_jobs, &mut |_| {})?;
+        let words = self
+            .translator
+            .translate(&input, other_jobs, &mut |_| {}, warn)?;
         job.output.write(&words)
     }
 

@@ -40,13 +40,7 @@ impl Failure {
 
     /// Names those of several inputs that are at fault.
     pub fn in_inputs(inputs: &[Input], error: llvm2spv::Error) -> Self {
-        let positions = error.inputs().iter();
-        let names: Vec<&str> = positions.map(|&at| inputs[at].name.as_str()).collect();
-        if names.is_empty() {
-            error.into()
-        } else {
-            Self::in_file(&names.join(" and "), error)
-        }
+        Self::new(about_inputs(inputs, error.inputs(), &error))
     }
 
     pub fn with_code(self, code: u8) -> Self {
@@ -69,6 +63,20 @@ impl From<llvm2spv::Error> for Failure {
     fn from(error: llvm2spv::Error) -> Self {
         Self::new(error)
     }
+}
+
+/// A message after the names of the inputs at these positions.
+pub fn about_inputs(inputs: &[Input], positions: &[usize], message: impl Display) -> String {
+    let names: Vec<&str> = positions.iter().map(|&at| &*inputs[at].name).collect();
+    if names.is_empty() {
+        message.to_string()
+    } else {
+        format!("{}: {message}", names.join(" and "))
+    }
+}
+
+pub fn print_warning(message: &str) {
+    print_line(&format!("llvm2spv: warning: {message}"));
 }
 
 /// Prints the failure, if there is one.

@@ -10,7 +10,7 @@ enum Form {
     OptionalValue(&'static str),
 }
 
-const SETTINGS: [(&str, Form, &str); 10] = [
+const SETTINGS: [(&str, Form, &str); 11] = [
     (
         "target-env",
         Form::Value("opencl|vulkan1.2|vulkan1.3"),
@@ -52,6 +52,7 @@ const SETTINGS: [(&str, Form, &str); 10] = [
         Form::Switch,
         "Record the source types of kernel arguments in OpString",
     ),
+    ("strict", Form::Switch, "Make warnings errors"),
     (
         "single-threaded",
         Form::Switch,

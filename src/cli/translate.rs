@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
-use llvm2spv::Options;
 use llvm2spv::internal::{self, Observer, Program, translate_observed};
+use llvm2spv::{Options, Translated, Warning};
 
 use super::budget::Budget;
 use super::clang::{self, Loader};
 use super::compatibility::{self, Role};
-use super::failure::Failure;
+use super::failure::{Failure, about_inputs, print_warning};
 use super::input::{Input, is_standard_stream};
 use super::output::{self, Output};
 use super::watch::{self, Watch};
@@ -40,6 +40,12 @@ pub fn arguments(command: Command, role: Role) -> Command {
         .arg(inputs)
         .args(output::arguments())
         .args(settings::arguments())
+        .arg(
+            Arg::new("no-warnings")
+                .short('w')
+                .action(ArgAction::SetTrue)
+                .help("Print no warnings"),
+        )
         .args(clang::arguments())
         .args(batch::arguments())
         .args(watch::arguments())
@@ -52,6 +58,7 @@ pub struct Translator<'a> {
     pub loader: Loader<'a>,
     pub options: Options,
     budget: Budget,
+    hides_warnings: bool,
 }
 
 impl Translator<'_> {
@@ -61,19 +68,33 @@ impl Translator<'_> {
         input: &Input,
         other_jobs: usize,
         observer: Observer,
+        warn: &dyn Fn(&str),
     ) -> Result<Vec<u32>, Failure> {
         guard::blame(&input.name);
         let translate = || translate_observed(&input.bytes, &self.options, observer);
-        self.budget
+        let translated = self
+            .budget
             .spend(input.bytes.len(), other_jobs, translate)
-            .map_err(|error| Failure::in_file(&input.name, error))
+            .map_err(|error| Failure::in_file(&input.name, error))?;
+        for warning in self.shown_warnings(&translated) {
+            warn(&format!("{}: {warning}", input.name));
+        }
+        Ok(translated.words)
+    }
+
+    fn shown_warnings<'t>(&self, translated: &'t Translated) -> &'t [Warning] {
+        if self.hides_warnings {
+            &[]
+        } else {
+            &translated.warnings
+        }
     }
 
     fn translate_one(&self, path: &Path, watch: &mut Watch) -> Result<Vec<u32>, Failure> {
         let input = self.loader.load(path)?;
         heap::reserve_for(input.bytes.len());
         watch.end_step("load");
-        self.translate(&input, 0, &mut |step| watch.observe(step))
+        self.translate(&input, 0, &mut |step| watch.observe(step), &print_warning)
     }
 
     fn translate_together(&self, paths: &[&Path], watch: &mut Watch) -> Result<Vec<u32>, Failure> {
@@ -93,9 +114,18 @@ impl Translator<'_> {
             }
             program.translate(observer)
         };
-        self.budget
+        let translated = self
+            .budget
             .spend(bytes, 0, translate)
-            .map_err(|error| Failure::in_inputs(&inputs, error))
+            .map_err(|error| Failure::in_inputs(&inputs, error))?;
+        for warning in self.shown_warnings(&translated) {
+            print_warning(&about_inputs(
+                &inputs,
+                internal::inputs_of(warning),
+                warning,
+            ));
+        }
+        Ok(translated.words)
     }
 }
 
@@ -112,6 +142,7 @@ pub fn run(matches: &ArgMatches) -> Result<(), Failure> {
         loader,
         options,
         budget: Budget::new(matches),
+        hides_warnings: matches.get_flag("no-warnings"),
     };
     let options = settings::options(matches);
     if let Some(folder) = matches.get_one::<PathBuf>("out-dir") {

@@ -24,6 +24,7 @@ use crate::error::Result;
 use crate::ir::{FunctionId, GlobalId, IdVec, Module, Site, TypeId};
 use crate::options::Options;
 use crate::spirv::requirements::Requirements;
+use crate::warning::Warnings;
 use output::Output;
 use type_map::TypeMap;
 
@@ -31,6 +32,7 @@ pub struct Emitted {
     pub words: Vec<u32>,
     /// In the order of their declarations.
     pub declared_types: Vec<TypeId>,
+    pub warnings: Warnings,
 }
 
 /// The state of an emission, shared by the files of this folder.
@@ -47,6 +49,7 @@ struct Emitter<'m> {
     names: HashSet<&'m [u8]>,
     /// Present while debug info is being written.
     debug_set: Option<debug::Set>,
+    warnings: Warnings,
     /// What is being emitted.
     site: Site,
 }
@@ -63,6 +66,7 @@ pub fn module(module: &Module, options: &Options, requirements: Requirements) ->
         references: entry_points::References::new(module),
         names: HashSet::new(),
         debug_set: None,
+        warnings: Warnings::default(),
         site: Site::Function(FunctionId::at(0), None),
     };
     for &capability in module.types.target().capabilities {
@@ -78,6 +82,7 @@ pub fn module(module: &Module, options: &Options, requirements: Requirements) ->
     Ok(Emitted {
         words: emitter.out.finish(module)?,
         declared_types: emitter.type_map.into_declared(),
+        warnings: emitter.warnings,
     })
 }
 

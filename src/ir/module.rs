@@ -11,6 +11,7 @@ use super::{
     Attachments, Body, Constant, ConstantId, Constants, Hints, IdVec, InstId, Origin, SignatureId,
     Space, TypeId, Types, Value, define_id,
 };
+use crate::warning::Warnings;
 
 define_id!(FunctionId);
 define_id!(GlobalId);
@@ -203,6 +204,7 @@ pub struct Module {
     pub hints: Hints,
     pub debug: DebugInfo,
     pub helpers: Helpers,
+    pub warnings: Warnings,
     /// How many instructions rewrites have made, which is limited.
     pub added_instructions: usize,
 }
@@ -224,6 +226,7 @@ impl Module {
             hints: Hints::default(),
             debug: DebugInfo::default(),
             helpers: Helpers::default(),
+            warnings: Warnings::default(),
             added_instructions: 0,
         }
     }

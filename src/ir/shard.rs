@@ -47,6 +47,7 @@ impl Module {
             ids.renumber(&mut body);
             self.functions[id].body = body;
         }
+        self.warnings.extend(shard.module.warnings);
         ids.types
     }
 }

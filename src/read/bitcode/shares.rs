@@ -103,6 +103,7 @@ impl Reader<'_> {
             // A body's block names the parameters.
             ours.parameters = mem::take(&mut theirs.parameters);
         }
+        self.module.warnings.extend(part.module.warnings);
         Ok(())
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Role, Symbol, Table};
 use crate::error::Error;
-use crate::ir::{FunctionId, GlobalId, Id, IdVec};
+use crate::ir::{FunctionId, GlobalId, Id, IdVec, Site};
 use crate::read::bitcode::Reader;
 
 /// The new id of each symbol that stays.
@@ -53,6 +53,10 @@ impl Reader<'_> {
         retain(&mut self.module.globals, &globals);
         retain(&mut self.module.functions, &functions);
         retain(&mut self.debug.info().functions, &functions);
+        self.module.warnings.renumber(|site| match site {
+            Site::Global(id) => globals[id].map(Site::Global),
+            Site::Function(id, origin) => Some(Site::Function(functions[id]?, origin)),
+        });
         const USED: &str = "a symbol whose address is a constant is needed";
         self.module.constants.renumber_symbols(
             |id| globals[id].expect(USED),
