@@ -2,7 +2,7 @@
 
 import ctypes
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from ctypes import byref, c_int, c_size_t, c_uint, c_uint64, c_void_p, sizeof
 from dataclasses import dataclass
 
@@ -90,8 +90,11 @@ class Device:
             raise OpenCLError(f"{function} returned {status.value}")
         return c_void_p(handle)
 
-    def build(self, module: bytes, options: str = "") -> c_void_p:
+    def build(self, module: bytes, options: str = "", constants: Mapping[int, bytes] | None = None) -> c_void_p:
+        """`constants` has the value for each id of a specialization constant."""
         program = self.create("clCreateProgramWithIL", self.context, module, c_size_t(len(module)))
+        for number, value in (constants or {}).items():
+            self.call("clSetProgramSpecializationConstant", program, number, c_size_t(len(value)), value)
         try:
             self.call("clBuildProgram", program, 1, byref(self.device), options.encode(), None, None)
         except OpenCLError as error:

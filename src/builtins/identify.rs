@@ -1,9 +1,10 @@
 //! Tells from a declaration's name and signature whether it is a builtin.
 
 use super::demangle::{SourceType, SourceTypes, demangle};
+use super::families::target_intrinsics;
 use super::friendly::{self, Friendly};
 use super::overload::{self, Overload};
-use crate::ir::{Attributes, FunctionId, Module};
+use crate::ir::{Attributes, FunctionId, Module, intrinsics};
 
 pub struct Builtin {
     pub meaning: Meaning,
@@ -12,6 +13,10 @@ pub struct Builtin {
 }
 
 impl Builtin {
+    pub fn is_friendly(&self) -> bool {
+        matches!(self.meaning, Meaning::Friendly(_))
+    }
+
     pub fn is_specialization_constant(&self) -> bool {
         matches!(&self.meaning, Meaning::Friendly(friendly) if friendly.is_specialization_constant())
     }
@@ -20,7 +25,7 @@ impl Builtin {
 pub enum Meaning {
     OpenCl(Box<Overload>),
     Friendly(Friendly),
-    /// An image function in a form that no row has, such as SPIR 1.2's with an `i32` sampler.
+    /// An image function in a form that no row has.
     UnknownImageFunction,
 }
 
@@ -31,7 +36,9 @@ pub fn identify(module: &mut Module, function: FunctionId) -> Option<Builtin> {
     }
     let demangled = demangle(&function.name);
     let is_mangled = demangled.is_some();
-    let (name, mut sources) = demangled.unwrap_or((&function.name, SourceTypes::new()));
+    let intrinsic = target_intrinsic(&function.name);
+    let plain_name = intrinsic.unwrap_or(&function.name);
+    let (name, mut sources) = demangled.unwrap_or((plain_name, SourceTypes::new()));
     // The name does not spell the parameter through which a struct is returned.
     if let Some(first) = function.parameters.first()
         && first.attributes.contains(Attributes::STRUCT_RETURN)
@@ -43,7 +50,7 @@ pub fn identify(module: &mut Module, function: FunctionId) -> Option<Builtin> {
         return Some(Builtin { meaning, sources });
     }
     // Overloaded builtins are always mangled, so a plain `sin` is the user's own.
-    if !is_mangled && !name.starts_with(b"__") && name != b"printf" {
+    if !is_mangled && intrinsic.is_none() && !name.starts_with(b"__") && name != b"printf" {
         return None;
     }
     let meaning = match overload::find(name, &mut module.types, function.signature, &sources) {
@@ -52,6 +59,14 @@ pub fn identify(module: &mut Module, function: FunctionId) -> Option<Builtin> {
         None => return None,
     };
     Some(Builtin { meaning, sources })
+}
+
+/// The name that the rows have for an intrinsic of LLVM's SPIR-V target.
+fn target_intrinsic(symbol: &[u8]) -> Option<&[u8]> {
+    if !symbol.starts_with(target_intrinsics::PREFIX.as_bytes()) {
+        return None;
+    }
+    Some(intrinsics::stem(str::from_utf8(symbol).ok()?).as_bytes())
 }
 
 /// Whether the name is that of an image builtin, and a parameter an image.

@@ -67,7 +67,7 @@ pub fn claim_handles(module: &mut Module) {
     }
 }
 
-fn declared_handle(function: &Function, index: usize) -> Option<Handle> {
+pub fn declared_handle(function: &Function, index: usize) -> Option<Handle> {
     let access = match function.argument_text("kernel_arg_access_qual", index) {
         Some("write_only") => 1,
         Some("read_write") => 2,

@@ -5,6 +5,7 @@
 //! - A pointer that an instruction needs to have a certain pointee comes through a `View`, and a
 //!   handle that the input spells as a pointer through `ToHandle` or `FromHandle`.
 //! - Built-in variables are in the input space, and are only loaded, whole.
+//! - A sampler that the input spells as an integer has the type of a sampler.
 //! - No block literal holds a function's address, and what `!opencl.kernels` lists is attached to
 //!   the kernels.
 //!
@@ -22,6 +23,7 @@ mod demangle;
 mod families;
 mod friendly;
 mod identify;
+mod integer_samplers;
 mod kernels;
 mod memory_model;
 mod overload;
@@ -54,6 +56,7 @@ pub fn resolve(
     requirements: &mut Requirements,
 ) -> Result<()> {
     kernels::adopt_listed(module);
+    integer_samplers::retype(module)?;
     kernels::claim_handles(module);
     let functions = module.functions.ids();
     let builtins: Builtins = functions.map(|id| identify(module, id)).collect();
@@ -75,7 +78,11 @@ pub fn resolve(
     if requirements.allows(Capability::FunctionPointersINTEL) {
         addresses::refuse(module, &builtins)?;
     }
-    friendly::resolve_globals(module, requirements)?;
+    let has_friendly_globals = friendly::resolve_globals(module, requirements)?;
+    let is_friendly = has_friendly_globals || builtins.values().flatten().any(Builtin::is_friendly);
+    if is_friendly && !module.types.target().runs_shaders() {
+        module.import_built_in_variables();
+    }
     blocks::clear_invoke_addresses(module)
 }
 

@@ -83,9 +83,19 @@ const EXTENSIONS: &[[&str; 3]] = &[
         "An error",
     ],
     [
+        "SPV_INTEL_fp_max_error",
+        "Bounds on the error of an operation",
+        "A wider type where OpenCL's bound is too loose",
+    ],
+    [
         "SPV_INTEL_function_pointers",
         "Addresses of functions, and indirect calls",
         "An error",
+    ],
+    [
+        "SPV_INTEL_split_barrier",
+        "`cl_intel_split_work_group_barrier`",
+        "A fence to arrive, and a whole barrier to wait",
     ],
     [
         "SPV_INTEL_subgroup_buffer_prefetch",
@@ -95,6 +105,11 @@ const EXTENSIONS: &[[&str; 3]] = &[
     [
         "SPV_INTEL_subgroups",
         "`cl_intel_subgroups` and its variants",
+        "An error",
+    ],
+    [
+        "SPV_INTEL_variable_length_array",
+        "An `alloca` whose count is known only at run time",
         "An error",
     ],
 ];

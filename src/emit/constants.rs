@@ -1,6 +1,6 @@
 //! Declares each constant once, after its parts.
 
-use rspirv::spirv::{Capability, Decoration, Op, Word};
+use rspirv::spirv::{Capability, Decoration, Op, StorageClass, Word};
 
 use super::Emitter;
 use super::opcodes::{binary_opcode, cast_opcode};
@@ -121,6 +121,19 @@ impl Emitter<'_> {
                 unreachable!("`address` leaves no offset")
             }
         })
+    }
+
+    /// The type of a private pointer to an array, which the type map cannot hold since a constant is its length.
+    pub(super) fn array_pointer(&mut self, element: TypeId, length: Value) -> Result<Word> {
+        let (element, length) = (self.type_id(element)?, self.constant(length)?);
+        let (array, pointer) = (self.out.fresh_id(), self.out.fresh_id());
+        let declarations = &mut self.out.sections.declarations;
+        declarations.push(Op::TypeArray, &[array, element, length]);
+        declarations.push(
+            Op::TypePointer,
+            &[pointer, StorageClass::Function as u32, array],
+        );
+        Ok(pointer)
     }
 
     fn type_of_constant(&self, value: Value) -> TypeId {

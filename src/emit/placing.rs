@@ -60,6 +60,7 @@ impl<'m> Emitter<'m> {
         match meaning {
             Meaning::Type(ty) => self.type_id(ty),
             Meaning::ValueType(ty) => self.value_type(ty),
+            Meaning::ArrayPointer { element, length } => self.array_pointer(element, length),
             Meaning::Constant(constant) => self.constant(constant.into()),
             Meaning::Function(function) => Ok(self.function_id(function)),
             Meaning::InstructionSet(name) => self.out.instruction_set(name),

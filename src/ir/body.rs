@@ -44,6 +44,10 @@ pub enum AnnotationKind {
     Loop,
     /// `!spirv.Decorations`.
     Decorations,
+    /// `"fpbuiltin-max-error"`: a `float` that holds the ulp by which the result may be off at most.
+    RequiredAccuracy,
+    /// `!fpmath`: the same, for a result that would otherwise be as exact as the device makes it.
+    RelaxedAccuracy,
 }
 
 /// Instructions are only ever added, so an id stays good. Those in no block are dead.
@@ -161,6 +165,12 @@ impl Body {
         }
     }
 
+    /// Whether an instruction is an alloca that takes its memory once for each call of the function.
+    pub fn is_variable(&self, id: InstId) -> bool {
+        let is_fixed = |count: &Value| count.as_constant().is_some();
+        matches!(self[id].op, Op::Alloca { .. }) && self.operands(id).iter().all(is_fixed)
+    }
+
     pub fn terminator(&self, block: BlockId) -> InstId {
         *self.blocks[block]
             .last()
@@ -237,6 +247,17 @@ impl Body {
             ValueKind::Constant(id) => constants.type_of(id),
             ValueKind::Block(_) | ValueKind::Literal(_) => TypeId::VOID,
         }
+    }
+
+    /// Those of the input's instruction that `id` comes from.
+    pub fn annotations_of(&self, id: InstId) -> impl Iterator<Item = &Annotation> {
+        let origin = self.insts[id].origin;
+        let first = self
+            .annotations
+            .partition_point(|annotation| Some(annotation.origin) < origin);
+        self.annotations[first..]
+            .iter()
+            .take_while(move |annotation| Some(annotation.origin) == origin)
     }
 
     pub fn location(&self, id: InstId) -> Option<Location> {

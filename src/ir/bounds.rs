@@ -227,7 +227,8 @@ impl Edges {
             pointer = body.operands(id)[0];
         }
         let is_variable = match (pointer.as_inst(), module.constants.get(pointer)) {
-            (Some(id), _) => matches!(body[id].op, Op::Alloca { .. }),
+            // An alloca with a count points only to its first element.
+            (Some(id), _) => matches!((body[id].op, body.operands(id)), (Op::Alloca { .. }, [])),
             // The definition of an import may be longer than its declaration.
             (_, Some(&Constant::Global(id))) => module.globals[id].initializer.is_some(),
             _ => false,

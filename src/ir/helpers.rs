@@ -101,6 +101,14 @@ impl Module {
         self.address_of_global(global)
     }
 
+    /// Makes the built-in variables imports. Khronos' reader needs that to give friendly IR back with
+    /// variables; otherwise it takes each for the module's own, which holds nothing.
+    pub fn import_built_in_variables(&mut self) {
+        for &(_, global) in &self.helpers.variables {
+            self.globals[global].linkage = Linkage::External;
+        }
+    }
+
     /// A name that nothing else in the module has.
     pub fn fresh_name(&mut self, stem: &str) -> Name {
         let taken = self.helpers.taken.get_or_insert_with(|| {

@@ -140,7 +140,7 @@ pub enum Op {
     /// `part...`: every lane, element or member of the result.
     Construct,
 
-    /// None, or `count` where that is not the constant 1.
+    /// None, or `count` where that is not the constant 1. It points to the first of that many.
     Alloca { storage: TypeId, align: u32 },
     /// `pointer`.
     Load(Access),

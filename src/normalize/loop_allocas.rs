@@ -30,7 +30,7 @@ pub fn outliving_an_iteration(
     let mut allocas = Vec::new();
     for (position, &block) in body.order.iter().enumerate() {
         for &id in &body.blocks[block] {
-            if matches!(body[id].op, Op::Alloca { .. }) && order.loop_end(block).is_some() {
+            if body.is_variable(id) && order.loop_end(block).is_some() {
                 positions.insert(id, position);
                 allocas.push(id);
             }

@@ -5,8 +5,9 @@
 //!   parameters their number and size. A kernel takes an aggregate only as a `BY_VALUE` struct.
 //! - **Blocks** are reachable and follow their dominators. A phi names each predecessor once, and
 //!   holds no aggregate of 1 to 1,024 bytes. A `BranchIf` has two different targets. A switch has a
-//!   selector of 8 to 64 bits and fits in one instruction. Allocas open the entry block and have no
-//!   count. Each loop has one entry.
+//!   selector of 8 to 64 bits and fits in one instruction. Each loop has one entry.
+//! - **Allocas** without a count open the entry block, and those whose count is a specialization
+//!   constant follow them. One whose count is known only at run time stays where it was.
 //! - **Booleans** take no `Binary` but `And`, `Or` and `Xor`, and no `ICmp` but `Eq` and `Ne`. No cast
 //!   takes or gives one.
 //! - There is no `Freeze`, no `FRem`, no `ICmp` of pointers and no `FCmp` that is `True` or `False`. A
@@ -21,7 +22,9 @@
 //!   `Module::aliases` is empty.
 //! - Flags stay only where they are still true. Unchanged instructions keep their ids.
 
+mod accuracy;
 mod aggregate_phis;
+mod alloca_counts;
 mod allocas;
 mod atomics;
 mod booleans;
@@ -60,6 +63,8 @@ struct Context<'a> {
     requirements: &'a mut Requirements,
     callees: loop_allocas::Callees,
     called_kernels: freeze::CalledKernels,
+    /// Whether the current function allocates at run time.
+    grows_stack: bool,
     intrinsics: intrinsics::Declared,
     stand_ins: stand_ins::StandIns,
     whole_words: atomics::WholeWords,
@@ -75,6 +80,7 @@ pub fn module(
         requirements,
         callees: loop_allocas::Callees::default(),
         called_kernels: freeze::CalledKernels::default(),
+        grows_stack: false,
         intrinsics: intrinsics::Declared::of(module),
         stand_ins: stand_ins::StandIns::default(),
         whole_words: atomics::WholeWords::default(),
@@ -108,10 +114,13 @@ fn function(module: &mut Module, context: &mut Context, id: FunctionId) -> Resul
     control_flow::normalize(&mut module.functions[id].body);
     let first_new = module.functions[id].body.insts.len();
     let mut needs = scan::function(module, context, id);
+    context.grows_stack = needs.contains(Needs::ALLOCAS)
+        && alloca_counts::grows_stack(module, context.requirements, id);
     if needs.contains(Needs::CALLS) {
         needs |= calls::expand(module, context, id)?;
     }
     if needs.contains(Needs::ALLOCAS) {
+        alloca_counts::settle(module, context.requirements, id)?;
         allocas::hoist(module, &mut context.callees, id)?;
     }
     if needs.contains(Needs::FREEZE) {
@@ -125,7 +134,7 @@ fn function(module: &mut Module, context: &mut Context, id: FunctionId) -> Resul
         lower::function(module, context, id)?;
     }
     if context.stand_ins.legality.private_is_generic {
-        private_stack::restore(module, id);
+        private_stack::restore(module, id)?;
     }
     if needs.intersects(Needs::PHIS | Needs::TYPES) {
         aggregate_phis::split(module, id)?;
@@ -133,6 +142,7 @@ fn function(module: &mut Module, context: &mut Context, id: FunctionId) -> Resul
     if needs.intersects(Needs::OPERATIONS | Needs::TYPES) {
         operations::legalize(module, id)?;
     }
+    accuracy::meet_bounds(module, context.requirements, id)?;
     if context.options.profile().needs_aligned_accesses {
         misaligned::split(module, id)?;
     }

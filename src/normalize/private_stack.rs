@@ -30,13 +30,13 @@ pub fn copy_arguments(module: &mut Module, function: FunctionId) -> Result<()> {
 }
 
 /// Makes allocas and parameters passed by value private again, and gives their users generic casts of them.
-pub fn restore(module: &mut Module, function: FunctionId) {
+pub fn restore(module: &mut Module, function: FunctionId) -> Result<()> {
     let private = module.types.pointer(Space::Private);
     let generic = module.types.pointer(Space::Generic);
     let mut body = std::mem::take(&mut module.functions[function].body);
     let entry = body.order[0];
-    let is_alloca = |&&id: &&InstId| matches!(body[id].op, Op::Alloca { .. });
-    let alloca_count = body.blocks[entry].iter().take_while(is_alloca).count();
+    let is_variable = |&&id: &&InstId| body.is_variable(id);
+    let alloca_count = body.blocks[entry].iter().take_while(is_variable).count();
 
     let mut stack = body.blocks[entry][..alloca_count].to_vec();
     stack.retain(|&id| body[id].ty == generic);
@@ -57,6 +57,30 @@ pub fn restore(module: &mut Module, function: FunctionId) {
     let new_insts = stack.iter().filter_map(|&id| casts[id]);
     body.blocks[entry].splice(alloca_count..alloca_count, new_insts);
     module.functions[function].body = body;
+    restore_run_time_stack(module, function)
+}
+
+/// The same for the instructions of SPV_INTEL_variable_length_array, which stand anywhere.
+fn restore_run_time_stack(module: &mut Module, function: FunctionId) -> Result<()> {
+    let private = module.types.pointer(Space::Private);
+    let generic = module.types.pointer(Space::Generic);
+    module.rewrite(function, |builder, id| {
+        let (op, operands) = (builder.body[id].op, builder.operands(id));
+        Ok(match op {
+            Op::Alloca { .. } | Op::Core(spirv::Op::SaveMemoryINTEL)
+                if builder.body[id].ty == generic =>
+            {
+                let pointer = builder.push(op, private, &operands);
+                Rewrite::Replace(builder.cast(CastOp::Space, pointer, generic))
+            }
+            Op::Core(spirv::Op::RestoreMemoryINTEL) => {
+                builder.body.operands_mut(id)[0] =
+                    builder.cast(CastOp::Space, operands[0], private);
+                Rewrite::Keep
+            }
+            _ => Rewrite::Keep,
+        })
+    })
 }
 
 /// Lifetime markers and arguments that are passed by value need the private pointer itself.

@@ -17,9 +17,10 @@ mod math;
 mod pipe;
 pub mod printf;
 mod relational;
-mod sampler;
+pub mod sampler;
 mod sub_group;
 mod synchronization;
+pub mod target_intrinsics;
 mod vector_data;
 mod work_item;
 
@@ -47,6 +48,10 @@ pub static FAMILIES: &[(&str, &[Row])] = &[
     ("Pipes", pipe::ROWS),
     ("Device enqueue", enqueue::ROWS),
     ("Intel extensions", intel::ROWS),
+    (
+        "Intrinsics of LLVM's SPIR-V target",
+        target_intrinsics::ROWS,
+    ),
 ];
 
 /// What every family needs to write its table.

@@ -16,7 +16,12 @@ pub fn from_initializer(call: &mut Call) -> Result<Value> {
     };
     let mut cases = Vec::new();
     for bits in initializers {
-        cases.push((bits, constant_sampler(call, bits as u32)?));
+        let sampler = constant_sampler(bits as u32)
+            .ok_or_else(|| call.misuse("got an addressing mode that does not exist"))?;
+        cases.push((
+            bits,
+            call.builder.module.constants.intern(call.result, sampler),
+        ));
     }
     if let [(_, only)] = cases[..] {
         return Ok(only);
@@ -47,15 +52,11 @@ fn switch(builder: &mut Builder, selector: Value, cases: &[(u64, Value)]) {
 }
 
 /// Bit 0 is `CLK_NORMALIZED_COORDS_TRUE`, bits 1 to 3 the addressing mode, and bit 5 `CLK_FILTER_LINEAR`.
-fn constant_sampler(call: &mut Call, bits: u32) -> Result<Value> {
-    let addressing = bits >> 1 & 7;
-    if SamplerAddressingMode::from_u32(addressing).is_none() {
-        return Err(call.misuse("got an addressing mode that does not exist"));
-    }
-    let sampler = Constant::Sampler {
-        addressing,
+pub fn constant_sampler(bits: u32) -> Option<Constant> {
+    let addressing = SamplerAddressingMode::from_u32(bits >> 1 & 7)?;
+    Some(Constant::Sampler {
+        addressing: addressing as u32,
         normalized: bits & 1,
         filter: bits >> 5 & 1,
-    };
-    Ok(call.builder.module.constants.intern(call.result, sampler))
+    })
 }

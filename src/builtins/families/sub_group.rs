@@ -102,7 +102,7 @@ pub static ROWS: &[Row] = &[
 
 const CLUSTER_SIZE: &[OperandType] = &[INT];
 
-const fn scoped(name: &'static str, op: Spv) -> Row {
+pub const fn scoped(name: &'static str, op: Spv) -> Row {
     core(name, op).adapted_by(|call, op| call.write_in_scope(op, Scope::Subgroup))
 }
 

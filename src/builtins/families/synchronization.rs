@@ -12,6 +12,14 @@ pub static ROWS: &[Row] = &[
     custom("barrier", FLAGS, work_group_barrier),
     custom("work_group_barrier", FLAGS_AND_SCOPE, work_group_barrier).optional(1),
     custom("sub_group_barrier", FLAGS_AND_SCOPE, sub_group_barrier).optional(1),
+    split(
+        "intel_work_group_barrier_arrive",
+        Spv::ControlBarrierArriveINTEL,
+    ),
+    split(
+        "intel_work_group_barrier_wait",
+        Spv::ControlBarrierWaitINTEL,
+    ),
     custom("mem_fence", FLAGS, |call| fence(call, ACQUIRE_RELEASE)),
     custom("read_mem_fence", FLAGS, |call| fence(call, ACQUIRE)),
     custom("write_mem_fence", FLAGS, |call| fence(call, RELEASE)),
@@ -30,28 +38,45 @@ pub static ROWS: &[Row] = &[
     .adapted_by(clock),
 ];
 
+const fn split(name: &'static str, half: Spv) -> Row {
+    core(name, half)
+        .takes(FLAGS_AND_SCOPE)
+        .optional(1)
+        .adapted_by(|call, op| {
+            let is_arrival = op == Core(Spv::ControlBarrierArriveINTEL);
+            barrier(
+                call,
+                op,
+                Scope::Workgroup,
+                if is_arrival { RELEASE } else { ACQUIRE },
+            )
+        })
+}
+
 fn work_group_barrier(call: &mut Call) -> Result<Value> {
-    barrier(call, Scope::Workgroup)
+    barrier(
+        call,
+        Core(Spv::ControlBarrier),
+        Scope::Workgroup,
+        SEQUENTIAL,
+    )
 }
 
 fn sub_group_barrier(call: &mut Call) -> Result<Value> {
-    barrier(call, Scope::Subgroup)
+    barrier(call, Core(Spv::ControlBarrier), Scope::Subgroup, SEQUENTIAL)
 }
 
-fn barrier(call: &mut Call, group: Scope) -> Result<Value> {
+fn barrier(call: &mut Call, op: Op, group: Scope, order: u32) -> Result<Value> {
     let flags = call.arguments[0];
     let order = match call.constant(flags) {
         Some(0) => call.int(RELAXED),
-        _ => call.int(SEQUENTIAL),
+        _ => call.int(order),
     };
     let execution = call.int(group as u32);
     let memory = call.scope(1, group);
     let semantics = call.fence_semantics(flags, order);
-    call.write_step(
-        Spv::ControlBarrier,
-        TypeId::VOID,
-        &[execution, memory, semantics],
-    )
+    call.arguments = [execution, memory, semantics][..].into();
+    call.write(op)
 }
 
 /// A fence of OpenCL C 1.x, whose scope is the work-group.

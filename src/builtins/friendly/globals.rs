@@ -7,9 +7,10 @@
 use super::{Friendly, PREFIX};
 use crate::error::{Error, Result};
 use crate::ir::intrinsics::Sign;
+use crate::ir::shorthand::align_at;
 use crate::ir::{
-    BinaryOp, Builder, CastOp, Constant, Global, GlobalId, IdVec, InstId, Module, Op, Operands,
-    Rewrite, TypeId, Value,
+    BinaryOp, Builder, CastOp, Constant, Global, GlobalId, IdVec, InstId, Member, Module, Op,
+    Operands, Rewrite, Type, TypeId, Types, Value,
 };
 use crate::limits;
 use crate::operations::signature::INTEGERS;
@@ -19,17 +20,18 @@ use crate::spirv::requirements::Requirements;
 /// For each global that is named like a built-in variable, what its name stands for.
 type Declared = IdVec<GlobalId, Option<Friendly>>;
 
-pub fn resolve_globals(module: &mut Module, requirements: &mut Requirements) -> Result<()> {
+/// Gives whether the module declares any.
+pub fn resolve_globals(module: &mut Module, requirements: &mut Requirements) -> Result<bool> {
     let declared: Declared = module.globals.values().map(meaning).collect();
     if declared.values().all(Option::is_none) {
-        return Ok(());
+        return Ok(false);
     }
     for function in module.functions.ids() {
         module.rewrite(function, |builder, id| {
             visit(builder, requirements, &declared, id)
         })?;
     }
-    Ok(())
+    Ok(true)
 }
 
 fn meaning(global: &Global) -> Option<Friendly> {
@@ -63,16 +65,44 @@ fn visit(
     let lane = types.part(storage, 0).map_or(storage, |first| first.ty);
     match builder.body[id].op {
         op if derives_address(op) || matches!(op, Op::Debug(_)) => Ok(Rewrite::Remove),
-        Op::Load(_)
-            if INTEGERS.contains(types, ty)
-                && INTEGERS.scalars().contains(types, lane)
-                && types.bits(types.scalar(ty)) <= types.bits(lane) =>
+        Op::Load(access)
+            if INTEGERS.scalars().contains(types, lane) && holds_only_numbers(types, ty) =>
         {
-            load(builder, requirements, variable, lane, id).map(Rewrite::Replace)
+            let (start, moved_by) = offset(builder, builder.body.operands(id)[0]);
+            let mut load = Load {
+                builder,
+                requirements,
+                variable,
+                lane,
+                start,
+                moved_by,
+                align: access.align,
+            };
+            load.value(ty, 0).map(Rewrite::Replace)
         }
         _ => Err(Error::unsupported(format!(
-            "the built-in variable @{name} can only be read, as integers"
+            "the built-in variable @{name} can only be read, as numbers"
         ))),
+    }
+}
+
+/// The largest variable has 32 bytes.
+fn holds_only_numbers(types: &Types, ty: TypeId) -> bool {
+    const MAX_BYTES: u64 = 32;
+    let mut parts = (0..types.part_count(ty)).filter_map(|index| types.part(ty, index));
+    match types[ty] {
+        _ if !(1..=MAX_BYTES).contains(&types.size(ty)) => false,
+        Type::Int(_) | Type::Float(_) => true,
+        // LLVM packs odd lanes bit against bit.
+        Type::Vector { element, .. }
+            if u64::from(types.bits(element)) != 8 * types.size(element) =>
+        {
+            false
+        }
+        Type::Vector { .. } | Type::Array { .. } | Type::Struct(_) => {
+            parts.all(|part| holds_only_numbers(types, part.ty))
+        }
+        _ => false,
     }
 }
 
@@ -130,42 +160,92 @@ fn offset(builder: &mut Builder, address: Value) -> (u64, Option<Value>) {
     (known, unknown)
 }
 
-/// What a load gives from a variable that the input declares with lanes of the type `lane`.
-fn load(
-    builder: &mut Builder,
-    requirements: &mut Requirements,
+/// One load from a variable.
+struct Load<'a, 'm> {
+    builder: &'a mut Builder<'m>,
+    requirements: &'a mut Requirements,
     variable: Variable,
+    /// The type of the variable's lanes, as the input declares it.
     lane: TypeId,
-    id: InstId,
-) -> Result<Value> {
-    let ty = builder.body[id].ty;
-    let whole = variable.ty(&mut builder.module.types);
-    let (known, unknown) = offset(builder, builder.body.operands(id)[0]);
-    let is_at_start = known == 0 && unknown.is_none();
-    if is_at_start && ty == whole && builder.module.types.scalar(ty) == lane {
-        return variable.load(builder, requirements);
-    }
-    let element = builder.module.types.scalar(ty);
-    let element_bytes = builder.module.types.size(element);
-    let lane_bytes = builder.module.types.size(lane);
-    let mut parts = Operands::new();
-    for position in 0..builder.module.types.lanes(ty).unwrap_or(1) {
-        let known = known.wrapping_add(u64::from(position) * element_bytes);
-        let (index, shift) = split(builder, known, unknown, lane_bytes);
-        let is_vector = builder.module.types.lanes(whole).is_some();
-        let value = if is_vector {
-            variable.load_lane(builder, requirements, index)?
-        } else {
-            variable.load(builder, requirements)?
-        };
-        let mut value = builder.resize_as(value, lane, Sign::Unsigned);
-        if element != lane && builder.module.constants.bits(shift) != Some(0) {
-            let shift = builder.resize_as(shift, lane, Sign::Unsigned);
-            value = builder.binary(BinaryOp::LShr, value, shift);
+    /// The constant part of the address's offset, and the other.
+    start: u64,
+    moved_by: Option<Value>,
+    align: u32,
+}
+
+impl Load<'_, '_> {
+    /// The value of this type that lies `offset` bytes past the address.
+    fn value(&mut self, ty: TypeId, offset: u64) -> Result<Value> {
+        let types = &mut self.builder.module.types;
+        let is_at_start = self.start.wrapping_add(offset) == 0 && self.moved_by.is_none();
+        if is_at_start && ty == self.variable.ty(types) && types.scalar(ty) == self.lane {
+            return self.variable.load(self.builder, self.requirements);
         }
-        parts.push(builder.resize_as(value, element, Sign::Unsigned));
+        let indices = 0..types.part_count(ty);
+        let parts: Vec<Member> = indices.filter_map(|index| types.part(ty, index)).collect();
+        if parts.is_empty() {
+            return self.scalar(ty, offset);
+        }
+        let mut values = Operands::new();
+        for part in parts {
+            values.push(self.value(part.ty, offset + part.offset)?);
+        }
+        Ok(self.builder.construct(ty, &values))
     }
-    Ok(builder.of_lanes(ty, &parts))
+
+    /// Joins a scalar from pieces that each lie within one lane.
+    fn scalar(&mut self, ty: TypeId, offset: u64) -> Result<Value> {
+        let types = &mut self.builder.module.types;
+        let (bits, lane_bytes) = (types.bits(ty), types.size(self.lane));
+        let integer = types.int(bits);
+        let bytes = u64::from(bits.div_ceil(8));
+        let aligned_to = match self.moved_by {
+            Some(_) => align_at(self.align, offset),
+            None => align_at(lane_bytes as u32, self.start.wrapping_add(offset)),
+        };
+        let piece_bytes = lane_bytes.min(aligned_to.into());
+        let mut joined = None;
+        for first in (0..bytes).step_by(piece_bytes as usize) {
+            let mut piece = self.rest_of_lane(offset + first)?;
+            if piece_bytes < bytes {
+                piece = self
+                    .builder
+                    .with_width(piece, 8 * piece_bytes as u32, Sign::Unsigned);
+            }
+            let piece = self.builder.resize_as(piece, integer, Sign::Unsigned);
+            let piece = self.builder.shift(BinaryOp::Shl, piece, 8 * first as u32);
+            joined = Some(match joined {
+                Some(lower) => self.builder.binary(BinaryOp::Or, lower, piece),
+                None => piece,
+            });
+        }
+        Ok(self
+            .builder
+            .bits_as(joined.expect("a scalar has a byte"), ty))
+    }
+
+    /// The bytes from an offset to the end of its lane, in the low bits of a lane.
+    fn rest_of_lane(&mut self, offset: u64) -> Result<Value> {
+        let builder = &mut *self.builder;
+        let lane_bytes = builder.module.types.size(self.lane);
+        let (index, shift) = split(
+            builder,
+            self.start.wrapping_add(offset),
+            self.moved_by,
+            lane_bytes,
+        );
+        let whole = self.variable.ty(&mut builder.module.types);
+        let value = match builder.module.types.lanes(whole) {
+            Some(_) => self.variable.load_lane(builder, self.requirements, index)?,
+            None => self.variable.load(builder, self.requirements)?,
+        };
+        let value = builder.resize_as(value, self.lane, Sign::Unsigned);
+        if builder.module.constants.bits(shift) == Some(0) {
+            return Ok(value);
+        }
+        let shift = builder.resize_as(shift, self.lane, Sign::Unsigned);
+        Ok(builder.binary(BinaryOp::LShr, value, shift))
+    }
 }
 
 /// The lane that a byte offset falls in, and the bit within it.

@@ -7,6 +7,7 @@ mod operands;
 mod scopes;
 mod signature;
 mod specialization;
+mod wrappers;
 
 pub use globals::resolve_globals;
 
@@ -15,9 +16,12 @@ use rspirv::spirv::{Op as Spv, OpenclStd100Op as Std};
 
 use super::call::Call;
 use crate::error::{Error, Result};
-use crate::ir::{Attributes, TypeId, Value};
-use crate::operations::signature::INTEGERS;
+use crate::ir::{Attributes, Op, TypeId, Value};
 use crate::operations::variables::Variable;
+use crate::operations::{
+    self,
+    signature::{INTEGERS, OperandType},
+};
 
 pub const PREFIX: &[u8] = b"__spirv_";
 
@@ -79,15 +83,27 @@ impl Friendly {
 
     /// A struct result that LLVM returns through a pointer is stored there.
     pub fn lower(&self, call: &mut Call) -> Result<Value> {
+        let signature = self.numeric_signature();
         let Some(storage) = returned_through_pointer(call) else {
-            return self.value(call);
+            return wrappers::with_bare_values(call, signature, |call| self.value(call));
         };
         let destination = call.arguments.remove(0);
         call.sources = &call.sources[1..];
         call.result = storage;
-        let value = self.value(call)?;
+        let value = wrappers::with_bare_values(call, signature, |call| self.value(call))?;
         call.store(destination, value);
         Ok(value)
+    }
+
+    /// The signature of an operation on numbers; empty for any other.
+    fn numeric_signature(&self) -> &'static [OperandType] {
+        let operation = match self {
+            Self::Core(found, _) => operations::find(Op::Core(found.opcode)),
+            Self::Extended(op, _) => operations::find(Op::OpenCl(*op)),
+            Self::Variable(_) | Self::Unknown => None,
+        };
+        let numeric = operation.filter(|operation| operation.class.is_some());
+        numeric.map_or(&[], |operation| operation.signature)
     }
 
     fn value(&self, call: &mut Call) -> Result<Value> {

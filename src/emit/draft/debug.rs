@@ -93,8 +93,10 @@ impl Cursor {
             None => draft.value(operand),
         };
         // `DebugDeclare` takes only an `OpVariable` or an `OpFunctionParameter`.
-        let definition = operand.as_inst().map(|inst| draft.body[inst].op);
-        let is_storage = matches!(definition, Some(Op::Alloca { .. } | Op::Parameter));
+        let definition = operand
+            .as_inst()
+            .map(|inst| (draft.body[inst].op, draft.body.operands(inst)));
+        let is_storage = matches!(definition, Some((Op::Alloca { .. } | Op::Parameter, [])));
         let (op, reading) = match record.is_declaration {
             true if is_undefined => return,
             true if is_storage => (DebugOp::DebugDeclare, Reading::AsStated),

@@ -118,6 +118,9 @@ impl Draft<'_> {
         mut cursor: Option<&mut Cursor>,
     ) -> Result<()> {
         self.push(Op::Label, &[self.blocks[block]]);
+        if block == self.body.order[0] {
+            self.specialized_arrays()?;
+        }
         if let Some(cursor) = &mut cursor {
             cursor.begin_block();
         }

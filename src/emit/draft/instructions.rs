@@ -1,12 +1,12 @@
 //! Writes one instruction. The earlier stages have left only those that SPIR-V has.
 
-use rspirv::spirv::{Op, StorageClass, Word};
+use rspirv::spirv::{Op, Word};
 
 use super::{Draft, Meaning, Request};
 use crate::emit::flags::{ARITHMETIC, memory_access};
 use crate::emit::opcodes::{binary_opcode, cast_opcode, float_comparison, int_comparison};
-use crate::error::{Error, Result};
-use crate::ir::{self, Access, CastOp, Flags, FunctionId, InstId, Space, Type, TypeId, Value};
+use crate::error::Result;
+use crate::ir::{self, Access, CastOp, Flags, FunctionId, InstId, TypeId, Value};
 use crate::{limits, operations};
 
 impl Draft<'_> {
@@ -56,7 +56,7 @@ impl Draft<'_> {
                 self.define(id, Op::CompositeInsert, &part_first, &[])
             }
             Construct => self.define(id, Op::CompositeConstruct, operands, &[]),
-            Alloca { align, .. } => self.variable(id, align),
+            Alloca { align, .. } => self.alloca(id, align),
             Load(access) => {
                 self.define(id, Op::Load, operands, &memory_operands(inst.flags, access))
             }
@@ -104,7 +104,13 @@ impl Draft<'_> {
 
     /// Writes the instruction that gives `id` its value.
     #[inline(always)]
-    fn define(&mut self, id: InstId, op: Op, operands: &[Value], literals: &[Word]) -> Result<()> {
+    pub(super) fn define(
+        &mut self,
+        id: InstId,
+        op: Op,
+        operands: &[Value],
+        literals: &[Word],
+    ) -> Result<()> {
         let start = self.begin_value();
         self.push_values(operands);
         for &number in literals {
@@ -223,24 +229,6 @@ impl Draft<'_> {
         self.push_values(&operands[..1]);
         self.push_values(indices);
         self.end_value(id, op, start)
-    }
-
-    fn variable(&mut self, id: InstId, align: u32) -> Result<()> {
-        let Type::Pointer {
-            space: Space::Private,
-            pointee: Some(storage),
-        } = self.module.types[self.body[id].ty]
-        else {
-            return Err(Error::unsupported(
-                "a function's variables must be in the private or generic address space",
-            ));
-        };
-        self.variable_count += 1;
-        self.define(id, Op::Variable, &[], &[StorageClass::Function as u32])?;
-        if u64::from(align) > self.module.types.align(storage) {
-            self.request(Request::Alignment(self.values[id], align));
-        }
-        Ok(())
     }
 
     fn call(&mut self, id: InstId, operands: &[Value]) -> Result<()> {

@@ -4,10 +4,12 @@
 //! threads. Whatever a function needs of the rest of the output is a [`Request`]. `placing` serves
 //! those in order, which gives the ids that one walk over all functions would.
 
+mod allocas;
 mod debug;
 mod function;
 mod instructions;
 
+use hashbrown::HashMap;
 use rspirv::spirv::{Op, Word};
 
 use super::debug::{DebugRequest, Format};
@@ -27,6 +29,11 @@ pub enum Meaning {
     Type(TypeId),
     /// A type that a value has.
     ValueType(TypeId),
+    /// A private pointer to an array whose length is a specialization constant.
+    ArrayPointer {
+        element: TypeId,
+        length: Value,
+    },
     Constant(ConstantId),
     Function(FunctionId),
     InstructionSet(&'static str),
@@ -77,6 +84,8 @@ pub struct Draft<'m> {
     values: IdVec<InstId, Word>,
     blocks: IdVec<BlockId, Word>,
     extended_set: Option<Word>,
+    /// The variable behind each alloca whose count is a specialization constant.
+    arrays: HashMap<InstId, Word>,
     /// What is being written.
     site: Site,
     body: &'m Body,
@@ -98,6 +107,7 @@ impl<'m> Draft<'m> {
             values: IdVec::default(),
             blocks: IdVec::default(),
             extended_set: None,
+            arrays: HashMap::new(),
             site: Site::Function(FunctionId::at(0), None),
             body: &NO_BODY,
             variable_count: 0,

@@ -19,6 +19,8 @@ pub enum Intrinsic {
     Constrained(Lanewise),
     /// `llvm.vp.*`: the operation, with a mask and a count of lanes.
     Predicated(PredicatedOp),
+    /// `llvm.fpbuiltin.sincos`, which stores both results through pointers.
+    SineAndCosine,
     Vector(VectorOp),
     Matrix(MatrixOp),
     Memory(MemoryOp),
@@ -137,6 +139,8 @@ pub enum MemoryOp {
     Fill,
     LifetimeStart,
     LifetimeEnd,
+    SaveStack,
+    RestoreStack,
     MaskPointer,
     LoadRelative,
 }
@@ -232,6 +236,13 @@ fn identify(function: &Function) -> Option<(Intrinsic, Signature)> {
             .filter(|&(dot, _)| starts_with_type(&name[dot + 1..]))
             .find_map(|(dot, _)| table::lookup(&name[..dot]))
     })
+}
+
+/// A name without the types of an overload: `llvm.spv.thread.id` for `llvm.spv.thread.id.i64`.
+pub fn stem(name: &str) -> &str {
+    let mut dots = name.match_indices('.');
+    let end = dots.find(|&(dot, _)| starts_with_type(&name[dot + 1..]));
+    end.map_or(name, |(dot, _)| &name[..dot])
 }
 
 /// Whether the text opens with LLVM's mangling of a type.

@@ -51,6 +51,9 @@ pub fn lookup(name: &str) -> Row<Intrinsic> {
             signature.with_tail(Tail::Constraints),
         ));
     }
+    if let Some(name) = name.strip_prefix("fpbuiltin.") {
+        return with_stated_accuracy(name);
+    }
     wrap(plain_lanewise(name), Intrinsic::Lanewise)
         .or_else(|| wrap(memory(name), Intrinsic::Memory))
         .or_else(|| wrap(hint(name), Intrinsic::Hint))
@@ -197,6 +200,8 @@ fn memory(name: &str) -> Row<MemoryOp> {
         "experimental.memset.pattern" => (Fill, fixed(VOID, &[PTR, Scalar(Any), INT, I1])),
         "lifetime.start" => (LifetimeStart, fixed(VOID, &[PTR])),
         "lifetime.end" => (LifetimeEnd, fixed(VOID, &[PTR])),
+        "stacksave" => (SaveStack, fixed(PTR, &[])),
+        "stackrestore" => (RestoreStack, fixed(VOID, &[PTR])),
         "ptrmask" => (MaskPointer, lanewise(Pointer, T, &[T, Like(Int)])),
         "load.relative" => (LoadRelative, on_scalars(Pointer, T, &[T, INT])),
         _ => return None,
@@ -246,8 +251,6 @@ fn hint(name: &str) -> Row<HintOp> {
         | "readcyclecounter"
         | "readsteadycounter"
         | "sideeffect"
-        | "stackrestore"
-        | "stacksave"
         | "var.annotation" => (Ignored, UNCHECKED),
         _ => return None,
     })
@@ -381,6 +384,33 @@ fn constrained(name: &str) -> Row<Lanewise> {
         "fcmp" | "fcmps" => Some((Lanewise::CompareFloats, FLOAT_COMPARISON)),
         _ => wrap(float_instruction(name), Lanewise::Instruction).or_else(|| plain_lanewise(name)),
     }
+}
+
+/// What follows `fpbuiltin.`, in Intel's LLVM. An attribute of the call states the accuracy.
+fn with_stated_accuracy(name: &str) -> Row<Intrinsic> {
+    let function = |op, signature| Some((Lanewise::Instruction(Op::OpenCl(op)), signature));
+    let row = match name {
+        "sincos" => {
+            return Some((
+                Intrinsic::SineAndCosine,
+                lanewise(Float, VOID, &[T, PTR, PTR]),
+            ));
+        }
+        "acosh" => function(Cl::acosh, FLOAT_UNARY),
+        "asinh" => function(Cl::asinh, FLOAT_UNARY),
+        "atanh" => function(Cl::atanh, FLOAT_UNARY),
+        "erf" => function(Cl::erf, FLOAT_UNARY),
+        "erfc" => function(Cl::erfc, FLOAT_UNARY),
+        "expm1" => function(Cl::expm1, FLOAT_UNARY),
+        "hypot" => function(Cl::hypot, FLOAT_BINARY),
+        "log1p" => function(Cl::log1p, FLOAT_UNARY),
+        "rsqrt" => function(Cl::rsqrt, FLOAT_UNARY),
+        "fadd" | "fsub" | "fmul" | "fdiv" | "frem" => {
+            wrap(float_instruction(name), Lanewise::Instruction)
+        }
+        _ => plain_lanewise(name),
+    };
+    wrap(row, Intrinsic::Lanewise)
 }
 
 /// What follows `vp.`.

@@ -131,7 +131,9 @@ impl Graph<'_> {
                 matches!(previous(), None | Some(Op::Phi)),
                 "phis must open their block",
             ),
-            Op::Alloca { .. } if self.stage >= Stage::Normalize => {
+            Op::Alloca { .. }
+                if self.stage >= Stage::Normalize && self.body.is_variable(insts[position]) =>
+            {
                 let opens_block = matches!(previous(), None | Some(Op::Alloca { .. }));
                 require(
                     opens_block && self.ranks[block] == Some(0),

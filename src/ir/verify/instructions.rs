@@ -42,6 +42,9 @@ impl Verifier<'_> {
     fn constant_operand(&mut self, op: Op, index: usize, id: ConstantId) -> Check<TypeId> {
         let constants = &self.module.constants;
         match constants[id] {
+            Constant::Cast(..) | Constant::Binary(..) if matches!(op, Op::Alloca { .. }) => {
+                self.constant(id.into())
+            }
             Constant::Offset { .. }
             | Constant::Chain(_)
             | Constant::Cast(..)

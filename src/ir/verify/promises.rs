@@ -178,10 +178,7 @@ impl Verifier<'_> {
                 self.normalized_lane(operand_type(0), operands[1], operand_type(1))
             }
             Op::InsertElement => self.normalized_lane(inst.ty, operands[2], operand_type(2)),
-            Op::Alloca { storage, .. } => {
-                require(operands.is_empty(), "an alloca may have no count")?;
-                self.require_storable(storage)
-            }
+            Op::Alloca { storage, .. } => self.require_storable(storage),
             Op::Load(_) => self.require_storable(inst.ty),
             Op::Store(_) => self.require_storable(operand_type(1)),
             Op::Offset { .. } => require(

@@ -185,6 +185,15 @@ fn both(builder: &mut Builder, ops: [Cl; 2], call: &Call) -> Value {
     builder.construct(call.ty, &results)
 }
 
+pub(super) fn store_sine_and_cosine(builder: &mut Builder, call: &Call) {
+    let ty = builder.type_of(call[0]);
+    let align = builder.module.types.align(builder.module.types.scalar(ty)) as u32;
+    for (op, target) in [(Cl::sin, call[1]), (Cl::cos, call[2])] {
+        let result = builder.push_flagged(Op::OpenCl(op), ty, &[call[0]], call.flags);
+        builder.store(target, result, align, Flags::empty());
+    }
+}
+
 fn canonicalize(builder: &mut Builder, call: &Call) -> Value {
     // Drivers fold a multiplication by one away, so a signalling NaN is made quiet by hand.
     let bits = builder.bits_of(call[0]);

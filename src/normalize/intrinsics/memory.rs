@@ -2,7 +2,7 @@
 
 use rspirv::spirv::{self, MemoryAccess};
 
-use super::Call;
+use super::{Call, Context};
 use crate::error::Result;
 use crate::ir::helpers::{Purpose, TABLE_ALIGN};
 use crate::ir::intrinsics::{MemoryOp, Sign};
@@ -12,6 +12,7 @@ use crate::ir::{
     Value,
 };
 use crate::normalize::allocas;
+use crate::operations::{self, Request};
 
 /// A constant fill of up to this many bytes is a copy from a constant, which drivers turn back into
 /// a `memset`. A longer one is a loop, because constant memory is scarce.
@@ -21,13 +22,20 @@ const FILL_ROW_BYTES: u64 = 64;
 /// An overlapping copy of up to this many bytes goes through a temporary.
 const BUFFERED_MOVE_BYTES: u64 = 128;
 
-pub(super) fn expand(builder: &mut Builder, op: MemoryOp, call: &Call) -> Result<Option<Value>> {
+pub(super) fn expand(
+    builder: &mut Builder,
+    context: &mut Context,
+    op: MemoryOp,
+    call: &Call,
+) -> Result<Option<Value>> {
     match op {
         MemoryOp::Copy => copy(builder, call)?,
         MemoryOp::Move => copy_overlapping(builder, call)?,
         MemoryOp::Fill => fill(builder, call)?,
         MemoryOp::LifetimeStart => lifetime(builder, spirv::Op::LifetimeStart, call[0]),
         MemoryOp::LifetimeEnd => lifetime(builder, spirv::Op::LifetimeStop, call[0]),
+        MemoryOp::SaveStack => return save_stack(builder, context, call).map(Some),
+        MemoryOp::RestoreStack => restore_stack(builder, context, call[0])?,
         MemoryOp::MaskPointer => return Ok(Some(mask_pointer(builder, call))),
         MemoryOp::LoadRelative => return Ok(Some(load_relative(builder, call))),
     }
@@ -199,11 +207,37 @@ fn lifetime(builder: &mut Builder, opcode: spirv::Op, pointer: Value) {
     let Some(id) = pointer.as_inst() else {
         return;
     };
-    let is_variable = matches!(builder.body[id].op, Op::Alloca { .. });
+    let is_number = |&count: &Value| builder.module.constants.bits(count).is_some();
+    let is_variable =
+        builder.body.is_variable(id) && builder.body.operands(id).iter().all(is_number);
     if is_variable && builder.space_of(pointer) == Some(Space::Private) {
         let size = Value::literal(0);
         builder.push(Op::Core(opcode), TypeId::VOID, &[pointer, size]);
     }
+}
+
+fn save_stack(builder: &mut Builder, context: &mut Context, call: &Call) -> Result<Value> {
+    if !context.grows_stack {
+        return Ok(builder.zero(call.ty));
+    }
+    let private = builder.module.types.pointer(Space::Private);
+    let request = Request::new(Op::Core(spirv::Op::SaveMemoryINTEL), private, &[]);
+    let state = operations::write(builder, context.requirements, request)?;
+    Ok(builder.cast(CastOp::Space, state, call.ty))
+}
+
+fn restore_stack(builder: &mut Builder, context: &mut Context, state: Value) -> Result<()> {
+    if context.grows_stack {
+        let private = builder.module.types.pointer(Space::Private);
+        let state = builder.cast(CastOp::Space, state, private);
+        let op = Op::Core(spirv::Op::RestoreMemoryINTEL);
+        operations::write(
+            builder,
+            context.requirements,
+            Request::new(op, TypeId::VOID, &[state]),
+        )?;
+    }
+    Ok(())
 }
 
 /// Moves the pointer, so that it still derives from the same object.

@@ -153,9 +153,13 @@ pub fn expand(
         Intrinsic::Lanewise(op) => Some(lanewise::expand(builder, context, op, &call)?),
         Intrinsic::Constrained(op) => Some(constrained::expand(builder, context, op, call)?),
         Intrinsic::Predicated(op) => predicated::expand(builder, context, op, call)?,
+        Intrinsic::SineAndCosine => {
+            float::store_sine_and_cosine(builder, &call);
+            None
+        }
         Intrinsic::Vector(op) => Some(vector::expand(builder, context, op, &call)?),
         Intrinsic::Matrix(op) => matrix::expand(builder, op, &call)?,
-        Intrinsic::Memory(op) => memory::expand(builder, op, &call)?,
+        Intrinsic::Memory(op) => memory::expand(builder, context, op, &call)?,
         Intrinsic::Masked(op) => masked::expand(builder, context, op, &call)?,
         Intrinsic::Hint(op) => hints::expand(builder, context, op, &call)?,
     };

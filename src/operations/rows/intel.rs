@@ -13,12 +13,12 @@ const SHORTS: OperandType = Lanes(TypeId::I16);
 
 pub(super) fn row(op: Spv) -> Option<Operation> {
     Some(match op {
-        Spv::SubgroupShuffleINTEL | Spv::SubgroupShuffleXorINTEL => {
-            takes(&[T, T, Index]).needs(Shuffles)
-        }
-        Spv::SubgroupShuffleDownINTEL | Spv::SubgroupShuffleUpINTEL => {
-            takes(&[T, T, T, Index]).needs(Shuffles)
-        }
+        Spv::SubgroupShuffleINTEL | Spv::SubgroupShuffleXorINTEL => takes(&[T, T, Index])
+            .over(NUMBERS_AND_BOOLEANS)
+            .needs(Shuffles),
+        Spv::SubgroupShuffleDownINTEL | Spv::SubgroupShuffleUpINTEL => takes(&[T, T, T, Index])
+            .over(NUMBERS_AND_BOOLEANS)
+            .needs(Shuffles),
         Spv::SubgroupBlockReadINTEL => takes(&[T, To(&Lane)]).needs(BufferBlocks),
         Spv::SubgroupBlockWriteINTEL => takes(&[Void, To(&Lane), T])
             .accesses(Spaces::WRITE)
@@ -30,6 +30,10 @@ pub(super) fn row(op: Spv) -> Option<Operation> {
         Spv::SubgroupBlockPrefetchINTEL => takes(&[Void, Pointer, Index]).needs(Prefetch),
         Spv::ConvertFToBF16INTEL => takes(&[SHORTS, T]).over(SINGLES).needs(BFloat16),
         Spv::ConvertBF16ToFINTEL => takes(&[T, SHORTS]).over(SINGLES).needs(BFloat16),
+        Spv::SaveMemoryINTEL => takes(&[Pointer]).needs(Capability::VariableLengthArrayINTEL),
+        Spv::RestoreMemoryINTEL => {
+            takes(&[Void, Pointer]).needs(Capability::VariableLengthArrayINTEL)
+        }
         _ => return None,
     })
 }

@@ -2,10 +2,16 @@
 
 use super::prelude::*;
 use crate::ir::Space;
+use crate::operations::write;
+
+const BARRIER: Operation = takes(&[Void, ScopeId, ScopeId, Semantics]);
+const SPLIT_BARRIER: Operation = BARRIER.needs(Capability::SplitBarrierINTEL);
 
 pub(super) fn row(op: Spv) -> Option<Operation> {
     Some(match op {
-        Spv::ControlBarrier => takes(&[Void, ScopeId, ScopeId, Semantics]),
+        Spv::ControlBarrier => BARRIER,
+        Spv::ControlBarrierArriveINTEL => SPLIT_BARRIER.otherwise(only_release),
+        Spv::ControlBarrierWaitINTEL => SPLIT_BARRIER.otherwise(whole_barrier),
         Spv::MemoryBarrier => takes(&[Void, ScopeId, Semantics]),
 
         Spv::Load => takes(&[T, To(&T)]),
@@ -28,4 +34,27 @@ pub(super) fn row(op: Spv) -> Option<Operation> {
         Spv::SizeOf => takes(&[Index, Pointer]).since(Version::V1_1),
         _ => return None,
     })
+}
+
+/// Every work-item that arrives also waits, so the second half of a split barrier can do all the waiting.
+fn only_release(
+    builder: &mut Builder,
+    requirements: &mut Requirements,
+    request: Request,
+) -> Result<Value> {
+    let fence = Request::new(
+        Op::Core(Spv::MemoryBarrier),
+        TypeId::VOID,
+        &request.operands[1..],
+    );
+    write(builder, requirements, fence)
+}
+
+fn whole_barrier(
+    builder: &mut Builder,
+    requirements: &mut Requirements,
+    request: Request,
+) -> Result<Value> {
+    let op = Op::Core(Spv::ControlBarrier);
+    write(builder, requirements, Request { op, ..request })
 }

@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 
 use super::codes::block;
-use super::container::Fields;
+use super::container::{Fields, spells, text};
 use super::outline::Outline;
 use crate::error::{Error, Result};
 use crate::ir::Attributes;
@@ -29,6 +29,8 @@ mod kind {
 mod form {
     pub const FLAG: u64 = 0;
     pub const NUMBER: u64 = 1;
+    pub const KEY: u64 = 3;
+    pub const KEY_AND_VALUE: u64 = 4;
     pub const MISSING_TYPE: u64 = 5;
     pub const TYPE: u64 = 6;
 }
@@ -51,6 +53,8 @@ pub struct Group {
     /// The type of a `byval` or `sret` parameter's memory.
     pub storage: Option<NodeId>,
     pub align: u32,
+    /// In ulp, from `"fpbuiltin-max-error"`.
+    pub max_error: Option<f32>,
 }
 
 /// The lists that functions and calls name by number.
@@ -96,22 +100,33 @@ fn group(mut fields: Fields) -> Result<Group> {
         flags: Attributes::empty(),
         storage: None,
         align: 0,
+        max_error: None,
     };
-    // Attributes are sorted by their form, and we need none of the later ones: ranges and strings.
-    while let Some(form @ (form::FLAG | form::NUMBER | form::MISSING_TYPE | form::TYPE)) =
-        fields.optional()
-    {
-        let kind = fields.take()?;
-        let argument = match form {
-            form::NUMBER | form::TYPE => Some(fields.take()?),
-            _ => None,
-        };
-        group.add(kind, argument)?;
+    while let Some(form) = fields.optional() {
+        match form {
+            form::FLAG | form::MISSING_TYPE => group.add(fields.take()?, None)?,
+            form::NUMBER | form::TYPE => group.add(fields.take()?, Some(fields.take()?))?,
+            form::KEY => group.add_text(fields.take_string(), &[])?,
+            form::KEY_AND_VALUE => group.add_text(fields.take_string(), fields.take_string())?,
+            // Ranges, which only values have. We need nothing that is sorted after them.
+            _ => break,
+        }
     }
     Ok(group)
 }
 
 impl Group {
+    fn add_text(&mut self, key: &[u64], value: &[u64]) -> Result<()> {
+        if spells(key, "fpbuiltin-max-error") {
+            let ulps = String::from_utf8_lossy(&text(value)).parse::<f32>().ok();
+            let ulps = ulps.filter(|&ulps| ulps >= 0.0).ok_or_else(|| {
+                Error::invalid("the attribute `fpbuiltin-max-error` is no number of ulp")
+            })?;
+            self.max_error = Some(ulps);
+        }
+        Ok(())
+    }
+
     fn add(&mut self, kind: u64, argument: Option<u64>) -> Result<()> {
         match (kind, argument) {
             (kind::ALIGN, Some(align)) if align.is_power_of_two() => {

@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 #[derive(Clone, Copy)]
 pub struct Fields<'f>(pub &'f [u64]);
 
-impl Fields<'_> {
+impl<'f> Fields<'f> {
     #[inline(always)]
     pub fn take(&mut self) -> Result<u64> {
         self.optional().ok_or_else(too_short)
@@ -15,6 +15,14 @@ impl Fields<'_> {
     #[inline(always)]
     pub fn optional(&mut self) -> Option<u64> {
         self.0.split_off_first().copied()
+    }
+
+    /// The characters up to a zero, which is taken too.
+    pub fn take_string(&mut self) -> &'f [u64] {
+        let length = self.0.iter().take_while(|&&field| field != 0).count();
+        let (characters, rest) = self.0.split_at(length);
+        self.0 = rest.get(1..).unwrap_or_default();
+        characters
     }
 
     pub fn is_empty(&self) -> bool {

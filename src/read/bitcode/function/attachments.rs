@@ -58,6 +58,9 @@ impl BodyReader<'_, '_> {
                     access.tag = self.reader.tbaa_tag(number)
                 }
                 (Kind::Nontemporal, Op::Load(_) | Op::Store(_)) => inst.flags |= Flags::NONTEMPORAL,
+                (Kind::FpMath, _) => {
+                    self.annotate(position, AnnotationKind::RelaxedAccuracy, number)
+                }
                 (Kind::Loop, _) if is_branch => {
                     self.annotate(position, AnnotationKind::Loop, number)
                 }

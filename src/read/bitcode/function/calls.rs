@@ -2,7 +2,9 @@
 
 use super::BodyReader;
 use crate::error::{Error, Result};
-use crate::ir::{Constant, Function, InstId, Module, Op, TypeId, Value};
+use crate::ir::{
+    self, Annotation, AnnotationKind, Constant, Function, InstId, Module, Op, TypeId, Value,
+};
 use crate::read::bitcode::attributes::{Group, Owner};
 use crate::read::bitcode::instruction::Call;
 use crate::read::bitcode::intrinsics::Callee;
@@ -50,10 +52,27 @@ impl BodyReader<'_, '_> {
             }
         })?;
         self.scratch.body[id].flags = operators::fast_math(call.fast_math);
+        self.note_max_error(id, call.attributes);
         if matches!(callee, Callee::Lifetime | Callee::LifetimeWithSize) && !has_value {
             self.note_lifetime(id);
         }
         Ok(has_value.then_some(id))
+    }
+
+    fn note_max_error(&mut self, call: InstId, attributes: u64) {
+        // The attributes of the call as a whole come first.
+        let first = self.reader.attributes.list(attributes).first();
+        if let Some(ulps) = first.and_then(|group| group.max_error)
+            && let Some(origin) = self.scratch.body[call].origin
+        {
+            let ulps = Constant::Bits(ulps.to_bits().into());
+            let ulps = self.reader.module.constants.intern(TypeId::F32, ulps);
+            self.scratch.body.annotations.push(Annotation {
+                origin,
+                kind: AnnotationKind::RequiredAccuracy,
+                node: ir::Metadata::Node(vec![ir::Metadata::Constant(ulps)]),
+            });
+        }
     }
 
     /// Only strings mean anything to an intrinsic that we know.

@@ -11,17 +11,19 @@ pub enum Kind {
     Debug,
     Loop,
     Nontemporal,
+    FpMath,
     /// Of a symbol or an instruction.
     Decorations,
     /// Any other that a symbol keeps, for later stages.
     Kept,
 }
 
-const KNOWN: [(&str, Kind); 16] = [
+const KNOWN: [(&str, Kind); 17] = [
     ("tbaa", Kind::Tbaa),
     ("dbg", Kind::Debug),
     ("llvm.loop", Kind::Loop),
     ("nontemporal", Kind::Nontemporal),
+    ("fpmath", Kind::FpMath),
     ("kernel_arg_addr_space", Kind::Kept),
     ("kernel_arg_access_qual", Kind::Kept),
     ("kernel_arg_type", Kind::Kept),
