@@ -44,7 +44,20 @@ const FP_CONTRACTS: &[(&str, FpContract)] = &[
     ("fast", FpContract::Fast),
 ];
 
-const BOOLEANS: &[(&str, bool)] = &[("true", true), ("false", false), ("1", true), ("0", false)];
+/// Whether `llvm.fmuladd` may be an extended instruction.
+const EXTENDED_SETS: &[(&str, bool)] = &[("OpenCL.std", true), ("none", false)];
+
+/// As LLVM's tools spell them.
+const BOOLEANS: &[(&str, bool)] = &[
+    ("true", true),
+    ("false", false),
+    ("1", true),
+    ("0", false),
+    ("True", true),
+    ("False", false),
+    ("TRUE", true),
+    ("FALSE", false),
+];
 
 /// The instruction set that carries debug info.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -83,6 +96,8 @@ pub struct Options {
     extensions: Vec<(String, bool)>,
     pub(crate) strip_debug: bool,
     pub(crate) fp_contract: FpContract,
+    /// `llvm.fmuladd` becomes a product and a sum.
+    pub(crate) avoids_mad: bool,
     /// Intrinsics that we do not know become imports if their name starts with one of these.
     pub(crate) importable_intrinsics: Vec<String>,
     pub(crate) kernel_arg_type_strings: bool,
@@ -216,6 +231,8 @@ impl Options {
             "spirv-ext" => items.try_fold(self, Self::signed_extension)?,
             "spirv-debug-info-version" => self.debug_format(one_of(DEBUG_FORMATS, value)?),
             "spirv-fp-contract" => self.fp_contract(one_of(FP_CONTRACTS, value)?),
+            "spirv-ext-inst" => self.mad(one_of(EXTENDED_SETS, value)?),
+            "spirv-replace-fmuladd-with-ocl-mad" => self.mad(one_of(BOOLEANS, value)?),
             "spirv-allow-unknown-intrinsics" if value.is_empty() => self.import_intrinsics(""),
             "spirv-allow-unknown-intrinsics" => items.fold(self, Self::import_intrinsics),
             "strip-debug" => self.strip_debug(one_of(BOOLEANS, value)?),
@@ -226,6 +243,11 @@ impl Options {
             }
             _ => return Err(Error::invalid(format!("there is no option `{name}`"))),
         })
+    }
+
+    fn mad(mut self, allowed: bool) -> Self {
+        self.avoids_mad = !allowed;
+        self
     }
 
     /// Names that we never use are accepted: a toolchain passes all that its driver supports.

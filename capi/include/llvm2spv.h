@@ -48,6 +48,7 @@ llvm2spv_options *llvm2spv_options_new(void);
  *   spirv-ext                        +NAME,-NAME,... where NAME may be all; calls add up
  *   spirv-debug-info-version         ocl-100 or nonsemantic-shader-100
  *   spirv-fp-contract                on, off or fast
+ *   spirv-ext-inst                   OpenCL.std or none
  *   spirv-allow-unknown-intrinsics   PREFIX,... or the empty string for all; calls add up
  *   strip-debug                      true or false, like all that follow
  *   strict                           makes the first warning a failure, LLVM2SPV_UNSUPPORTED

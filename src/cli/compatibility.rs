@@ -4,33 +4,24 @@ use std::ffi::OsString;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
-use clap::{Arg, ArgMatches, Command};
+use clap::{Arg, Command};
 
-use super::failure::Failure;
 use super::settings::{long, switch};
 
 /// Toolchains pass these. What each asks for either always happens or makes no difference here.
-const WITHOUT_EFFECT: [&str; 6] = [
+const WITHOUT_EFFECT: [&str; 8] = [
     "opaque-pointers",
     "spirv-allow-extra-diexpressions",
+    "spirv-emit-function-ptr-addr-space",
     "spirv-gen-kernel-arg-name-md",
     "spirv-lower-const-expr",
     "spirv-mem2reg",
     "spirv-preserve-auxdata",
+    "spirv-use-llvm-backend-target",
 ];
 
-/// These belong to the direction from SPIR-V to LLVM.
-const REVERSE: [&str; 9] = [
-    "r",
-    "spec-const",
-    "spec-const-info",
-    "spirv-builtin-format",
-    "spirv-emit-function-ptr-addr-space",
-    "spirv-print-report",
-    "spirv-target-env",
-    "to-binary",
-    "to-text",
-];
+/// These shape the direction from SPIR-V to LLVM, and `llvm-spirv` too ignores them going forward.
+const FOR_REVERSE: [&str; 3] = ["spec-const", "spirv-builtin-format", "spirv-target-env"];
 
 /// The program whose name we were started under.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,43 +43,37 @@ impl Role {
 }
 
 pub fn arguments() -> impl Iterator<Item = Arg> {
-    let reverse = REVERSE.map(|name| long(name).num_args(0..=1).require_equals(true));
     WITHOUT_EFFECT
         .map(switch)
         .into_iter()
-        .chain(reverse)
+        .chain(FOR_REVERSE.map(long))
         .map(|argument| argument.hide(true))
 }
 
-pub fn refuse_reverse(matches: &ArgMatches) -> Result<(), Failure> {
-    let Some(name) = REVERSE.iter().find(|name| matches.contains_id(name)) else {
-        return Ok(());
-    };
-    Err(Failure::usage(format_args!(
-        "-{name} needs SPIR-V as input, and llvm2spv does not read SPIR-V back into LLVM; use Khronos' llvm-spirv"
-    )))
+/// The name of an option after one dash or two, and what follows its `=`.
+pub fn split_option(word: &[u8]) -> Option<(&[u8], Option<&[u8]>)> {
+    let option = word.strip_prefix(b"--").or(word.strip_prefix(b"-"))?;
+    let mut parts = option.splitn(2, |&byte| byte == b'=');
+    Some((parts.next()?, parts.next()))
 }
 
 /// LLVM's tools take a long option after one dash. This gives each such word its second dash.
 pub fn double_the_dashes(words: &mut [OsString], command: &Command) {
     for word in words.iter_mut().skip(1).take_while(|word| *word != "--") {
-        let Some(option) = word.as_bytes().strip_prefix(b"-") else {
+        let Some((name, _)) = split_option(word.as_bytes()) else {
             continue;
         };
-        let name = option
-            .split(|&byte| byte == b'=')
-            .next()
-            .unwrap_or_default();
+        let has_two_dashes = word.as_bytes().starts_with(b"--");
         let is_long = name.starts_with(b"spirv-")
             || matches!(name, b"help" | b"version")
             || command
                 .get_arguments()
                 .filter_map(Arg::get_long)
                 .any(|long| long.as_bytes() == name);
-        if is_long {
+        if is_long && !has_two_dashes {
             *word = OsString::from_iter(["-".as_ref(), word.as_os_str()]);
-        } else if name == b"-o" {
-            *word = std::ffi::OsStr::from_bytes(option).to_owned();
+        } else if name == b"o" && has_two_dashes {
+            *word = std::ffi::OsStr::from_bytes(&word.as_bytes()[1..]).to_owned();
         }
     }
 }

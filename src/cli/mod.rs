@@ -15,12 +15,12 @@ mod legalize;
 mod link;
 mod output;
 mod reflect;
+mod response_files;
+mod reverse;
 mod settings;
 mod translate;
 mod types;
 mod watch;
-
-use std::ffi::OsString;
 
 use clap::{ArgMatches, Command};
 
@@ -68,12 +68,16 @@ const SUBCOMMANDS: &[Subcommand] = &[
 ];
 
 pub fn main() -> ! {
-    let mut words: Vec<OsString> = std::env::args_os().collect();
+    let mut words = response_files::expand(std::env::args_os().collect())
+        .unwrap_or_else(|failure| guard::exit_after(|| failure.report()));
     let role = Role::of(words.first());
     if role == Role::SpirvLink {
         words.insert(1, "link".into());
     }
     let mut command = command(role);
+    if let Some(reverse) = reverse::command_among(&words, &command) {
+        guard::exit_after(|| reverse::hand_on(reverse).report());
+    }
     compatibility::double_the_dashes(&mut words, &command);
     // The parser and its result stay alive to the end: freeing them would be wasted time.
     let matches = command

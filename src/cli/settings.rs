@@ -10,7 +10,7 @@ enum Form {
     OptionalValue(&'static str),
 }
 
-const SETTINGS: [(&str, Form, &str); 11] = [
+const SETTINGS: &[(&str, Form, &str)] = &[
     (
         "target-env",
         Form::Value("opencl|vulkan1.2|vulkan1.3"),
@@ -43,6 +43,16 @@ const SETTINGS: [(&str, Form, &str); 11] = [
         "Let drivers fuse a*b+c where the input allows it, never, or always [default: on]",
     ),
     (
+        "spirv-ext-inst",
+        Form::Value("OpenCL.std|none"),
+        "Write llvm.fmuladd as mad, or as a product and a sum [default: OpenCL.std]",
+    ),
+    (
+        "spirv-replace-fmuladd-with-ocl-mad",
+        Form::Switch,
+        "With =false, the same as --spirv-ext-inst=none",
+    ),
+    (
         "spirv-allow-unknown-intrinsics",
         Form::OptionalValue("PREFIX,..."),
         "Import unknown intrinsics, or those with these prefixes, instead of refusing them",
@@ -60,8 +70,8 @@ const SETTINGS: [(&str, Form, &str); 11] = [
     ),
 ];
 
-pub fn arguments() -> [Arg; SETTINGS.len()] {
-    SETTINGS.map(|(name, form, help)| {
+pub fn arguments() -> impl Iterator<Item = Arg> {
+    SETTINGS.iter().map(|&(name, ref form, help)| {
         let argument = match form {
             Form::Switch => switch(name),
             Form::Value(value) => long(name).value_name(value).allow_hyphen_values(true),

@@ -13,7 +13,7 @@ use super::failure::{Failure, about_inputs, print_warning};
 use super::input::{Input, is_standard_stream};
 use super::output::{self, Output};
 use super::watch::{self, Watch};
-use super::{batch, guard, heap, settings};
+use super::{batch, guard, heap, reverse, settings};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -23,7 +23,8 @@ Examples:
   llvm2spv main.bc library.bc -o program.spv        link into one module
   llvm2spv --out-dir spirv *.bc                     translate many files
 
-Long options also work with one dash. Exit codes: 1 for bad input, 2 for bad usage, 70 for a bug in llvm2spv.";
+Long options also work with one dash, and @FILE stands for the words in FILE.
+Exit codes: 1 for bad input, 2 for bad usage, 70 for a bug in llvm2spv.";
 
 pub fn arguments(command: Command, role: Role) -> Command {
     let inputs = Arg::new("inputs")
@@ -51,6 +52,7 @@ pub fn arguments(command: Command, role: Role) -> Command {
         .args(watch::arguments())
         .arg(Budget::argument())
         .args(compatibility::arguments())
+        .args(reverse::arguments())
 }
 
 /// What the command line says about every input.
@@ -130,7 +132,6 @@ impl Translator<'_> {
 }
 
 pub fn run(matches: &ArgMatches) -> Result<(), Failure> {
-    compatibility::refuse_reverse(matches)?;
     // `llvm-spirv` reads standard input when no file is named.
     let named = matches.get_many::<PathBuf>("inputs");
     let paths: Vec<&Path> = named.map_or_else(

@@ -10,7 +10,7 @@ use crate::ir::{
     BinaryOp, Builder, CastOp, Flags, FloatPredicate, IntPredicate, Op, Operands, TypeId, Value,
 };
 use crate::normalize::allocas;
-use crate::options::FpContract;
+use crate::options::{FpContract, Options};
 
 pub(super) fn expand(
     builder: &mut Builder,
@@ -19,7 +19,7 @@ pub(super) fn expand(
     call: &Call,
 ) -> Result<Value> {
     Ok(match op {
-        FloatOp::MultiplyAdd => multiply_add(builder, context.options.fp_contract, call),
+        FloatOp::MultiplyAdd => multiply_add(builder, context.options, call),
         FloatOp::Extreme(which) => extreme(builder, which, call[0], call[1], call.flags),
         FloatOp::ExtremeNumber(which) => {
             extreme_number(builder, which, call[0], call[1], call.flags)
@@ -44,9 +44,9 @@ pub(super) fn expand(
     })
 }
 
-fn multiply_add(builder: &mut Builder, contract: FpContract, call: &Call) -> Value {
+fn multiply_add(builder: &mut Builder, options: &Options, call: &Call) -> Value {
     let ty = call.ty;
-    if contract != FpContract::Off {
+    if options.fp_contract != FpContract::Off && !options.avoids_mad {
         return builder.push_flagged(Op::OpenCl(Cl::mad), ty, &call.arguments, call.flags);
     }
     let flags = call.flags - Flags::CONTRACT;
