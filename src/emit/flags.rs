@@ -1,9 +1,11 @@
-//! Passes an instruction's flags on, as far as the version allows. All but volatility are hints.
+//! Passes on the flags of instructions and functions, as far as the options allow. All but volatility are hints.
 
-use rspirv::spirv::{Decoration, FPFastMathMode, MemoryAccess, Op, Word};
+use rspirv::spirv::{
+    Capability, Decoration, FPFastMathMode, FunctionControl, MemoryAccess, Op, Word,
+};
 
 use super::Emitter;
-use crate::ir::{self, BinaryOp, Flags, Inst, Type};
+use crate::ir::{self, Attributes, BinaryOp, Flags, Inst, Type};
 use crate::spirv::requirements::Version;
 
 const WRAPS: [(Flags, Decoration); 2] = [
@@ -18,15 +20,39 @@ const FAST_MATH: [(Flags, FPFastMathMode); 4] = [
     (Flags::RECIPROCAL, FPFastMathMode::ALLOW_RECIP),
 ];
 
-/// The flags that may become decorations. `FAST` takes more, but never without these.
+/// Those that `SPV_INTEL_fp_fast_math_mode` adds.
+const REGROUPING: [(Flags, FPFastMathMode); 2] = [
+    (Flags::CONTRACT, FPFastMathMode::ALLOW_CONTRACT),
+    (Flags::REASSOCIATE, FPFastMathMode::ALLOW_REASSOC),
+];
+
+/// The flags that may become decorations.
 pub const ARITHMETIC: Flags = Flags::NO_SIGNED_WRAP
     .union(Flags::NO_UNSIGNED_WRAP)
     .union(Flags::NO_NANS)
     .union(Flags::NO_INFINITIES)
     .union(Flags::NO_SIGNED_ZEROS)
-    .union(Flags::RECIPROCAL);
+    .union(Flags::RECIPROCAL)
+    .union(Flags::CONTRACT)
+    .union(Flags::REASSOCIATE);
 
 impl Emitter<'_> {
+    pub(super) fn function_control(&mut self, attributes: Attributes) -> Word {
+        let mut control = FunctionControl::NONE;
+        if attributes.contains(Attributes::ALWAYS_INLINE) {
+            control |= FunctionControl::INLINE;
+        }
+        if attributes.contains(Attributes::NO_INLINE) {
+            control |= FunctionControl::DONT_INLINE;
+        }
+        if attributes.contains(Attributes::NO_INLINE | Attributes::NO_OPTIMIZE)
+            && self.out.requirements.try_capability(Capability::OptNoneEXT)
+        {
+            control |= FunctionControl::OPT_NONE_EXT;
+        }
+        control.bits()
+    }
+
     /// Decorates `id`, which is the result of `inst`.
     pub(super) fn arithmetic_flags(&mut self, id: Word, inst: &Inst) {
         use BinaryOp::*;
@@ -60,21 +86,30 @@ impl Emitter<'_> {
     }
 
     fn fast_math_flags(&mut self, id: Word, flags: Flags, since: Version) {
-        let mut mode: FPFastMathMode = FAST_MATH
-            .iter()
-            .filter(|(flag, _)| flags.contains(*flag))
-            .map(|&(_, mode)| mode)
-            .collect();
+        let requirements = &mut self.out.requirements;
+        let mut mode = fast_math_mode(&FAST_MATH, flags);
+        let mut regrouping = fast_math_mode(&REGROUPING, flags);
         if mode.iter().count() == FAST_MATH.len()
             && flags.contains(Flags::CONTRACT | Flags::APPROXIMATE | Flags::REASSOCIATE)
         {
-            mode = FPFastMathMode::FAST;
+            (mode, regrouping) = (FPFastMathMode::FAST, FPFastMathMode::NONE);
         }
-        if !mode.is_empty() && self.out.requirements.try_version(since) {
-            let operands = [id, Decoration::FPFastMathMode as u32, mode.bits()];
-            self.out.sections.annotations.push(Op::Decorate, &operands);
+        let regroups =
+            !regrouping.is_empty() && requirements.allows(Capability::FPFastMathModeINTEL);
+        if (mode.is_empty() && !regroups) || !requirements.try_version(since) {
+            return;
         }
+        if regroups && requirements.try_capability(Capability::FPFastMathModeINTEL) {
+            mode |= regrouping;
+        }
+        let operands = [id, Decoration::FPFastMathMode as u32, mode.bits()];
+        self.out.sections.annotations.push(Op::Decorate, &operands);
     }
+}
+
+fn fast_math_mode(table: &[(Flags, FPFastMathMode)], flags: Flags) -> FPFastMathMode {
+    let present = table.iter().filter(|&&(flag, _)| flags.contains(flag));
+    present.map(|&(_, mode)| mode).collect()
 }
 
 pub fn memory_access(flags: Flags) -> u32 {

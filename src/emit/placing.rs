@@ -64,6 +64,7 @@ impl<'m> Emitter<'m> {
             Meaning::Constant(constant) => self.constant(constant.into()),
             Meaning::Function(function) => Ok(self.function_id(function)),
             Meaning::InstructionSet(name) => self.out.instruction_set(name),
+            Meaning::FunctionControl(attributes) => Ok(self.function_control(attributes)),
             Meaning::Literal(number) => Ok(number),
             Meaning::Debug(request) => self.debug_id(request),
         }

@@ -111,6 +111,9 @@ bitflags::bitflags! {
         const NO_INLINE = 1 << 9;
         /// On a parameter: no caller passes undef or poison.
         const NO_UNDEF = 1 << 10;
+        /// `optnone`, which counts only beside `NO_INLINE`.
+        const NO_OPTIMIZE = 1 << 11;
+        const OF_FUNCTION = Self::ALWAYS_INLINE.bits() | Self::NO_INLINE.bits() | Self::NO_OPTIMIZE.bits();
     }
 }
 

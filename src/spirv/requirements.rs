@@ -82,6 +82,23 @@ pub struct Provider {
 }
 
 impl Provider {
+    /// Some extensions have a second name, such as `SPV_INTEL_optnone` for `SPV_EXT_optnone`. Takes one that is allowed.
+    fn among(capability: Capability, allowed: &ExtensionSet) -> Self {
+        let mut provider = Self::of(capability);
+        if provider
+            .extension
+            .is_some_and(|name| !allowed.contains(name))
+        {
+            let mut names = Operand::Capability(capability)
+                .required_extensions()
+                .into_iter();
+            provider.extension = names
+                .find(|name| allowed.contains(name))
+                .or(provider.extension);
+        }
+        provider
+    }
+
     /// The grammar names the extensions, but not the versions that took them in.
     pub fn of(capability: Capability) -> Self {
         use Capability::*;
@@ -140,15 +157,17 @@ impl Provider {
 }
 
 /// The providers of a capability, and of the one that it builds on.
-fn providers(capability: Capability) -> impl Iterator<Item = Provider> {
+fn providers(
+    capability: Capability,
+    allowed: &ExtensionSet,
+) -> impl Iterator<Item = Provider> + use<> {
     let prerequisite = match capability {
         Capability::GroupNonUniformRotateKHR => Some(Capability::GroupNonUniform),
         Capability::AtomicFloat16AddEXT => Some(Capability::AtomicFloat32AddEXT),
         _ => None,
     };
-    std::iter::once(capability)
-        .chain(prerequisite)
-        .map(Provider::of)
+    let among = |capability| Provider::among(capability, allowed);
+    std::iter::once(among(capability)).chain(prerequisite.map(among))
 }
 
 /// The `try_` methods are for hints and for what has a fallback. The others explain a refusal.
@@ -206,7 +225,7 @@ impl Requirements {
 
     /// The provider that the options rule out, if there is one.
     fn obstacle(&self, capability: Capability) -> Option<Provider> {
-        providers(capability).find(|provider| {
+        providers(capability, &self.allowed).find(|provider| {
             let by_version = provider
                 .version
                 .is_some_and(|version| version <= self.ceiling);
@@ -226,7 +245,7 @@ impl Requirements {
         if self.obstacle(capability).is_some() {
             return false;
         }
-        for provider in providers(capability) {
+        for provider in providers(capability, &self.allowed) {
             if let Some(version) = provider.version
                 && self.try_version(version)
             {

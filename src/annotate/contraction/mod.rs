@@ -9,13 +9,20 @@ mod terms;
 use rspirv::spirv::ExecutionMode;
 
 use super::modes;
-use crate::ir::{FunctionId, IdVec, Module};
+use crate::ir::{Flags, FunctionId, IdVec, Module};
 use crate::options::FpContract;
 use terms::Listing;
 
 pub fn forbid_where_needed(module: &mut Module, setting: FpContract) {
     let forbidden = match setting {
-        FpContract::Off => IdVec::filled(module.functions.len(), true),
+        FpContract::Off => {
+            for function in module.functions.values_mut() {
+                for inst in function.body.insts.values_mut() {
+                    inst.flags -= Flags::CONTRACT;
+                }
+            }
+            IdVec::filled(module.functions.len(), true)
+        }
         FpContract::On if module.metadata.get("opencl.enable.FP_CONTRACT").is_none() => {
             reaching_strict_code(module)
         }

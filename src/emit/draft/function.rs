@@ -1,12 +1,12 @@
 //! Writes a function: its header and its blocks.
 
-use rspirv::spirv::{FunctionControl, Op, Word};
+use rspirv::spirv::{Op, Word};
 use smallvec::SmallVec;
 
 use super::debug::Cursor;
 use super::{Draft, Meaning, Request};
 use crate::error::Result;
-use crate::ir::{self, Attributes, BlockId, Body, FunctionId, Site, Type, TypeId};
+use crate::ir::{self, BlockId, Body, FunctionId, Site, Type, TypeId};
 
 impl Draft<'_> {
     /// An import.
@@ -45,19 +45,10 @@ impl Draft<'_> {
         let ty = types
             .find(Type::Function(function.signature))
             .expect("`address` makes each function's type");
-        let mut control = FunctionControl::NONE;
-        control.set(
-            FunctionControl::INLINE,
-            function.attributes.contains(Attributes::ALWAYS_INLINE),
-        );
-        control.set(
-            FunctionControl::DONT_INLINE,
-            function.attributes.contains(Attributes::NO_INLINE),
-        );
         let operands = [
             self.value_type(signature.result),
             id,
-            control.bits(),
+            self.symbol(Meaning::FunctionControl(function.attributes)),
             self.symbol(Meaning::Type(ty)),
         ];
         self.push(Op::Function, &operands);

@@ -16,8 +16,8 @@ use super::debug::{DebugRequest, Format};
 use super::output::first_word;
 use crate::error::Result;
 use crate::ir::{
-    BlockId, Body, ConstantId, Decoration, FunctionId, IdVec, Inst, InstId, Module, Site, TypeId,
-    Value, ValueKind,
+    Attributes, BlockId, Body, ConstantId, Decoration, FunctionId, IdVec, Inst, InstId, Module,
+    Site, TypeId, Value, ValueKind,
 };
 
 /// Set in a word that is a symbol. The other bits count the draft's symbols.
@@ -37,6 +37,8 @@ pub enum Meaning {
     Constant(ConstantId),
     Function(FunctionId),
     InstructionSet(&'static str),
+    /// The mask for these attributes.
+    FunctionControl(Attributes),
     /// A number that would look like a symbol.
     Literal(Word),
     Debug(DebugRequest),

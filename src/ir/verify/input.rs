@@ -43,7 +43,7 @@ impl Verifier<'_> {
     fn attributes_suit(&self, attributes: Attributes, ty: TypeId) -> Check {
         let extensions = Attributes::ZERO_EXTEND | Attributes::SIGN_EXTEND;
         let storage = Attributes::BY_VALUE | Attributes::STRUCT_RETURN;
-        let on_any_type = Attributes::ALWAYS_INLINE | Attributes::NO_INLINE | Attributes::NO_UNDEF;
+        let on_any_type = Attributes::OF_FUNCTION | Attributes::NO_UNDEF;
         let on_pointers = attributes - extensions - on_any_type;
         let exclusive = [
             extensions,

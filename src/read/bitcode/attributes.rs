@@ -21,6 +21,7 @@ mod kind {
     pub const SIGN_EXTEND: u64 = 24;
     pub const STRUCT_RETURN: u64 = 29;
     pub const ZERO_EXTEND: u64 = 34;
+    pub const OPTIMIZE_NONE: u64 = 37;
     pub const NO_UNDEF: u64 = 68;
     pub const CAPTURES: u64 = 102;
 }
@@ -148,6 +149,7 @@ impl Group {
             (kind::NO_CAPTURE, _) | (kind::CAPTURES, Some(0)) => Attributes::NO_CAPTURE,
             (kind::NO_INLINE, _) => Attributes::NO_INLINE,
             (kind::NO_UNDEF, _) => Attributes::NO_UNDEF,
+            (kind::OPTIMIZE_NONE, _) => Attributes::NO_OPTIMIZE,
             (kind::READ_NONE, _) => Attributes::READ_NONE,
             (kind::READ_ONLY, _) => Attributes::READ_ONLY,
             (kind::SIGN_EXTEND, _) => Attributes::SIGN_EXTEND,

@@ -41,16 +41,15 @@ impl Reader<'_> {
     }
 
     fn apply(&mut self, group: &Group, function: &mut Function) -> Result<()> {
-        const OF_FUNCTION: Attributes = Attributes::ALWAYS_INLINE.union(Attributes::NO_INLINE);
         const OF_RESULT: Attributes = Attributes::ZERO_EXTEND.union(Attributes::SIGN_EXTEND);
         match group.owner {
-            Owner::Function => function.attributes |= group.flags & OF_FUNCTION,
+            Owner::Function => function.attributes |= group.flags & Attributes::OF_FUNCTION,
             Owner::Result => function.attributes |= group.flags & OF_RESULT,
             Owner::Parameter(index) => {
                 let Some(parameter) = function.parameters.get_mut(index) else {
                     return Ok(());
                 };
-                parameter.attributes = group.flags - OF_FUNCTION;
+                parameter.attributes = group.flags - Attributes::OF_FUNCTION;
                 parameter.align = group.align;
                 if let Some(node) = group.storage {
                     let (storage, _) = self.converter.with_stride(&mut self.module.types, node)?;
