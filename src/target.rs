@@ -91,7 +91,7 @@ impl Target {
             }
             Space::Private => StorageClass::Function,
             Space::Global => StorageClass::CrossWorkgroup,
-            Space::Constant => StorageClass::UniformConstant,
+            Space::Constant | Space::Descriptor => StorageClass::UniformConstant,
             Space::Local => StorageClass::Workgroup,
             Space::Generic => StorageClass::Generic,
             Space::Input => StorageClass::Input,

@@ -44,7 +44,7 @@ pub fn write(
     id: Word,
     mut operands: Vec<Word>,
 ) -> Result<()> {
-    for &capability in capabilities(types[ty])? {
+    for &capability in capabilities(types, types[ty])? {
         out.requirements.capability(capability)?;
     }
     if types.target().has_logical_pointers {
@@ -89,7 +89,7 @@ pub fn write(
                 .stay_below(Version::V1_6, "a sampled image of a buffer")?;
             Op::TypeSampledImage
         }
-        Type::Handle(handle) => handle_opcode(handle, &mut operands),
+        Type::Handle(handle) => handle_opcode(types, handle, &mut operands),
         Type::HandleBody(_) => {
             return Err(Error::unsupported(
                 "a handle is used as if it pointed to memory",
@@ -150,7 +150,7 @@ fn struct_opcode(
     Ok(Op::TypeOpaque)
 }
 
-fn handle_opcode(handle: Handle, operands: &mut Vec<Word>) -> Op {
+fn handle_opcode(types: &Types, handle: Handle, operands: &mut Vec<Word>) -> Op {
     match handle {
         Handle::Image(image) => {
             let Image {
@@ -163,9 +163,10 @@ fn handle_opcode(handle: Handle, operands: &mut Vec<Word>) -> Op {
                 access,
                 ..
             } = image;
-            operands.extend(
-                [dim, depth, arrayed, multisampled, sampled, format, access].map(u32::from),
-            );
+            operands.extend([dim, depth, arrayed, multisampled, sampled, format].map(u32::from));
+            if !types.target().runs_shaders() {
+                operands.push(access.into());
+            }
             Op::TypeImage
         }
         Handle::SampledImage(_) => Op::TypeSampledImage,
@@ -190,7 +191,7 @@ fn length_type(len: u64) -> TypeId {
     }
 }
 
-fn capabilities(ty: Type) -> Result<&'static [Capability]> {
+fn capabilities(types: &Types, ty: Type) -> Result<&'static [Capability]> {
     use Capability::*;
     Ok(match ty {
         Type::Int(8) => &[Int8],
@@ -209,6 +210,15 @@ fn capabilities(ty: Type) -> Result<&'static [Capability]> {
         Type::Pointer {
             space: Space::Code, ..
         } => &[FunctionPointersINTEL],
+        Type::Handle(Handle::Image(image)) if types.target().runs_shaders() => {
+            match (image.dim, image.sampled) {
+                (0, 1) => &[Sampled1D],
+                (0, _) => &[Image1D],
+                (5, 1) => &[SampledBuffer],
+                (5, _) => &[ImageBuffer],
+                _ => &[],
+            }
+        }
         Type::Handle(Handle::Image(image)) => match (image.dim, image.access == 2) {
             (0, false) => &[ImageBasic, Sampled1D],
             (0, true) => &[ImageBasic, Sampled1D, ImageReadWrite],

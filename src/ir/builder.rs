@@ -90,6 +90,26 @@ impl Module {
         outcome
     }
 
+    /// Fails once rewrites have made too much.
+    pub fn check_growth(&self) -> Result<()> {
+        if self.added_instructions > limits::ADDED_INSTRUCTIONS {
+            let limit = limits::ADDED_INSTRUCTIONS;
+            return Err(Error::limit(format!(
+                "the module expands by more than {limit} instructions"
+            )));
+        }
+        Ok(())
+    }
+
+    /// Adds a copy of a definition, which is no kernel and has no debug info.
+    pub fn copy_function(&mut self, original: FunctionId) -> FunctionId {
+        let mut copy = self.functions[original].clone();
+        copy.is_kernel = false;
+        copy.execution_modes.clear();
+        self.added_instructions += copy.body.insts.len();
+        self.functions.push(copy)
+    }
+
     /// Adds an internal function that has the signature of `target`, and only calls it.
     pub fn define_forwarder(&mut self, name: Name, target: FunctionId) -> Result<FunctionId> {
         let Signature {
@@ -152,15 +172,9 @@ impl Builder<'_> {
         Site::Function(self.function, self.origin)
     }
 
-    /// Fails once rewrites have made too much. Expansions that can be huge call it as they go.
+    /// Expansions that can be huge call it as they go.
     pub fn check_growth(&self) -> Result<()> {
-        if self.module.added_instructions > limits::ADDED_INSTRUCTIONS {
-            let limit = limits::ADDED_INSTRUCTIONS;
-            return Err(Error::limit(format!(
-                "the module expands by more than {limit} instructions"
-            )));
-        }
-        Ok(())
+        self.module.check_growth()
     }
 
     pub fn type_of(&self, value: Value) -> TypeId {

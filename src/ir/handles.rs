@@ -1,6 +1,28 @@
-//! The names that handles go by in mangled names and in kernel metadata.
+//! The kinds of image, and the names that handles go by in mangled names and in kernel metadata.
 
 use crate::ir::{Handle, Image, TypeId};
+
+impl Image {
+    pub fn is_buffer(self) -> bool {
+        self.dim == 5
+    }
+
+    pub fn dimensions(self) -> u32 {
+        if self.is_buffer() {
+            1
+        } else {
+            u32::from(self.dim) + 1
+        }
+    }
+
+    pub fn is_read_only(self) -> bool {
+        self.access == 0
+    }
+
+    pub fn is_write_only(self) -> bool {
+        self.access == 1
+    }
+}
 
 /// The handle of a mangled type name: clang's `ocl_image2d_ro`, or `__spirv_Image__void_1_0_0_0_0_0_0`.
 pub fn from_mangled(name: &[u8]) -> Option<Handle> {

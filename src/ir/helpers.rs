@@ -29,6 +29,7 @@ pub enum Purpose {
     CompareExchange(Atomic, Ordering),
     Divide(BinaryOp),
     Convert(CastOp),
+    Print,
 }
 
 impl Purpose {
@@ -46,6 +47,7 @@ impl Purpose {
             Self::CompareExchange(..) => "compare_exchange",
             Self::Divide(_) => "divide",
             Self::Convert(_) => "convert",
+            Self::Print => "print",
         }
     }
 }

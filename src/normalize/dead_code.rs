@@ -42,6 +42,7 @@ fn is_pure(body: &Body, id: InstId) -> bool {
                 | Op::ExtractValue
                 | Op::Phi
                 | Op::Offset { .. }
+                | Op::View { .. }
         ),
     }
 }

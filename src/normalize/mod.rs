@@ -53,6 +53,7 @@ use crate::ir::{FunctionId, Id, Module};
 use crate::options::Options;
 use crate::spirv::requirements::Requirements;
 
+pub use dead_code::remove as remove_dead_code;
 pub use memory_image::MemoryImage;
 use scan::Needs;
 pub use stand_ins::StandIns;

@@ -112,7 +112,7 @@ fn space_name(space: Space) -> &'static str {
         Space::Constant => "constant ",
         Space::Local => "local ",
         Space::Generic => "generic ",
-        Space::Input | Space::PushConstant | Space::Uniform => "input ",
+        Space::Input | Space::Descriptor | Space::PushConstant | Space::Uniform => "input ",
         Space::Code => "code ",
     }
 }

@@ -2,10 +2,13 @@
 
 mod constants;
 mod floats;
+mod images;
 mod interface;
 mod layout;
 mod physical;
+mod printf;
 mod reach;
+mod variables;
 
 pub use layout::state as state_layouts;
 
@@ -22,12 +25,15 @@ pub fn module(
 ) -> Result<()> {
     requirements.version(module.types.target().min_version)?;
     reach::keep_what_kernels_call(module)?;
+    let mut launch = interface::Launch::default();
+    let descriptors = images::lower(module, requirements)?;
+    let formats = printf::lower(module, &mut launch)?;
 
     // maths
 
     // operations
 
-    let description = interface::build(module, requirements)?;
+    let description = interface::build(module, launch, descriptors, formats, requirements)?;
 
     // pointers
 

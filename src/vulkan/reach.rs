@@ -1,6 +1,6 @@
 //! Keeps only what kernels call, since Vulkan has no linking, and refuses what a shader cannot be.
 
-use rspirv::spirv::{ExecutionMode, OpenclStd100Op};
+use rspirv::spirv::ExecutionMode;
 
 use crate::drivers;
 use crate::error::{Error, Result};
@@ -53,6 +53,19 @@ pub fn kernels(module: &Module) -> Vec<FunctionId> {
     module.functions.ids().filter(is_defined_kernel).collect()
 }
 
+/// Each caller with each of its callees.
+pub fn calls(module: &Module) -> Vec<(FunctionId, FunctionId)> {
+    let mut calls = Vec::new();
+    for (caller, function) in module.functions.iter() {
+        let body = &function.body;
+        let callees = body
+            .live()
+            .filter_map(|id| body.callee(&module.constants, id));
+        calls.extend(callees.map(|callee| (caller, callee)));
+    }
+    calls
+}
+
 fn check_kernel(module: &Module, kernel: FunctionId) -> Result<()> {
     let function = &module.functions[kernel];
     let runs_by_itself = function
@@ -68,7 +81,7 @@ fn check_kernel(module: &Module, kernel: FunctionId) -> Result<()> {
     parameters.iter().try_for_each(|&ty| check_type(module, ty))
 }
 
-/// A kernel's image that is spelled as a pointer would pass for a buffer.
+/// A kernel's pipe that is spelled as a pointer would pass for a buffer.
 fn refuse_declared_handles(module: &Module) -> Result<()> {
     for claim in &module.hints.claims {
         if let Subject::Parameter(function, _) = claim.subject
@@ -83,18 +96,11 @@ fn refuse_declared_handles(module: &Module) -> Result<()> {
 }
 
 fn check_instruction(module: &Module, body: &Body, id: InstId) -> Result<()> {
-    match body[id].op {
-        Op::Call => match body.callee(&module.constants, id) {
-            None => return Err(no_function_pointers()),
-            Some(callee) if module.functions[callee].is_declaration() => {
-                return Err(no_imports("function"));
-            }
-            Some(_) => {}
-        },
-        Op::OpenCl(OpenclStd100Op::printf) => {
-            return Err(Error::unsupported("printf is not supported for Vulkan"));
+    if body[id].op == Op::Call {
+        let callee = body.callee(&module.constants, id);
+        if module.functions[callee.ok_or_else(no_function_pointers)?].is_declaration() {
+            return Err(no_imports("function"));
         }
-        _ => {}
     }
     check_type(module, body[id].ty)
 }
@@ -104,9 +110,8 @@ fn check_type(module: &Module, ty: TypeId) -> Result<()> {
         return Ok(());
     };
     let cause = match handle {
-        Handle::Event => return Ok(()),
-        Handle::Image(_) | Handle::SampledImage(_) | Handle::Sampler => {
-            "images and samplers are not supported for Vulkan"
+        Handle::Event | Handle::Image(_) | Handle::SampledImage(_) | Handle::Sampler => {
+            return Ok(());
         }
         Handle::Pipe(_) | Handle::PipeStorage | Handle::ReserveId => "Vulkan has no pipes",
         Handle::DeviceEvent | Handle::Queue => "Vulkan has no device enqueue",

@@ -1,10 +1,11 @@
 //! Reads, writes and queries of images.
 
-use rspirv::spirv::{Dim, ImageOperands};
+use rspirv::spirv::ImageOperands;
 
 use super::prelude::*;
 use super::sampler::from_initializer;
 use crate::ir::{BinaryOp, Handle, Image, Operands, Type};
+use crate::operations::images::{FIRST_CHANNEL_ORDER, FIRST_CHANNEL_TYPE};
 
 /// Four channels, or the one of a depth image.
 const TEXELS: Class = Class::of(&[TypeId::F16, TypeId::F32, TypeId::I32]).lanes(&[1, 4]);
@@ -14,10 +15,6 @@ const COORDINATE: OperandType = AnyOf(Class::of(&[TypeId::I32, TypeId::F32]).lan
 const DETAIL: OperandType = AnyOf(SINGLES.lanes(&[1, 2, 4]));
 const SAMPLER: OperandType = Object(Handle::Sampler);
 const SAMPLE: &[OperandType] = &[T, AnyImage, SAMPLER, COORDINATE];
-
-/// OpenCL C's `CLK_SNORM_INT8` and `CLK_R`. SPIR-V counts the same lists from 0.
-const FIRST_CHANNEL_TYPE: i64 = 0x10D0;
-const FIRST_CHANNEL_ORDER: i64 = 0x10B0;
 
 pub static ROWS: &[Row] = &[
     custom("read_image{f,h,i,ui}", SAMPLE, sample).over(TEXELS),
@@ -146,26 +143,14 @@ fn write(call: &mut Call) -> Result<Value> {
     call.write(Core(Spv::ImageWrite))
 }
 
-fn is_buffer(image: Image) -> bool {
-    u32::from(image.dim) == Dim::DimBuffer as u32
-}
-
-fn dimensions(image: Image) -> u32 {
-    if is_buffer(image) {
-        1
-    } else {
-        u32::from(image.dim) + 1
-    }
-}
-
 /// The extent in each dimension, and then the number of layers if the image is an array.
 fn query_size(call: &mut Call) -> Result<Value> {
     let (image, handle) = (image(call), call.arguments[0]);
-    let ty = match dimensions(image) + u32::from(image.arrayed) {
+    let ty = match image.dimensions() + u32::from(image.arrayed) {
         1 => TypeId::I32,
         lanes => call.types_mut().vector(TypeId::I32, lanes),
     };
-    if is_buffer(image) || image.multisampled != 0 {
+    if image.is_buffer() || image.multisampled != 0 {
         return call.write_step(Spv::ImageQuerySize, ty, &[handle]);
     }
     let level = call.int(0);
@@ -173,7 +158,7 @@ fn query_size(call: &mut Call) -> Result<Value> {
 }
 
 fn extent(call: &mut Call, dimension: u32) -> Result<Value> {
-    if dimension >= dimensions(image(call)) {
+    if dimension >= image(call).dimensions() {
         return Err(call.misuse("takes an image with more dimensions"));
     }
     let size = query_size(call)?;
@@ -189,13 +174,13 @@ fn array_size(call: &mut Call) -> Result<Value> {
         return Err(call.misuse("takes an image array"));
     }
     let size = query_size(call)?;
-    Ok(call.builder.extract(size, dimensions(image)))
+    Ok(call.builder.extract(size, image.dimensions()))
 }
 
 /// Width and height, or width, height, depth and 0.
 fn extents(call: &mut Call) -> Result<Value> {
     let lanes = call.types().part_count(call.result) as u32;
-    if dimensions(image(call)).next_power_of_two() != lanes {
+    if image(call).dimensions().next_power_of_two() != lanes {
         return Err(call.misuse("gives two extents for a 2D image, and four for a 3D one"));
     }
     let size = query_size(call)?;

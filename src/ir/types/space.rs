@@ -12,8 +12,10 @@ pub enum Space {
     Input,
     /// Functions.
     Code,
-    /// Variables of the module, of which each work-item has its own. This and the next two are Vulkan's.
+    /// Variables of the module, of which each work-item has its own. This and the next three are Vulkan's.
     Invocation,
+    /// Images and samplers.
+    Descriptor,
     PushConstant,
     Uniform,
 }
@@ -46,6 +48,7 @@ impl Space {
             Self::Invocation => 10,
             Self::PushConstant => 11,
             Self::Uniform => 12,
+            Self::Descriptor => 13,
         }
     }
 

@@ -11,6 +11,10 @@ const COORDINATE: OperandType = AnyOf(NUMBERS);
 /// The image operands that give the sign of integer texels.
 pub const SIGNS: ImageOperands = ImageOperands::SIGN_EXTEND.union(ImageOperands::ZERO_EXTEND);
 
+/// OpenCL C's `CLK_SNORM_INT8` and `CLK_R`. SPIR-V counts the same lists from 0.
+pub const FIRST_CHANNEL_TYPE: i64 = 0x10D0;
+pub const FIRST_CHANNEL_ORDER: i64 = 0x10B0;
+
 pub(super) fn row(op: Spv) -> Option<Operation> {
     let access = |signature| {
         takes(signature)

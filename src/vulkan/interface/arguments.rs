@@ -1,17 +1,19 @@
 //! Where the host puts each argument of a kernel, and how the entry point reads it.
 
-use rspirv::spirv::Decoration;
+use rspirv::spirv::{self, NonsemanticClspvreflectionOp as Reflection};
 
-use super::add_variable;
 use super::block::{Block, Slot, Variable};
 use super::launch::Header;
+use super::source::{self, Source};
 use super::specialization::Specializations;
 use crate::error::{Error, Result};
 use crate::ir::{
-    Attributes, Builder, Flags, Function, FunctionId, GlobalId, Module, Name, Op, Space, TypeId,
+    Attributes, Builder, Decoration, Flags, Function, FunctionId, Module, Name, Op, Space, TypeId,
     Value,
 };
 use crate::limits;
+use crate::vulkan::images::Descriptors;
+use crate::vulkan::variables;
 
 /// What every device has.
 const PUSH_CONSTANT_BYTES: u32 = 128;
@@ -24,8 +26,14 @@ pub enum Passing {
     /// The kernel gets the address of a copy, which has this alignment.
     Struct(Slot, u32),
     Local {
-        variable: GlobalId,
+        variable: Value,
         length_id: u32,
+    },
+    /// An image or sampler, with its set and binding. The kernel gets its `number`.
+    Descriptor {
+        op: Reflection,
+        place: [u32; 2],
+        number: i64,
     },
 }
 
@@ -33,15 +41,23 @@ pub struct Argument {
     pub passing: Passing,
     pub ty: TypeId,
     pub name: Name,
-    /// What `clGetKernelArgInfo` tells, if the input has it: the type's name, and then three qualifiers.
-    pub source: Option<(Name, [u32; 3])>,
+    pub source: Option<Source>,
+}
+
+/// A push constant that tells something of an image or sampler, and the variable that it goes to.
+pub struct PushedFact {
+    pub op: Reflection,
+    pub ordinal: u32,
+    pub slot: Slot,
+    variable: Value,
 }
 
 pub struct Arguments {
     pub list: Vec<Argument>,
-    push_constants: Block,
-    /// Holds all arguments, if the push constants cannot.
-    uniform_buffer: Option<Block>,
+    pub facts: Vec<PushedFact>,
+    pub push_constants: Block,
+    /// Holds all arguments if the push constants cannot. With its set and binding.
+    pub uniform_buffer: Option<(Block, [u32; 2])>,
 }
 
 impl Arguments {
@@ -49,40 +65,76 @@ impl Arguments {
         module: &mut Module,
         kernel: FunctionId,
         header: &Header,
+        descriptors: &Descriptors,
         specializations: &mut Specializations,
     ) -> Result<Self> {
+        let mut arguments = Self {
+            list: Vec::new(),
+            facts: Vec::new(),
+            push_constants: header.block.clone(),
+            uniform_buffer: None,
+        };
+        let mut passings = arguments.add_descriptors(module, kernel, descriptors)?;
         let function = &module.functions[kernel];
-        let count = function.parameters.len();
-        let mut push_constants = header.block.clone();
-        let mut slots = add_slots(module, function, &mut push_constants)?;
-        let mut uniform_buffer = None;
-        if push_constants.size() > PUSH_CONSTANT_BYTES {
-            push_constants = header.block.clone();
-            slots = add_slots(module, function, uniform_buffer.insert(Block::default()))?;
+        let (mut block, mut pushed) = (arguments.push_constants.clone(), passings.clone());
+        add_slots(module, function, &mut block, &mut pushed)?;
+        if block.size() <= PUSH_CONSTANT_BYTES {
+            (arguments.push_constants, passings) = (block, pushed);
+        } else {
+            // clvk keeps the facts and the buffer's contents in one array, so their offsets must differ.
+            block = match arguments.facts.is_empty() {
+                true => Block::default(),
+                false => arguments.push_constants.clone(),
+            };
+            add_slots(module, function, &mut block, &mut passings)?;
+            let binding = descriptors.parameters_of(kernel).len() as u32;
+            arguments.uniform_buffer = Some((block, [descriptors.argument_set, binding]));
         }
-        let mut list = Vec::with_capacity(count);
-        for (index, passing) in slots.into_iter().enumerate() {
+        for (index, passing) in passings.into_iter().enumerate() {
             let function = &module.functions[kernel];
             let ty = module.types[function.signature].parameters[index];
             let name = function.parameters[index].name.clone();
-            let source = super::description::argument_source(module, function, index);
+            let source = source::of_parameter(module, function, index);
             let passing = passing.unwrap_or_else(|| add_local(module, &name, specializations));
-            list.push(Argument {
+            arguments.list.push(Argument {
                 passing,
                 ty,
                 name,
                 source,
             });
         }
-        Ok(Self {
-            list,
-            push_constants,
-            uniform_buffer,
-        })
+        Ok(arguments)
     }
 
-    pub fn are_in_uniform_buffer(&self) -> bool {
-        self.uniform_buffer.is_some()
+    /// Gives none for each argument that is no image or sampler.
+    fn add_descriptors(
+        &mut self,
+        module: &Module,
+        kernel: FunctionId,
+        descriptors: &Descriptors,
+    ) -> Result<Vec<Option<Passing>>> {
+        let mut passings = vec![None; module.functions[kernel].parameters.len()];
+        for parameter in descriptors.parameters_of(kernel) {
+            passings[parameter.ordinal as usize] = Some(Passing::Descriptor {
+                op: parameter.reflection(),
+                place: [descriptors.argument_set, parameter.binding],
+                number: parameter.number(),
+            });
+            for &(op, variable) in &parameter.facts {
+                self.facts.push(PushedFact {
+                    op,
+                    ordinal: parameter.ordinal,
+                    slot: self.push_constants.add(4, 4),
+                    variable,
+                });
+            }
+        }
+        if self.push_constants.size() > PUSH_CONSTANT_BYTES {
+            return Err(Error::limit(format!(
+                "the formats that the kernel asks for do not fit in {PUSH_CONSTANT_BYTES} bytes of push constants"
+            )));
+        }
+        Ok(passings)
     }
 
     /// The copies of the structs, in order. They are words, which keeps the bytes between members too.
@@ -98,10 +150,6 @@ impl Arguments {
         variables
     }
 
-    pub fn push_constants(&self, module: &mut Module) -> Variable {
-        self.push_constants.declare(module, Space::PushConstant)
-    }
-
     /// What the kernel is called with.
     pub fn read(
         &self,
@@ -109,8 +157,13 @@ impl Arguments {
         push_constants: &Variable,
         variables: &[Value],
     ) -> Vec<Value> {
+        for fact in &self.facts {
+            let value = push_constants.read(builder, fact.slot, TypeId::I32);
+            builder.store(fact.variable, value, 4, Flags::empty());
+        }
         let buffer = self.uniform_buffer.as_ref();
-        let buffer = buffer.map(|block| block.declare(builder.module, Space::Uniform));
+        let buffer =
+            buffer.map(|(block, place)| block.declare_uniform_buffer(builder.module, *place));
         let block = buffer.as_ref().unwrap_or(push_constants);
         let mut variables = variables.iter().copied();
         let read = |argument: &Argument| match argument.passing {
@@ -126,37 +179,42 @@ impl Arguments {
                 }
                 copy
             }
-            Passing::Local { variable, .. } => builder.module.address_of_global(variable),
+            Passing::Local { variable, .. } => variable,
+            Passing::Descriptor { number, .. } => {
+                let number = builder.number(TypeId::I64, number);
+                builder.bits_as(number, argument.ty)
+            }
         };
         self.list.iter().map(read).collect()
     }
 }
 
-/// Gives none for a `local` argument, which takes no room.
+/// Makes room for the arguments that have no passing yet, but for `local` ones.
 fn add_slots(
     module: &Module,
     kernel: &Function,
     block: &mut Block,
-) -> Result<Vec<Option<Passing>>> {
+    passings: &mut [Option<Passing>],
+) -> Result<()> {
     let types = &module.types;
-    let mut slots = Vec::new();
-    for (parameter, &ty) in kernel
-        .parameters
-        .iter()
-        .zip(&types[kernel.signature].parameters)
-    {
+    for (index, passing) in passings.iter_mut().enumerate() {
+        let (parameter, ty) = (
+            &kernel.parameters[index],
+            types[kernel.signature].parameters[index],
+        );
         let by_value = parameter.attributes.contains(Attributes::BY_VALUE);
-        slots.push(
+        *passing = Some(
             match (parameter.storage.filter(|_| by_value), types.space(ty)) {
+                _ if passing.is_some() => continue,
+                (None, Some(Space::Local)) => continue,
                 (Some(storage), Some(Space::Private)) => {
                     let size = types.size(storage) as usize;
                     limits::check("an argument", size, "bytes", limits::ARGUMENT_BYTES)?;
                     let align = parameter.align.max(types.align(storage) as u32).max(4);
-                    Some(Passing::Struct(block.add(size as u32, 4), align))
+                    Passing::Struct(block.add(size as u32, 4), align)
                 }
-                (None, Some(Space::Local)) => None,
                 (None, Some(Space::Global | Space::Constant | Space::Generic)) => {
-                    Some(Passing::Pointer(block.add(8, 8)))
+                    Passing::Pointer(block.add(8, 8))
                 }
                 (_, Some(_)) => {
                     return Err(Error::unsupported(
@@ -165,23 +223,20 @@ fn add_slots(
                 }
                 (_, None) => {
                     let scalar_bytes = types.size(types.scalar(ty)) as u32;
-                    Some(Passing::Number(
-                        block.add(types.size(ty) as u32, scalar_bytes),
-                    ))
+                    Passing::Number(block.add(types.size(ty) as u32, scalar_bytes))
                 }
             },
         );
     }
-    Ok(slots)
+    Ok(())
 }
 
 fn add_local(module: &mut Module, name: &[u8], specializations: &mut Specializations) -> Passing {
     let length_id = specializations.fresh_id();
     let storage = module.types.array(TypeId::I32, 1);
-    let decorations = [(Decoration::SpecId, length_id)];
-    let variable = add_variable(module, name.into(), Space::Local, storage, &decorations);
+    let decorations = vec![Decoration::new(spirv::Decoration::SpecId, &[length_id])];
     Passing::Local {
-        variable,
+        variable: variables::add(module, name, Space::Local, storage, decorations),
         length_id,
     }
 }

@@ -1,17 +1,11 @@
 //! A block of push constants or a uniform buffer. It holds only integers of 32 and 64 bits, since
 //! smaller ones would each need a feature of the device.
 
-use rspirv::spirv::Decoration;
-
-use super::address_of_new;
 use crate::ir::intrinsics::Sign;
 use crate::ir::{
-    BinaryOp, Builder, Flags, Module, Operands, Packing, Space, Struct, TypeId, Types, Value,
+    BinaryOp, Builder, Decoration, Flags, Module, Operands, Packing, Space, TypeId, Value,
 };
-
-/// The one uniform buffer of a kernel.
-pub const DESCRIPTOR_SET: u32 = 0;
-pub const BINDING: u32 = 0;
+use crate::vulkan::variables;
 
 const WORD_BYTES: u32 = 4;
 
@@ -55,33 +49,44 @@ impl Block {
         slot
     }
 
-    pub fn declare(&self, module: &mut Module, space: Space) -> Variable {
+    pub fn declare_push_constants(&self, module: &mut Module) -> Variable {
+        self.declare(module, b"push_constants", Space::PushConstant, Vec::new())
+    }
+
+    pub fn declare_uniform_buffer(
+        &self,
+        module: &mut Module,
+        [set, binding]: [u32; 2],
+    ) -> Variable {
+        self.declare(
+            module,
+            b"arguments",
+            Space::Uniform,
+            variables::binding(set, binding),
+        )
+    }
+
+    fn declare(
+        &self,
+        module: &mut Module,
+        name: &[u8],
+        space: Space,
+        decorations: Vec<Decoration>,
+    ) -> Variable {
         if self.members.is_empty() {
             return Variable(None);
         }
-        let (name, decorations): (_, &[_]) = match space {
-            Space::Uniform => (
-                "arguments",
-                &[
-                    (Decoration::DescriptorSet, DESCRIPTOR_SET),
-                    (Decoration::Binding, BINDING),
-                ],
-            ),
-            _ => ("push_constants", &[]),
-        };
-        let storage = self.ty(&mut module.types);
-        Variable(Some(address_of_new(
+        let definition = module.types.lay_out(&self.members, Packing::Natural);
+        let storage = module
+            .types
+            .add_laid_out_struct(definition.expect("the size has a limit"));
+        Variable(Some(variables::add(
             module,
             name,
             space,
             storage,
             decorations,
         )))
-    }
-
-    fn ty(&self, types: &mut Types) -> TypeId {
-        let definition: Option<Struct> = types.lay_out(&self.members, Packing::Natural);
-        types.add_laid_out_struct(definition.expect("the size has a limit"))
     }
 }
 

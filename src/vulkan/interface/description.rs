@@ -3,18 +3,20 @@
 use rspirv::spirv::NonsemanticClspvreflectionOp as Reflection;
 
 use super::arguments::{Argument, Arguments, Passing};
-use super::block::{BINDING, DESCRIPTOR_SET, Slot};
+use super::block::Slot;
 use super::data::Data;
 use super::launch::{Fact, Header};
 use super::modes::required_size;
 use super::specialization::Specializations;
 use crate::ir::interface::{Field, Interface};
-use crate::ir::{Function, FunctionId, Module, Name, Space};
+use crate::ir::{Constant, FunctionId, Module, Name};
+use crate::vulkan::printf::{self, Format};
 
 pub struct Kernel {
     pub entry: FunctionId,
     /// As OpenCL C spells them.
     pub attributes: Name,
+    pub prints: bool,
     pub arguments: Arguments,
 }
 
@@ -23,6 +25,8 @@ pub struct Description {
     pub(super) header: Header,
     pub(super) data: Data,
     pub(super) specializations: Specializations,
+    pub(super) literal_samplers: Vec<u32>,
+    pub(super) formats: Vec<Format>,
 }
 
 impl Description {
@@ -42,7 +46,12 @@ impl Description {
                 interface.add_numbers(op, &[slot.offset, slot.size]);
             } else if fact == Fact::Data {
                 describe_data(&mut interface, &self.data, slot);
+            } else {
+                describe_printf(&mut interface, &self.formats, slot);
             }
+        }
+        for (binding, &bits) in (0..).zip(&self.literal_samplers) {
+            interface.add_numbers(Reflection::LiteralSampler, &[0, binding, bits]);
         }
         for kernel in &self.kernels {
             describe_kernel(&mut interface, module, kernel);
@@ -69,9 +78,20 @@ fn describe_data(interface: &mut Interface, data: &Data, slot: Slot) {
     }
 }
 
+fn describe_printf(interface: &mut Interface, formats: &[Format], slot: Slot) {
+    let numbers = [slot.offset, slot.size, printf::BUFFER_BYTES];
+    interface.add_numbers(Reflection::PrintfBufferPointerPushConstant, &numbers);
+    for (number, format) in (0..).zip(formats) {
+        let mut fields = vec![Field::Number(number), Field::Text(format.text.clone())];
+        fields.extend(format.argument_sizes.iter().copied().map(Field::Number));
+        interface.add(Reflection::PrintfInfo, fields);
+    }
+}
+
 fn describe_kernel(interface: &mut Interface, module: &Module, kernel: &Kernel) {
     let (function, arguments) = (&module.functions[kernel.entry], &kernel.arguments);
-    let flags = 0;
+    // The one flag is `MayUsePrintf`.
+    let flags = kernel.prints.into();
     let fields = [
         Field::Kernel(kernel.entry),
         Field::Text(function.name.clone()),
@@ -86,67 +106,48 @@ fn describe_kernel(interface: &mut Interface, module: &Module, kernel: &Kernel) 
     }
     for (ordinal, argument) in (0..).zip(&arguments.list) {
         let info = describe_source(interface, argument);
-        let (op, numbers) = place_of(module, argument.passing, arguments.are_in_uniform_buffer());
+        let (op, numbers) = place_of(module, argument.passing, arguments);
         let mut fields = vec![record.clone(), Field::Number(ordinal)];
         fields.extend(numbers.into_iter().map(Field::Number));
         fields.push(info);
         interface.add(op, fields);
     }
+    for fact in &arguments.facts {
+        let numbers = [fact.ordinal, fact.slot.offset, fact.slot.size].map(Field::Number);
+        interface.add(fact.op, [record.clone()].into_iter().chain(numbers));
+    }
 }
 
 fn describe_source(interface: &mut Interface, argument: &Argument) -> Field {
     let mut fields = vec![Field::Text(argument.name.clone())];
-    if let Some((type_name, qualifiers)) = &argument.source {
-        fields.push(Field::Text(type_name.clone()));
-        fields.extend(qualifiers.map(Field::Number));
+    if let Some(source) = &argument.source {
+        fields.push(Field::Text(source.type_name.clone()));
+        fields.extend(source.qualifiers.map(Field::Number));
     }
     interface.add(Reflection::ArgumentInfo, fields)
 }
 
-fn place_of(module: &Module, passing: Passing, in_uniform_buffer: bool) -> (Reflection, Vec<u32>) {
+fn place_of(module: &Module, passing: Passing, arguments: &Arguments) -> (Reflection, Vec<u32>) {
     use Reflection::*;
     let (slot, pushed, uniform) = match passing {
         Passing::Pointer(slot) => (slot, ArgumentPointerPushConstant, ArgumentPointerUniform),
         Passing::Number(slot) | Passing::Struct(slot, _) => {
             (slot, ArgumentPodPushConstant, ArgumentPodUniform)
         }
+        Passing::Descriptor { op, place, .. } => return (op, place.into()),
         Passing::Local {
             variable,
             length_id,
         } => {
+            let Some(&Constant::Global(variable)) = module.constants.get(variable) else {
+                unreachable!("it is a variable's address");
+            };
             let element_size = module.types.size(module.globals[variable].storage) as u32;
             return (ArgumentWorkgroup, vec![length_id, element_size]);
         }
     };
-    if in_uniform_buffer {
-        (
-            uniform,
-            vec![DESCRIPTOR_SET, BINDING, slot.offset, slot.size],
-        )
-    } else {
-        (pushed, vec![slot.offset, slot.size])
+    match arguments.uniform_buffer {
+        Some((_, [set, binding])) => (uniform, vec![set, binding, slot.offset, slot.size]),
+        None => (pushed, vec![slot.offset, slot.size]),
     }
-}
-
-/// The name of a parameter's type, and its address, access and type qualifiers as `cl.h` numbers them.
-pub fn argument_source(
-    module: &Module,
-    kernel: &Function,
-    index: usize,
-) -> Option<(Name, [u32; 3])> {
-    let type_name = kernel.argument_text("kernel_arg_type", index)?;
-    let address = match module
-        .types
-        .space(module.types[kernel.signature].parameters[index])
-    {
-        Some(Space::Global | Space::Generic) => 0x119B,
-        Some(Space::Local) => 0x119C,
-        Some(Space::Constant) => 0x119D,
-        _ => 0x119E,
-    };
-    let no_access = 0x11A3;
-    let qualifiers = [("const", 1), ("restrict", 2), ("volatile", 4)].into_iter();
-    let stated = qualifiers.filter(|(word, _)| kernel.has_qualifier(index, word));
-    let type_bits = stated.map(|(_, bit)| bit).sum();
-    Some((type_name.as_bytes().into(), [address, no_access, type_bits]))
 }

@@ -5,16 +5,17 @@
 
 use rspirv::spirv::{self, GroupOperation, NonsemanticClspvreflectionOp as Reflection, Scope};
 
-use super::address_of_new;
 use super::block::{Block, Slot, Variable};
 use crate::ir::{Builder, Flags, FunctionId, Id, Module, Op, Space, TypeId, Types, Value};
 use crate::reach::connected;
+use crate::vulkan::variables;
 
 /// In the order of their push constants.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fact {
     /// The address of the buffer of program-scope variables.
     Data,
+    PrintfBuffer,
     /// The first global id of the dispatch. A host splits a range into regions whose groups have one size.
     RegionOffset,
     RegionGroupOffset,
@@ -29,7 +30,7 @@ pub enum Fact {
 impl Fact {
     fn ty(self, types: &mut Types) -> TypeId {
         match self {
-            Self::Data => TypeId::I64,
+            Self::Data | Self::PrintfBuffer => TypeId::I64,
             Self::SubgroupSize => TypeId::I32,
             _ => types.vector(TypeId::I32, 3),
         }
@@ -38,7 +39,7 @@ impl Fact {
     /// The record of three integers that the host supplies.
     pub fn reflection(self) -> Option<Reflection> {
         Some(match self {
-            Self::Data | Self::SubgroupSize => return None,
+            Self::Data | Self::PrintfBuffer | Self::SubgroupSize => return None,
             Self::RegionOffset => Reflection::PushConstantRegionOffset,
             Self::RegionGroupOffset => Reflection::PushConstantRegionGroupOffset,
             Self::GlobalOffset => Reflection::PushConstantGlobalOffset,
@@ -70,7 +71,13 @@ impl Launch {
         let known = self.variables.iter().position(|&(known, _)| known == fact);
         let position = known.unwrap_or_else(|| {
             let name = format!("{fact:?}");
-            let variable = address_of_new(builder.module, &name, Space::Invocation, ty, &[]);
+            let variable = variables::add(
+                builder.module,
+                name.as_bytes(),
+                Space::Invocation,
+                ty,
+                Vec::new(),
+            );
             self.variables.push((fact, variable));
             self.variables.len() - 1
         });
@@ -85,7 +92,7 @@ impl Launch {
         for fact in facts {
             let slot = match fact {
                 Fact::SubgroupSize => continue,
-                Fact::Data => header.block.add(8, 8),
+                Fact::Data | Fact::PrintfBuffer => header.block.add(8, 8),
                 _ => header.block.add(12, 4),
             };
             header.slots.push((fact, slot));

@@ -13,31 +13,35 @@ mod data;
 mod description;
 mod launch;
 mod modes;
+mod source;
 mod specialization;
 mod work_items;
 
 use hashbrown::HashSet;
-use rspirv::spirv;
 
-use super::reach::kernels;
-use crate::error::Result;
-use crate::ir::{
-    Attributes, Decoration, FunctionId, Global, GlobalId, Linkage, Module, Name, Site, Space,
-    TypeId, Value,
-};
+use super::images::Descriptors;
+use super::printf::Format;
+use super::reach::{calls, kernels};
+use crate::error::{Error, Result};
+use crate::ir::{Attributes, FunctionId, Module, Site, TypeId};
 use crate::spirv::requirements::Requirements;
 use arguments::Arguments;
 use description::Kernel;
-use launch::Launch;
 use specialization::Specializations;
 
 pub use description::Description;
+pub use launch::{Fact, Launch};
 
-pub fn build(module: &mut Module, requirements: &mut Requirements) -> Result<Description> {
+pub fn build(
+    module: &mut Module,
+    mut launch: Launch,
+    descriptors: Descriptors,
+    formats: Vec<Format>,
+    requirements: &mut Requirements,
+) -> Result<Description> {
     let kernels = kernels(module);
     modes::gather(module, requirements)?;
     let mut specializations = Specializations::new(module, &kernels);
-    let mut launch = Launch::default();
     work_items::compute(module, &mut launch, &mut specializations, requirements)?;
     let data = data::move_to_buffer(module, &mut launch)?;
     let calls = calls(module);
@@ -46,23 +50,27 @@ pub fn build(module: &mut Module, requirements: &mut Requirements) -> Result<Des
     let header = launch.header();
     let mut described = Vec::new();
     for (&kernel, needs) in kernels.iter().zip(&needs) {
-        let attributes = modes::settle(module, kernel, requirements)?;
-        let arguments = Arguments::place(module, kernel, &header, &mut specializations)
-            .map_err(|error| error.at(Site::Function(kernel, None)))?;
+        let at_kernel = |error: Error| error.at(Site::Function(kernel, None));
+        let attributes = modes::settle(module, kernel, requirements).map_err(at_kernel)?;
+        let arguments =
+            Arguments::place(module, kernel, &header, &descriptors, &mut specializations)
+                .map_err(at_kernel)?;
         let name = module.functions[kernel].name.clone();
         let entry = module.define(name, TypeId::VOID, &[], |builder, _| {
             let variables = arguments.declare_variables(builder);
-            let push_constants = arguments.push_constants(builder.module);
+            let push_constants = arguments
+                .push_constants
+                .declare_push_constants(builder.module);
             header.note(builder, needs, &push_constants);
             let values = arguments.read(builder, &push_constants, &variables);
             builder.call(kernel, &values);
             builder.finish(None)
-        });
-        let entry = entry.map_err(|error| error.at(Site::Function(kernel, None)))?;
+        })?;
         hand_over(module, kernel, entry, called.contains(&kernel));
         described.push(Kernel {
             entry,
             attributes,
+            prints: needs.iter().any(|&(fact, _)| fact == Fact::PrintfBuffer),
             arguments,
         });
     }
@@ -71,20 +79,9 @@ pub fn build(module: &mut Module, requirements: &mut Requirements) -> Result<Des
         header,
         data,
         specializations,
+        literal_samplers: descriptors.literals,
+        formats,
     })
-}
-
-/// Each caller with each of its callees.
-fn calls(module: &Module) -> Vec<(FunctionId, FunctionId)> {
-    let mut calls = Vec::new();
-    for (caller, function) in module.functions.iter() {
-        let body = &function.body;
-        let callees = body
-            .live()
-            .filter_map(|id| body.callee(&module.constants, id));
-        calls.extend(callees.map(|callee| (caller, callee)));
-    }
-    calls
 }
 
 /// Makes `entry` the kernel in place of `kernel`.
@@ -104,40 +101,4 @@ fn hand_over(module: &mut Module, kernel: FunctionId, entry: FunctionId, has_oth
     let modes = std::mem::take(&mut function.execution_modes);
     module.functions[entry].is_kernel = true;
     module.functions[entry].execution_modes = modes;
-}
-
-/// Adds a variable that has no initial value.
-fn add_variable(
-    module: &mut Module,
-    name: Name,
-    space: Space,
-    storage: TypeId,
-    decorations: &[(spirv::Decoration, u32)],
-) -> GlobalId {
-    let decorations = decorations.iter();
-    module.globals.push(Global {
-        name,
-        storage,
-        space,
-        initializer: None,
-        linkage: Linkage::Internal,
-        read_only: false,
-        align: 0,
-        metadata: Default::default(),
-        decorations: decorations
-            .map(|&(kind, number)| Decoration::new(kind, &[number]))
-            .collect(),
-    })
-}
-
-/// The address of a variable that has just been added.
-fn address_of_new(
-    module: &mut Module,
-    name: &str,
-    space: Space,
-    storage: TypeId,
-    decorations: &[(spirv::Decoration, u32)],
-) -> Value {
-    let global = add_variable(module, name.as_bytes().into(), space, storage, decorations);
-    module.address_of_global(global)
 }

@@ -5,7 +5,7 @@ use rspirv::spirv::ExecutionMode;
 
 use crate::annotate;
 use crate::error::{Error, Result};
-use crate::ir::{Function, FunctionId, Module, Name, Site};
+use crate::ir::{Function, FunctionId, Module, Name};
 use crate::spirv::requirements::Requirements;
 
 /// The modes that OpenCL C spells as attributes.
@@ -43,7 +43,7 @@ pub fn settle(
             }
             _ => {
                 let cause = format!("Vulkan has no execution mode {mode:?}");
-                return Err(Error::unsupported(cause).at(Site::Function(id, None)));
+                return Err(Error::unsupported(cause));
             }
         }
         kernel.execution_modes.push((mode, literals));

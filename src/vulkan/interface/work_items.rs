@@ -2,15 +2,16 @@
 
 use rspirv::spirv::{BuiltIn, Capability, Decoration};
 
-use super::address_of_new;
 use super::launch::{Fact, Launch};
 use super::specialization::Specializations;
 use crate::error::{Error, Result};
 use crate::ir::intrinsics::Sign;
 use crate::ir::{
-    BinaryOp, Body, Builder, Constant, Flags, InstId, Module, Op, Rewrite, Space, TypeId, Value,
+    self, BinaryOp, Body, Builder, Constant, Flags, InstId, Module, Op, Rewrite, Space, TypeId,
+    Value,
 };
 use crate::spirv::requirements::Requirements;
+use crate::vulkan::variables;
 
 struct WorkItems<'a> {
     launch: &'a mut Launch,
@@ -117,8 +118,15 @@ impl WorkItems<'_> {
         };
         let known = self.inputs.iter().find(|&&(known, _)| known == name);
         let variable = known.map(|&(_, variable)| variable).unwrap_or_else(|| {
-            let (text, decorations) = (format!("{name:?}"), [(Decoration::BuiltIn, name as u32)]);
-            let variable = address_of_new(builder.module, &text, Space::Input, ty, &decorations);
+            let decorations = vec![ir::Decoration::new(Decoration::BuiltIn, &[name as u32])];
+            let text = format!("{name:?}");
+            let variable = variables::add(
+                builder.module,
+                text.as_bytes(),
+                Space::Input,
+                ty,
+                decorations,
+            );
             self.inputs.push((name, variable));
             variable
         });
