@@ -28,6 +28,8 @@ pub const INSTRUCTION_WORDS: usize = 0xFFFF;
 pub const STRUCT_MEMBERS: usize = 16_383;
 /// SPIR-V: cases of one switch.
 pub const SWITCH_CASES: usize = 16_383;
+/// SPIR-V: levels of structured control flow.
+pub const CONSTRUCT_LEVELS: usize = 1023;
 /// SPIR-V: parameters of a function.
 pub const PARAMETERS: usize = 255;
 /// SPIR-V: bytes of a name.

@@ -57,6 +57,16 @@ fn insert_merge(body: &mut Body, header: BlockId, operands: &[Value]) {
     body.blocks[header].insert(end, id);
 }
 
+/// The mask and operands of an `OpLoopMerge` for the hints on a latch, if it has any that SPIR-V knows.
+pub fn latch_control(
+    body: &Body,
+    latch: BlockId,
+    constants: &Constants,
+    requirements: &mut Requirements,
+) -> Option<Operands> {
+    control(hints(body, latch)?, constants, requirements)
+}
+
 fn hints(body: &Body, latch: BlockId) -> Option<&[Metadata]> {
     let origin = body[*body.blocks[latch].last()?].origin?;
     let from = body

@@ -20,6 +20,7 @@ mod parameters;
 mod source;
 
 pub use decorations::require as require_decoration;
+pub use loops::latch_control;
 
 use rspirv::spirv;
 

@@ -8,6 +8,7 @@ mod layout;
 mod physical;
 mod printf;
 mod reach;
+mod structure;
 mod variables;
 
 pub use layout::state as state_layouts;
@@ -42,7 +43,7 @@ pub fn module(
         physical::legalize(module, function)?;
     }
 
-    // structure
+    structure::module(module, requirements)?;
 
     floats::keep_exact(module, options.fp_contract, requirements)
 }

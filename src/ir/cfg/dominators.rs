@@ -43,6 +43,18 @@ impl Dominators {
         blocks
     }
 
+    /// The nearest other dominator of each reachable block but the entry.
+    pub fn immediate(&self) -> IdVec<BlockId, Option<BlockId>> {
+        let mut parents = IdVec::filled(self.spans.len(), None);
+        let mut previous = None;
+        for block in self.preorder() {
+            let mut above = std::iter::successors(previous, |&above| parents[above]);
+            parents[block] = above.find(|&above| self.dominates(above, block));
+            previous = Some(block);
+        }
+        parents
+    }
+
     /// A reachable block dominates itself. Nothing dominates an unreachable one.
     pub fn dominates(&self, dominator: BlockId, block: BlockId) -> bool {
         self.is_reachable(block) && self.spans[dominator].contains(&self.spans[block].start)

@@ -1,11 +1,13 @@
 //! The control-flow graph of a function: dominators, loops, and the splitting of blocks.
 
 mod dominators;
+mod loops;
 mod order;
 mod split;
 mod tangles;
 
 pub use dominators::Dominators;
+pub use loops::Loops;
 pub use order::Order;
 pub use split::split_after;
 pub use tangles::{TangleEdge, tangle_edges};

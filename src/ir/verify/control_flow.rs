@@ -140,7 +140,7 @@ impl Graph<'_> {
                     "allocas must open the entry block",
                 )
             }
-            Op::Core(spirv::Op::LoopMerge) => require(
+            Op::Core(spirv::Op::LoopMerge | spirv::Op::SelectionMerge) => require(
                 position + 2 == insts.len(),
                 "a merge must directly precede its branch",
             ),
