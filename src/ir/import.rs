@@ -22,6 +22,14 @@ pub struct TableSizes {
     constants: usize,
 }
 
+impl TableSizes {
+    /// Those of a module that is no copy.
+    pub const NONE: Self = Self {
+        types: 0,
+        constants: 0,
+    };
+}
+
 impl Module {
     pub fn table_sizes(&self) -> TableSizes {
         TableSizes {

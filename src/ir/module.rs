@@ -114,6 +114,8 @@ bitflags::bitflags! {
         /// `optnone`, which counts only beside `NO_INLINE`.
         const NO_OPTIMIZE = 1 << 11;
         const OF_FUNCTION = Self::ALWAYS_INLINE.bits() | Self::NO_INLINE.bits() | Self::NO_OPTIMIZE.bits();
+        /// On a function of our own: no option lets its arithmetic be fused or regrouped.
+        const STRICT_FLOATS = 1 << 15;
     }
 }
 

@@ -25,7 +25,7 @@ use crate::limits;
 use crate::options::Options;
 use crate::parallel::Threads;
 pub use bitcode::NEWEST_LLVM;
-pub use bitcode::count_records;
+pub use bitcode::{count_records, functions};
 use declared::Declarations;
 
 const SPIRV_MAGICS: [&[u8]; 2] = [b"\x03\x02\x23\x07", b"\x07\x23\x02\x03"];

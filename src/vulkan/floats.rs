@@ -3,10 +3,12 @@
 
 use std::collections::BTreeSet;
 
-use rspirv::spirv::{self, Capability, ExecutionMode};
+use rspirv::spirv::{self, Capability, ExecutionMode, GlslStd450Op::Fma};
 
 use crate::error::Result;
-use crate::ir::{BinaryOp, Body, CastOp, Constants, Decoration, Flags, Module, Op, Type, Types};
+use crate::ir::{
+    Attributes, BinaryOp, Body, CastOp, Constants, Decoration, Flags, Module, Op, Type, Types,
+};
 use crate::options::FpContract;
 use crate::spirv::requirements::Requirements;
 
@@ -35,6 +37,8 @@ pub fn keep_exact(
     }
     let mut exact_widths = BTreeSet::new();
     for function in module.functions.values_mut() {
+        let is_strict = function.attributes.contains(Attributes::STRICT_FLOATS);
+        let contract = if is_strict { FpContract::Off } else { contract };
         let body = &mut function.body;
         decorate(
             body,
@@ -68,7 +72,7 @@ fn decorate(
     for id in body.live().collect::<Vec<_>>() {
         let (op, flags) = (body[id].op, body[id].flags);
         body[id].flags.remove(FAST_MATH);
-        let is_arithmetic = matches!(op, Op::Binary(FAdd | FSub | FMul | FDiv));
+        let is_arithmetic = matches!(op, Op::Binary(FAdd | FSub | FMul | FDiv) | Op::Glsl(Fma));
         let may_fuse = match contract {
             FpContract::On => flags.intersects(Flags::CONTRACT | Flags::REASSOCIATE),
             FpContract::Off => false,

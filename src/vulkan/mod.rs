@@ -5,6 +5,8 @@ mod floats;
 mod images;
 mod interface;
 mod layout;
+mod library;
+mod maths;
 mod physical;
 mod printf;
 mod reach;
@@ -30,7 +32,7 @@ pub fn module(
     let descriptors = images::lower(module, requirements)?;
     let formats = printf::lower(module, &mut launch)?;
 
-    // maths
+    maths::module(module, options)?;
 
     // operations
 

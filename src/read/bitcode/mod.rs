@@ -88,6 +88,22 @@ pub fn read(input: &[u8], dropped: Option<&Declarations>, threads: Threads) -> R
     outcome.map_err(|error| blame_newer_producer(input, error))
 }
 
+/// Reads only the functions with the chosen names, and those that they refer to.
+pub fn functions(input: &[u8], is_chosen: impl Fn(&[u8]) -> bool) -> Result<Module> {
+    File::open(input)?.with_reader(|mut reader| {
+        reader.module_level()?;
+        reader.symbols.need_only(is_chosen);
+        let mut scratch = function::Scratch::default();
+        let mut unread = reader.definitions(0..usize::MAX);
+        while let Some(next) = (unread.iter()).position(|&(id, _)| reader.symbols.is_needed(id)) {
+            let (id, block) = unread.swap_remove(next);
+            reader.body(id, block, &mut scratch)?;
+        }
+        reader.leave_function();
+        reader.finish(None)
+    })
+}
+
 impl<'a> File<'a> {
     fn open(input: &'a [u8]) -> Result<Self> {
         let outline = Outline::read(input)?;

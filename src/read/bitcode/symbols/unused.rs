@@ -13,6 +13,17 @@ impl Table<'_> {
         (0..self.all.len()).filter(|&number| self.all[number].is_needed)
     }
 
+    pub fn is_needed(&self, id: FunctionId) -> bool {
+        self.all[self.functions[id]].is_needed
+    }
+
+    /// Other definitions then go the way of declarations: they stay if something refers to them.
+    pub fn need_only(&mut self, is_chosen: impl Fn(&[u8]) -> bool) {
+        for symbol in &mut self.all {
+            symbol.is_needed = is_chosen(symbol.name);
+        }
+    }
+
     pub fn mark_needed(&mut self, numbers: &[usize]) {
         for &number in numbers {
             self.all[number].is_needed = true;

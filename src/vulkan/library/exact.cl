@@ -1,0 +1,106 @@
+// The functions whose results are exact or correctly rounded, for a `real`.
+
+EXPORT real TYPED(round)(real x) {
+  real whole = trunc(fabs(x));
+  return times_sign(fabs(x) - whole >= 0.5f ? whole + 1 : whole, x);
+}
+
+EXPORT real2 TYPED(fract)(real x) {
+  real fraction = x - floor(x);
+  fraction = fraction == 1 ? from_bits(bits((real)1) - 1) : fraction;
+  return (real2)(x == 0 | is_infinite(x) ? times_sign((real)0, x) : fraction, floor(x));
+}
+
+EXPORT real2 TYPED(modf)(real x) { return (real2)(copysign(is_infinite(x) ? 0 : x - trunc(x), x), trunc(x)); }
+
+EXPORT real2 TYPED(frexp)(real x) {
+  return is_ordinary(x) ? (real2)(times_sign(mantissa(x) * 0.5f, x), exponent(x) + 1) : (real2)(x, 0);
+}
+
+EXPORT real TYPED(ldexp)(real x, int n) {
+  real result = encode(significand(x), exponent(x) - FRACTION_BITS + clamp(n, -4 * BIAS, 4 * BIAS));
+  return is_ordinary(x) ? times_sign(result, x) : x;
+}
+
+EXPORT int TYPED(ilogb)(real x) { return is_ordinary(x) ? exponent(x) : is_zero(x) ? FP_ILOGB0 : FP_ILOGBNAN; }
+EXPORT real TYPED(logb)(real x) { return is_ordinary(x) ? exponent(x) : is_zero(x) ? -INFINITY : fabs(x); }
+
+// Neighbouring numbers have neighbouring ranks, and both zeros have 0.
+INLINE signed_word rank(real x) { return has_sign(x) ? -magnitude(x) : magnitude(x); }
+
+EXPORT real TYPED(nextafter)(real x, real y) {
+  bool goes_down = rank(y) < rank(x);
+  real from = is_zero(x) ? negated_if(goes_down, (real)0) : x;
+  real next = from_bits(goes_down == has_sign(from) ? bits(from) + 1 : bits(from) - 1);
+  return is_nan(x) | is_nan(y) ? NAN : rank(x) == rank(y) ? y : next;
+}
+
+EXPORT real TYPED(fdim)(real x, real y) { return x <= y ? 0 : x - y; }
+EXPORT real TYPED(maxmag)(real x, real y) { return fabs(x) > fabs(y) ? x : fabs(y) > fabs(x) ? y : fmax(x, y); }
+EXPORT real TYPED(minmag)(real x, real y) { return fabs(x) < fabs(y) ? x : fabs(y) < fabs(x) ? y : fmin(x, y); }
+EXPORT real TYPED(sign)(real x) { return is_nan(x) ? 0 : is_zero(x) ? x : times_sign((real)1, x); }
+
+// Long division of the significands. It gives the remainder, and the quotient's sign and last 7 bits.
+SHARED real2 divide_whole(real x, real y, bool rounds_to_nearest) {
+  if (!is_finite(x) | is_nan(y) | is_zero(y))
+    return (real2)(NAN, 0);
+  // The divisor has one more bit, since half of y may round up.
+  int digits = exponent(x) - exponent(y) + 1;
+  if (is_zero(x) | is_infinite(y) | digits < 0)
+    return (real2)(x, 0);
+  word divisor = significand(y) << 1;
+  word rest = significand(x);
+  word whole = 0;
+  do {
+    int step = min(digits, TYPE_WIDTH - FRACTION_BITS - 2);
+    word digit = (rest << step) / divisor;
+    rest = (rest << step) - digit * divisor;
+    whole = (whole << step) + digit;
+    digits -= step;
+  } while (digits > 0);
+  bool rounds_up = rounds_to_nearest & 2 * rest + (whole & 1) > divisor;
+  real left = encode(rounds_up ? divisor - rest : rest, exponent(y) - FRACTION_BITS - 1);
+  real last_bits = (int)(whole + rounds_up) & 127;
+  return (real2)(times_sign(negated_if(rounds_up, left), x), times_sign(times_sign(last_bits, x), y));
+}
+
+EXPORT real TYPED(fmod)(real x, real y) { return divide_whole(x, y, false).x; }
+EXPORT real TYPED(remainder)(real x, real y) { return divide_whole(x, y, true).x; }
+EXPORT real2 TYPED(remquo)(real x, real y) { return divide_whole(x, y, true); }
+
+// OpFMod, whose result has the sign of the divisor.
+EXPORT real TYPED(floored_mod)(real x, real y) {
+  real rest = divide_whole(x, y, false).x;
+  return rest == 0 | has_sign(rest) == has_sign(y) ? copysign(rest, y) : rest + y;
+}
+
+// A shift whose last bit tells whether anything was lost.
+INLINE double_word shifted_out(double_word x, int distance) {
+  distance = min(distance, 2 * TYPE_WIDTH - 1);
+  return x >> distance | (x >> distance << distance != x);
+}
+
+// GLSL's Fma need not be fused, so this adds in integers. Both terms have their point after the fourth bit.
+EXPORT real TYPED(fma)(real a, real b, real c) {
+  if (!is_ordinary(a) | !is_ordinary(b))
+    return a * b + c;
+  if (!is_finite(c))
+    return c;
+  const int point = 2 * TYPE_WIDTH - 4;
+  double_word product = (double_word)significand(a) * significand(b) << (point - 2 * FRACTION_BITS);
+  double_word addend = (double_word)(is_zero(c) ? 0 : significand(c)) << (point - FRACTION_BITS);
+  int product_exponent = exponent(a) + exponent(b);
+  int lead = is_zero(c) ? 0 : product_exponent - exponent(c);
+  double_word first = lead >= 0 ? product : addend;
+  double_word second = shifted_out(lead >= 0 ? addend : product, abs(lead));
+
+  bool is_product_negative = has_sign(a) != has_sign(b);
+  bool subtracts = is_product_negative != has_sign(c);
+  bool turns = subtracts & second > first;
+  double_word sum = subtracts ? first - second : first + second;
+  sum = turns ? -sum : sum;
+
+  int dropped = TYPE_WIDTH - (int)clz((word)(sum >> TYPE_WIDTH));
+  real result = encode((word)shifted_out(sum, dropped), product_exponent - min(lead, 0) - point + dropped);
+  return negated_if(sum != 0 & (lead >= 0 ? is_product_negative : has_sign(c)) != turns, result);
+}
