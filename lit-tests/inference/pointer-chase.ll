@@ -1,6 +1,7 @@
-; A pointer whose pointee is itself, with no struct anywhere. Any valid typing will do.
-; RUN: %translate %s | FileCheck %s --implicit-check-not=OpTypeForwardPointer
-; CHECK: OpBitcast
+; A pointer whose pointee is itself, with no struct anywhere. Only a struct can close that cycle.
+; RUN: %translate %s | FileCheck %s --implicit-check-not=OpBitcast
+; CHECK: OpTypeForwardPointer %[[SELF:.*]] CrossWorkgroup
+; CHECK: OpTypeStruct %[[SELF]]{{$}}
 
 define spir_kernel void @chase(ptr addrspace(1) %start) {
 entry:

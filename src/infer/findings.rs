@@ -12,6 +12,8 @@ pub struct Findings {
     /// The first variable of each value that holds pointers and is not derived from another.
     pub values: Vec<(FunctionId, InstId, Var)>,
     pub tagged: Vec<TaggedAccess>,
+    /// The roots of the accesses that are below the alignment of a scalar.
+    pub underaligned: Vec<Var>,
     /// Where the operand of each debug record points, if it is a pointer.
     pub records: Vec<(RecordId, Place)>,
 }

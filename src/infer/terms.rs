@@ -66,6 +66,11 @@ impl Terms {
         first
     }
 
+    /// How many variables there are.
+    pub fn len(&self) -> usize {
+        self.total_vars
+    }
+
     /// How many variables each term of this type has for itself.
     pub fn var_count(&mut self, types: &Types, ty: TypeId) -> u32 {
         if types.holds_pointers(ty) || types.is_aggregate(ty) {

@@ -179,6 +179,7 @@ fn wording(evidence: Evidence) -> &'static str {
         Evidence::Tbaa => "from TBAA",
         Evidence::Builtin => "from a builtin",
         Evidence::Access => "from a load or store",
+        Evidence::Shape => "from the accesses of a linked structure",
         Evidence::Weakened => "bytes, since SPIR-V cannot spell its pointee",
     }
 }

@@ -38,6 +38,8 @@ struct Draft {
     fields: Vec<Field>,
     /// Those that fall into its gaps.
     accesses: Vec<GapAccess>,
+    /// The struct that it is, if that was built elsewhere.
+    settled: Option<TypeId>,
 }
 
 /// The struct that each draft has become; none for one in which nothing was found.
@@ -125,7 +127,23 @@ impl<'a> Drafts<'a> {
             name: struct_index::new_name(tag),
             fields,
             accesses: Vec::new(),
+            settled: None,
         }))
+    }
+
+    pub fn name(&self, draft: DraftId) -> &Name {
+        &self.drafts[draft].name
+    }
+
+    /// Whether nothing is known of its members.
+    pub fn is_only_named(&self, draft: DraftId) -> bool {
+        matches!(self.drafts[draft].fields[..], [Field { ty: None, .. }])
+    }
+
+    /// Takes a finished struct for a draft that was only named.
+    pub fn settle(&mut self, draft: DraftId, ty: TypeId) {
+        self.drafts[draft].fields.clear();
+        self.drafts[draft].settled = Some(ty);
     }
 }
 
@@ -154,6 +172,10 @@ impl Drafts<'_> {
     pub fn build_open(&self, types: &mut Types, terms: &mut Terms) -> Built {
         let mut built = Built::default();
         for draft in self.drafts.values() {
+            if draft.settled.is_some() {
+                built.0.push(draft.settled);
+                continue;
+            }
             let members = draft.members(types, &built, &[]);
             let ty = types.add_struct(draft.definition(types, members));
             terms.mark_open(ty);
@@ -163,20 +185,45 @@ impl Drafts<'_> {
     }
 
     /// Takes the accesses that a trial has found in the gaps of the `open` structs.
-    pub fn note_accesses(&mut self, open: &Built, mut accesses: Vec<GapAccess>) {
+    pub fn note_accesses(&mut self, open: &Built, accesses: Vec<GapAccess>) {
         let mut draft_of = HashMap::new();
         for (draft, &ty) in open.0.iter() {
-            if let Some(ty) = ty {
+            if let Some(ty) = ty
+                && self.drafts[draft].settled.is_none()
+            {
                 draft_of.insert(ty, draft);
             }
         }
-        accesses.sort_unstable();
-        for access in accesses {
+        for mut access in accesses {
             // An open struct exists only for the trial, so it cannot become a member.
             if !draft_of.contains_key(&access.ty) {
-                self.drafts[draft_of[&access.owner]].accesses.push(access);
+                let owner = self.innermost(draft_of[&access.owner], &mut access.offset);
+                self.drafts[owner].accesses.push(access);
             }
         }
+        for draft in self.drafts.values_mut() {
+            draft.accesses.sort_unstable_by_key(|access| {
+                (access.offset, access.ty, access.is_ranged, access.reach)
+            });
+        }
+    }
+
+    /// The draft that an offset lies in, and the offset there. An open struct ends with its last
+    /// known member, so the trial takes what lies behind that for a gap of the struct around it.
+    fn innermost(&self, mut draft: DraftId, offset: &mut u64) -> DraftId {
+        for _ in 0..limits::NESTING {
+            let fields = &self.drafts[draft].fields;
+            let before = &fields[..fields.partition_point(|field| field.offset <= *offset)];
+            let Some(&Field {
+                offset: start,
+                ty: Some(SourceType::Draft(inner)),
+            }) = before.last()
+            else {
+                break;
+            };
+            (draft, *offset) = (inner, *offset - start);
+        }
+        draft
     }
 
     /// Makes each draft a struct, with its gaps filled from the accesses and the rest as padding.
@@ -184,6 +231,10 @@ impl Drafts<'_> {
         let mut built = Built::default();
         let mut depths: HashMap<TypeId, u32> = HashMap::new();
         for draft in self.drafts.values() {
+            if draft.settled.is_some() {
+                built.0.push(draft.settled);
+                continue;
+            }
             let members = draft.members(types, &built, &draft.accesses);
             let member_depths = members.iter().filter_map(|member| depths.get(&member.ty));
             let depth = 1 + member_depths.max().unwrap_or(&0);

@@ -9,13 +9,15 @@
 //!
 //! The last three name the source's structs. [`struct_index`] finds those that the IR still has.
 //! Debug info describes the others in full. TBAA and signatures do not, so their structs are
-//! [`drafts`] until the code's accesses have filled the [`gaps`].
+//! [`drafts`] until the code's accesses have filled the [`gaps`]. Where nothing describes a recursive
+//! struct, [`shapes`] rebuilds it from the accesses alone.
 
 mod c_names;
 mod claims;
 mod debug_info;
 mod drafts;
 mod gaps;
+mod shapes;
 mod signatures;
 mod struct_index;
 mod tbaa;
@@ -43,6 +45,8 @@ pub enum Evidence {
     Builtin,
     /// A load or store.
     Access,
+    /// The accesses through all the pointers that are copied to and from this one.
+    Shape,
     /// The pointee could not be spelled in SPIR-V, and became bytes.
     Weakened,
 }
@@ -68,6 +72,7 @@ fn offer_named_types(
     let mut drafts = Drafts::new(index);
     let tbaa = Tbaa::new(module, findings, &mut drafts);
     let signatures = Signatures::new(module, findings, &mut drafts);
+    shapes::offer(module, findings, &signatures, &mut drafts, solver);
     let offer = |module: &Module, built: &Built, solver: &mut Solver| {
         signatures.offer(&module.types, built, solver);
         tbaa.offer(module, findings, built, solver);

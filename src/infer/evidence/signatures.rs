@@ -31,6 +31,10 @@ impl Signatures {
         Self(pointees)
     }
 
+    pub fn pointees(&self) -> &[(Var, SourceType)] {
+        &self.0
+    }
+
     pub fn offer(&self, types: &Types, built: &Built, solver: &mut Solver) {
         for &(var, pointee) in &self.0 {
             let Some(ty) = built.type_of(pointee) else {

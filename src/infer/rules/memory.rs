@@ -173,6 +173,7 @@ impl Rules<'_> {
             self.solver
                 .suggest(self.types, place, Choice::new(lane, Evidence::Access));
         } else {
+            self.findings.underaligned.push(place.root);
             self.solver.add_use(self.types, place, usage);
         }
     }

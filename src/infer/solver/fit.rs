@@ -11,7 +11,7 @@ use crate::ir::{TypeId, Types};
 const MAX_COUNTED_TYPES: usize = 8;
 
 /// An access to bytes of an open struct that none of its members covers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct GapAccess {
     pub owner: TypeId,
     pub offset: u64,
@@ -48,7 +48,7 @@ impl Solver {
         let fits = match rank {
             // A caller that passes something else for the struct that the code indexes has a cast
             // in the source too: `f((struct S *)bytes)`.
-            Rank::Aggregate => use_casts == 0,
+            Rank::Recovered | Rank::Aggregate => use_casts == 0,
             Rank::Agreed => casts == 0 && !sources.has_undecided_parameter,
             _ => casts == 0,
         };

@@ -30,6 +30,8 @@ pub enum Rank {
     Declared,
     DebugInfo,
     Signature,
+    /// A struct that was rebuilt from the accesses of a whole linked structure.
+    Recovered,
     /// A use needs a struct or array, as `p[i].x` does. The largest comes first, since it may hold
     /// the others.
     Aggregate,
@@ -212,6 +214,34 @@ impl Solver {
     pub fn choice(&mut self, var: Var) -> Option<Choice> {
         let var = self.find(var);
         self.variables[var].choice
+    }
+
+    /// Every use that has been stated.
+    pub fn uses(&self) -> impl Iterator<Item = (Place, Use)> {
+        self.facts.values().map(|fact| (fact.place, fact.usage))
+    }
+
+    /// The pairs of variables that are yet to be made equal.
+    pub fn links(&self) -> &[(Var, Var)] {
+        &self.links
+    }
+
+    /// The pointees that have been fixed or offered.
+    pub fn proposed_pointees(&self) -> impl Iterator<Item = (Var, TypeId)> {
+        let variables = self.variables.iter();
+        let fixed = variables.filter_map(|(var, variable)| Some((var, variable.choice?.term.ty)));
+        fixed.chain(
+            self.offers
+                .values()
+                .map(|offer| (offer.var, offer.choice.term.ty)),
+        )
+    }
+
+    pub fn is_unused_parameter(&self, var: Var) -> bool {
+        let variable = self.variables.get(var);
+        variable.is_some_and(|variable| {
+            variable.is_parameter && variable.facts[Side::Uses as usize].is_none()
+        })
     }
 
     /// The representative of the variables that are equal to `var`. The walk halves its path.
