@@ -126,7 +126,11 @@ pub fn stages(mut module: Module, options: &Options, observer: Observer) -> Resu
     }
     let allowed = Requirements::new(options.allowed_version(), options.allowed_extensions())
         .within_triple(module.version_ceiling);
-    let mut requirements = allowed.clone();
+    let mut requirements = if target.runs_shaders() {
+        vulkan::opencl_requirements(options)
+    } else {
+        allowed.clone()
+    };
     builtins::resolve(&mut module, options, &mut requirements)?;
     end_stage(Stage::Builtins, &module, observer);
     normalize::module(&mut module, options, &mut requirements)?;

@@ -31,6 +31,8 @@ pub struct Target {
     pub max_version: Version,
     /// The most lanes that a vector may have.
     pub max_lanes: u32,
+    /// Without them an asynchronous copy is done at once, and its event is a number that tells nothing.
+    pub has_events: bool,
     /// Only global and constant memory has addresses. Its types state their layout, and other types must not.
     pub has_logical_pointers: bool,
     /// What a pointer to halves needs.
@@ -45,6 +47,7 @@ pub static OPENCL: Target = Target {
     min_version: Version::V1_0,
     max_version: Version::V1_6,
     max_lanes: 16,
+    has_events: true,
     has_logical_pointers: false,
     half_storage: Capability::Float16Buffer,
 };
@@ -60,6 +63,7 @@ static VULKAN_1_2: Target = Target {
     min_version: Version::V1_5,
     max_version: Version::V1_5,
     max_lanes: 4,
+    has_events: false,
     has_logical_pointers: true,
     half_storage: Capability::Float16,
 };
@@ -82,6 +86,10 @@ impl TargetEnv {
 impl Target {
     pub fn runs_shaders(&self) -> bool {
         self.execution_model != ExecutionModel::Kernel
+    }
+
+    pub fn has_vectors_of(&self, lanes: u32) -> bool {
+        matches!(lanes, 2 | 3 | 4 | 8 | 16) && lanes <= self.max_lanes
     }
 
     pub fn storage_class(&self, space: Space) -> StorageClass {

@@ -112,12 +112,12 @@ fn fast_math_mode(table: &[(Flags, FPFastMathMode)], flags: Flags) -> FPFastMath
     present.map(|&(_, mode)| mode).collect()
 }
 
-pub fn memory_access(flags: Flags) -> u32 {
+pub fn memory_access(flags: Flags) -> MemoryAccess {
     let mut access = MemoryAccess::ALIGNED;
     access.set(MemoryAccess::VOLATILE, flags.contains(Flags::VOLATILE));
     access.set(
         MemoryAccess::NONTEMPORAL,
         flags.contains(Flags::NONTEMPORAL),
     );
-    access.bits()
+    access
 }

@@ -1,7 +1,7 @@
 //! The sections of a module under construction.
 
 use hashbrown::HashMap;
-use rspirv::spirv::{AddressingModel, Op, Word};
+use rspirv::spirv::{AddressingModel, MemoryModel, Op, Word};
 
 use crate::error::{Error, Result};
 use crate::ir::{Decoration, Module};
@@ -220,11 +220,13 @@ impl Output {
             32 => AddressingModel::Physical32,
             _ => target.addressing_model,
         };
+        let memory_model = match module.coherence_scope {
+            Some(_) => MemoryModel::Vulkan,
+            None => target.memory_model,
+        };
         let mut all = self.sections;
-        all.imports.push(
-            Op::MemoryModel,
-            &[addressing as u32, target.memory_model as u32],
-        );
+        all.imports
+            .push(Op::MemoryModel, &[addressing as u32, memory_model as u32]);
         let before_code = [
             head,
             all.imports,

@@ -36,20 +36,9 @@ impl Builder<'_> {
         let (before, head): (BlockId, BlockId) = (self.block, self.body.add_block());
         self.push(Op::Branch, TypeId::VOID, &[head.into()]);
         self.block = head;
-        let state: Operands = initial
-            .iter()
-            .map(|&value| self.push(Op::Phi, self.type_of(value), &[]))
-            .collect();
+        let state = self.empty_phis(initial);
         let (next, goes_on) = step(self, &state);
-        for ((phi, &first), &later) in state
-            .iter()
-            .filter_map(|phi| phi.as_inst())
-            .zip(initial)
-            .zip(&next)
-        {
-            self.body
-                .set_operands(phi, &[first, before.into(), later, self.block.into()]);
-        }
+        self.close_loop(&state, (initial, before), &next);
         let after = self.body.add_block();
         self.push(
             Op::BranchIf,
@@ -74,6 +63,75 @@ impl Builder<'_> {
                 b.icmp(IntPredicate::Ult, next, count),
             )
         });
+    }
+
+    /// Runs what `build` writes only if `condition` holds.
+    pub fn when(&mut self, condition: Value, build: impl FnOnce(&mut Self)) {
+        let after = self.branch_around(condition, |builder, after| {
+            build(builder);
+            builder.push(Op::Branch, TypeId::VOID, &[after.into()]);
+        });
+        self.block = after;
+    }
+
+    /// Maps the state to the next one for each index from `start` that is below `end`, if there is any.
+    /// Gives the last state.
+    pub fn fold_below(
+        &mut self,
+        [start, end, stride]: [Value; 3],
+        initial: &[Value],
+        step: impl FnOnce(&mut Self, Value, &[Value]) -> Operands,
+    ) -> Operands {
+        let (before, head) = (self.block, self.body.add_block());
+        self.push(Op::Branch, TypeId::VOID, &[head.into()]);
+        self.block = head;
+        let first: Operands = initial.iter().copied().chain([start]).collect();
+        let phis = self.empty_phis(&first);
+        let (&index, state) = phis.split_last().expect("the index is last");
+        let goes_on = self.icmp(IntPredicate::Ult, index, end);
+        self.block = self.branch_around(goes_on, |builder, _| {
+            let mut next = step(builder, index, state);
+            next.push(builder.binary(BinaryOp::Add, index, stride));
+            builder.close_loop(&phis, (&first, before), &next);
+            builder.push(Op::Branch, TypeId::VOID, &[head.into()]);
+        });
+        state.into()
+    }
+
+    /// Branches to what `build` writes, or else to a block that follows all of that. `build` gets that
+    /// block, and ends its own last one.
+    fn branch_around(
+        &mut self,
+        condition: Value,
+        build: impl FnOnce(&mut Self, BlockId),
+    ) -> BlockId {
+        let (taken, after) = (self.body.add_block(), self.body.blocks.push(Vec::new()));
+        let operands = [condition, taken.into(), after.into()];
+        self.push(Op::BranchIf, TypeId::VOID, &operands);
+        self.block = taken;
+        build(self, after);
+        self.body.order.push(after);
+        after
+    }
+
+    fn empty_phis(&mut self, initial: &[Value]) -> Operands {
+        initial
+            .iter()
+            .map(|&value| self.push(Op::Phi, self.type_of(value), &[]))
+            .collect()
+    }
+
+    /// Gives a loop's phis their values from before the loop, and from the current block.
+    fn close_loop(&mut self, phis: &[Value], (first, before): (&[Value], BlockId), next: &[Value]) {
+        for (position, phi) in phis.iter().filter_map(|phi| phi.as_inst()).enumerate() {
+            let entries = [
+                first[position],
+                before.into(),
+                next[position],
+                self.block.into(),
+            ];
+            self.body.set_operands(phi, &entries);
+        }
     }
 
     /// A select by a branch, for types that `OpSelect` does not take.

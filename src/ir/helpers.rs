@@ -29,6 +29,10 @@ pub enum Purpose {
     CompareExchange(Atomic, Ordering),
     Divide(BinaryOp),
     Convert(CastOp),
+    /// A work-item's share of an asynchronous copy of these elements.
+    CopyShare(TypeId),
+    /// What this instruction does for a sub-group.
+    WorkGroup(spirv::Op),
     Print,
 }
 
@@ -47,6 +51,8 @@ impl Purpose {
             Self::CompareExchange(..) => "compare_exchange",
             Self::Divide(_) => "divide",
             Self::Convert(_) => "convert",
+            Self::CopyShare(_) => "copy_share",
+            Self::WorkGroup(_) => "work_group",
             Self::Print => "print",
         }
     }

@@ -3,8 +3,11 @@
 //! Legal are integers of 1, 8, 16, 32 and 64 bits; vectors of 2, 3, 4, 8 and 16 such integers or
 //! floats; arrays with elements and without gaps; and structs that OpenCL's rules lay out as the
 //! input does. A boolean has no size, so a type that holds one is legal only as a value.
+//! A target may lack the longer vectors, and events.
 
-use crate::ir::{Constant, ConstantId, Id, IdVec, Module, Signature, Space, Type, TypeId, Types};
+use crate::ir::{
+    Constant, ConstantId, Handle, Id, IdVec, Module, Signature, Space, Type, TypeId, Types,
+};
 use crate::limits;
 
 /// The most parts that one `OpConstantComposite` holds.
@@ -120,10 +123,15 @@ impl Legality {
                 pointee: Some(pointee),
                 ..
             } => all_or_nothing(self.of(pointee) == Legal::Everywhere),
-            Type::Vector {
-                element,
-                len: 2 | 3 | 4 | 8 | 16,
-            } if matches!(types[element], Type::Int(_) | Type::Float(_)) => self.of(element),
+            Type::Vector { element, len }
+                if types.target().has_vectors_of(len)
+                    && matches!(types[element], Type::Int(_) | Type::Float(_)) =>
+            {
+                self.of(element)
+            }
+            Type::Handle(Handle::Event) | Type::HandleBody(Handle::Event) => {
+                all_or_nothing(types.target().has_events)
+            }
             Type::Array {
                 element,
                 len: 1..,

@@ -206,6 +206,8 @@ pub struct Module {
     pub strings: Vec<Name>,
     /// Empty but for a shader.
     pub interface: Interface,
+    /// Present if the module takes the Vulkan memory model: the scope in which volatile accesses are coherent.
+    pub coherence_scope: Option<Value>,
     pub hints: Hints,
     pub debug: DebugInfo,
     pub helpers: Helpers,
@@ -228,6 +230,7 @@ impl Module {
             source: None,
             strings: Vec::new(),
             interface: Interface::default(),
+            coherence_scope: None,
             hints: Hints::default(),
             debug: DebugInfo::default(),
             helpers: Helpers::default(),

@@ -33,6 +33,11 @@ pub fn legalize(module: &mut Module, stand_ins: &mut StandIns) {
                     parameter.storage = Some(types.tuple(&[storage]));
                 }
                 _ if types.space(ty).is_some() => continue,
+                _ if types.is_wide_vector(ty) => {
+                    let align = types.align(ty) as u32;
+                    parameter.align = align;
+                    replace(types, kernel, index, align);
+                }
                 _ if stand_ins.legal(types, ty) != Legal::Everywhere => {
                     // What stands in for the type may be less aligned.
                     replace(types, kernel, index, 1);

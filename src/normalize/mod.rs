@@ -47,6 +47,10 @@ mod scan;
 mod stand_ins;
 mod symbols;
 mod traps;
+mod wide_vectors;
+
+pub use intrinsics::bits::uniform_constant;
+pub use intrinsics::integer::{saturating_by_select, shift_right};
 
 use crate::error::Result;
 use crate::ir::{FunctionId, Id, Module};
@@ -130,6 +134,10 @@ fn function(module: &mut Module, context: &mut Context, id: FunctionId) -> Resul
     let was_tangled = irreducible::untangle(module, id);
     if was_tangled || needs.intersects(Needs::ALLOCAS | Needs::FREEZE) {
         needs = scan::function(module, context, id);
+    }
+    if needs.contains(Needs::TYPES) && module.types.has_wide_vectors() {
+        wide_vectors::split(module, context.requirements, id)?;
+        context.stand_ins.legality.update(module);
     }
     if needs.intersects(Needs::TYPES | Needs::RECORDS) {
         lower::function(module, context, id)?;

@@ -7,6 +7,7 @@
 //! | `i100` | `[2 x i64]`, the unused bits zero | `[2 x i64]` |
 //! | `<6 x i32>` | `[6 x i32]` | `[8 x i32]` |
 //! | `<16 x i3>` | `[16 x i8]` | `[8 x i8]` |
+//! | an event that the target lacks | zero, as a `size_t` | `size_t` |
 //! | `[0 x T]` | `{}` | `{}` |
 //! | a struct | the same members, in any layout | the same offsets, with padding |
 
@@ -116,7 +117,9 @@ impl StandIns {
             Type::Function(id) => self
                 .signature(types, id)
                 .map_or(TypeId::I8, |id| types.intern(Type::Function(id))),
-            Type::Void | Type::Float(_) | Type::Handle(_) | Type::HandleBody(_) => ty,
+            Type::Handle(_) => types.size_type(),
+            Type::HandleBody(_) => TypeId::I8,
+            Type::Void | Type::Float(_) => ty,
         };
         self.memories[ty] = Some(mapped);
         mapped

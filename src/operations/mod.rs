@@ -16,6 +16,7 @@ mod constant_operands;
 pub mod enumerants;
 mod operation;
 mod rows;
+pub mod shuffles;
 pub mod signature;
 mod spaces;
 #[cfg(test)]

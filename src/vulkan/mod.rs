@@ -7,6 +7,7 @@ mod interface;
 mod layout;
 mod library;
 mod maths;
+mod operations;
 mod physical;
 mod printf;
 mod reach;
@@ -18,7 +19,7 @@ pub use layout::state as state_layouts;
 use crate::error::{Error, Result};
 use crate::ir::Module;
 use crate::options::Options;
-use crate::spirv::requirements::Requirements;
+use crate::spirv::requirements::{Requirements, Version};
 
 /// `requirements` starts empty: each step requires what it leaves or makes.
 pub fn module(
@@ -34,7 +35,7 @@ pub fn module(
 
     maths::module(module, options)?;
 
-    // operations
+    operations::module(module, requirements)?;
 
     let description = interface::build(module, launch, descriptors, formats, requirements)?;
 
@@ -48,6 +49,16 @@ pub fn module(
     structure::module(module, requirements)?;
 
     floats::keep_exact(module, options.fp_contract, requirements)
+}
+
+/// What `builtins` and `normalize` may use. The steps here rewrite it, or require it anew.
+pub fn opencl_requirements(options: &Options) -> Requirements {
+    let mut extensions = options.allowed_extensions();
+    for (name, is_allowed) in operations::ASSUMED_EXTENSIONS {
+        extensions.set(name, is_allowed);
+    }
+    // The dot products of SPIR-V 1.6 would be a feature of the device.
+    Requirements::new(Version::V1_5, extensions)
 }
 
 /// Refuses a module before any stage has spent time on it.

@@ -1,12 +1,12 @@
 //! Writes one instruction. The earlier stages have left only those that SPIR-V has.
 
-use rspirv::spirv::{Op, Word};
+use rspirv::spirv::{MemoryAccess, Op, Word};
 
 use super::{Draft, Meaning, Request};
 use crate::emit::flags::{ARITHMETIC, memory_access};
 use crate::emit::opcodes::{binary_opcode, cast_opcode, float_comparison, int_comparison};
 use crate::error::Result;
-use crate::ir::{self, Access, CastOp, Flags, FunctionId, InstId, TypeId, Value};
+use crate::ir::{self, Access, CastOp, Flags, FunctionId, InstId, Space, TypeId, Value};
 use crate::{limits, operations};
 
 impl Draft<'_> {
@@ -58,19 +58,17 @@ impl Draft<'_> {
             Construct => self.define(id, Op::CompositeConstruct, operands, &[]),
             Alloca { align, .. } => self.alloca(id, align),
             Load(access) => {
-                self.define(id, Op::Load, operands, &memory_operands(inst.flags, access))
+                let start = self.begin_value();
+                self.push_values(operands);
+                self.memory_operands(id, access, MemoryAccess::MAKE_POINTER_VISIBLE);
+                self.end_value(id, Op::Load, start)
             }
             Store(access) => {
                 self.check_spaces(id)?;
-                let [mask, align] = memory_operands(inst.flags, access);
-                let words = [
-                    self.value(operands[0]),
-                    self.value(operands[1]),
-                    mask,
-                    self.literal(align),
-                ];
-                self.push(Op::Store, &words);
-                Ok(())
+                let start = self.begin();
+                self.push_values(operands);
+                self.memory_operands(id, access, MemoryAccess::MAKE_POINTER_AVAILABLE);
+                self.end(Op::Store, start)
             }
             Call => self.call(id, operands),
             Core(op) => self.core(id, op, operands),
@@ -155,6 +153,28 @@ impl Draft<'_> {
         self.words.extend([set, op]);
         self.push_values(self.body.operands(id));
         self.end_value(id, Op::ExtInst, start)
+    }
+
+    /// In the Vulkan memory model only marked accesses are ordered between work-items. A volatile one is
+    /// `coherent` by itself, as kernels that talk across work-groups expect.
+    #[inline]
+    fn memory_operands(&mut self, id: InstId, access: Access, coherent: MemoryAccess) {
+        let flags = self.body[id].flags;
+        let mut mask = memory_access(flags);
+        let mut scope = None;
+        if self.module.coherence_scope.is_some()
+            && let pointer = self.type_of(self.body.operands(id)[0])
+            && let Some(Space::Global | Space::Local) = self.module.types.space(pointer)
+        {
+            mask |= MemoryAccess::NON_PRIVATE_POINTER;
+            if flags.contains(Flags::VOLATILE) {
+                mask |= coherent;
+                scope = self.module.coherence_scope;
+            }
+        }
+        let align = self.literal(access.align.max(1));
+        self.words.extend([mask.bits(), align]);
+        self.push_values(scope.as_slice());
     }
 
     /// Checks a store, or a `Core` or `OpenCl` instruction.
@@ -264,8 +284,4 @@ impl Draft<'_> {
         }
         self.end(Op::Switch, start)
     }
-}
-
-fn memory_operands(flags: Flags, access: Access) -> [Word; 2] {
-    [memory_access(flags), access.align.max(1)]
 }

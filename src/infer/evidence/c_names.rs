@@ -34,5 +34,5 @@ pub fn vector(types: &mut Types, name: &[u8]) -> Option<TypeId> {
     if !matches!(lanes, 2 | 3 | 4 | 8 | 16) {
         return None;
     }
-    Some(types.vector(scalar(element.as_bytes())?, lanes))
+    Some(types.stored_vector(scalar(element.as_bytes())?, lanes))
 }

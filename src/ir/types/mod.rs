@@ -255,6 +255,15 @@ impl Types {
         self.intern(Type::Vector { element, len })
     }
 
+    /// One of OpenCL's vectors as memory holds it: an array, if it is too long for the target.
+    pub fn stored_vector(&mut self, element: TypeId, len: u32) -> TypeId {
+        if self.target.has_vectors_of(len) {
+            self.vector(element, len)
+        } else {
+            self.array(element, len.into())
+        }
+    }
+
     /// `element`, in as many lanes as `shape` has; `element` itself if `shape` is no vector.
     pub fn shaped_like(&mut self, shape: TypeId, element: TypeId) -> TypeId {
         match self[shape] {

@@ -3,6 +3,7 @@
 use super::{Member, Space, Struct, Type, TypeId, Types};
 use crate::ir::Value;
 use crate::ir::layout::Layout;
+use crate::target::OPENCL;
 
 impl Types {
     pub fn len(&self) -> usize {
@@ -95,6 +96,17 @@ impl Types {
             Type::Vector { len, .. } => Some(len),
             _ => None,
         }
+    }
+
+    /// Whether OpenCL has vectors that are too long for the target.
+    pub fn has_wide_vectors(&self) -> bool {
+        self.target().max_lanes < OPENCL.max_lanes
+    }
+
+    /// Whether `ty` is such a vector.
+    pub fn is_wide_vector(&self, ty: TypeId) -> bool {
+        self.lanes(ty)
+            .is_some_and(|len| OPENCL.has_vectors_of(len) && !self.target().has_vectors_of(len))
     }
 
     /// The address space of a pointer.

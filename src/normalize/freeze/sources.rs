@@ -150,5 +150,7 @@ pub fn has_range(op: Op) -> bool {
 pub fn can_pin_range(module: &Module, result: TypeId) -> bool {
     let types = &module.types;
     is_native_width(types.bits(types.scalar(result)))
-        && matches!(types.lanes(result), None | Some(2 | 3 | 4 | 8 | 16))
+        && types
+            .lanes(result)
+            .is_none_or(|len| types.target().has_vectors_of(len))
 }

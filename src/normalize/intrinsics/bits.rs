@@ -115,7 +115,7 @@ pub fn reverse(builder: &mut Builder, value: Value, unit: u32) -> Value {
 }
 
 /// The number in every lane of a constant.
-fn uniform_constant(builder: &Builder, value: Value) -> Option<u64> {
+pub fn uniform_constant(builder: &Builder, value: Value) -> Option<u64> {
     match builder.module.constants.get(value)? {
         Constant::Composite(lanes) if lanes.iter().all(|&lane| lane == lanes[0]) => {
             builder.module.constants.bits(lanes[0])

@@ -33,7 +33,7 @@ fn less(builder: &mut Builder, sign: Sign, left: Value, right: Value) -> Value {
     builder.icmp(predicate, left, right)
 }
 
-fn shift_right(sign: Sign) -> BinaryOp {
+pub fn shift_right(sign: Sign) -> BinaryOp {
     match sign {
         Signed => AShr,
         Unsigned => LShr,
@@ -153,6 +153,18 @@ pub fn saturating(
         };
         return builder.opencl(op, &[left, right]);
     }
+    saturating_by_select(builder, op, sign, left, right)
+}
+
+/// The same without OpenCL's instructions.
+pub fn saturating_by_select(
+    builder: &mut Builder,
+    op: BinaryOp,
+    sign: Sign,
+    left: Value,
+    right: Value,
+) -> Value {
+    let bits = builder.width(left);
     let result = builder.binary(op, left, right);
     let overflows = overflows(builder, op, sign, [left, right], result);
     let (least, greatest) = builder.bounds(builder.type_of(left), bits, sign);

@@ -97,6 +97,10 @@ impl Lowering<'_, '_, '_> {
             Op::Switch if self.builder.module.types.bits(operands[0].ty) > 64 => {
                 return self.wide_switch(id, &operands);
             }
+            Op::ToHandle | Op::FromHandle if self.lacks_handle(ty, operands[0].ty) => {
+                let ty = self.value_type(ty)?;
+                self.builder.zero(ty)
+            }
             Op::ExtractElement => self.extract_lane(operands[0], operands[1], ty)?,
             Op::InsertElement => self.insert_lane(operands[0], operands[1].value, operands[2])?,
             Op::Shuffle => self.shuffle(&operands, ty)?,
@@ -228,6 +232,13 @@ impl Lowering<'_, '_, '_> {
 
     fn is_legal(&mut self, ty: TypeId) -> bool {
         self.context.stand_ins.legal(&self.builder.module.types, ty) != Legal::Nowhere
+    }
+
+    /// Whether the target lacks the handle that is one of these two types.
+    fn lacks_handle(&mut self, to: TypeId, from: TypeId) -> bool {
+        [to, from].into_iter().any(|ty| {
+            matches!(self.builder.module.types[ty], Type::Handle(_)) && !self.is_legal(ty)
+        })
     }
 
     fn is_odd_integer(&mut self, ty: TypeId) -> bool {

@@ -257,7 +257,7 @@ impl<'a> SourceTypes<'a> {
         if !matches!(self.types[element], Type::Int(_) | Type::Float(_)) {
             return None;
         }
-        Some(self.types.vector(element, len as u32))
+        Some(self.types.stored_vector(element, len as u32))
     }
 
     fn array(&mut self, element: Option<EntityId>, lengths: &[u64], depth: u32) -> Option<TypeId> {
