@@ -19,7 +19,7 @@ REQUIRED_TOOLS = [
     *["clang-14", "clang-19", "clang-22", "llvm-as-14", "llvm-as-22", "llvm-spirv-14"],
 ]
 INHERITED_VARIABLES = [
-    *["HOME", "CARGO_HOME", "RUSTUP_HOME", "OCL_ICD_VENDORS"],
+    *["HOME", "CARGO_HOME", "CARGO_TARGET_DIR", "RUSTUP_HOME", "OCL_ICD_VENDORS"],
     *["LLVM2SPV_TOOLS", "LLVM2SPV_ICD_VENDORS", "LLVM2SPV_VULKAN_DRIVER"],
 ]
 

@@ -1,14 +1,11 @@
 """Just enough of OpenCL to run the kernels of a SPIR-V module on the first device."""
 
 import ctypes
-import os
 from collections.abc import Mapping, Sequence
 from ctypes import byref, c_int, c_size_t, c_uint, c_uint64, c_void_p, sizeof
 from dataclasses import dataclass
 
-DRIVERS = ("intel", "rusticl")
-# The driver that `on-driver` has started this process for, if it has.
-DRIVER = os.environ.get("LLVM2SPV_TEST_DRIVER")
+from hosts import DriverError, Local
 
 DEVICE_TYPE_ALL = 0xFFFFFFFF
 MEM_READ_WRITE, MEM_COPY_HOST_PTR = 1 << 0, 1 << 5
@@ -23,7 +20,7 @@ ADDRESSING_MODES = {"none": 0x1130, "edge": 0x1131, "clamp": 0x1132, "repeat": 0
 FILTER_MODES = {"nearest": 0x1140, "linear": 0x1141}
 
 
-class OpenCLError(Exception):
+class OpenCLError(DriverError):
     """A call that the runtime turned down."""
 
 
@@ -50,13 +47,6 @@ class Memory(Handle):
 
     size: int
     extent: Sequence[int] | None = None
-
-
-@dataclass
-class Local:
-    """Work-group memory."""
-
-    size: int
 
 
 # Bytes are passed by value.

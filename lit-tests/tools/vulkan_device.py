@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import vulkan as vk
+from hosts import DriverError
 
 FEATURE_STRUCTURES = [
     vk.VkPhysicalDeviceVulkan11Features,
@@ -27,8 +28,8 @@ HOST_MEMORY = vk.VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | vk.VK_MEMORY_PROPERTY_HOS
 ALIGNMENT = 128
 
 
-class VulkanError(Exception):
-    """A call that the driver or the validation layer turned down, or a launch that does not fit its kernel."""
+class VulkanError(DriverError):
+    """What the driver, the validation layer or the host objects to."""
 
 
 class Instance:

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from opencl import Local
+from hosts import Local
 from vulkan_device import Buffer, Dispatch, Instance, LogicalDevice, VulkanError
 
 __all__ = ["Argument", "Device", "Local", "Memory", "Program", "VulkanError"]

@@ -51,3 +51,14 @@ use_test_tools() {
   export PATH=$root/lit-tests/tools:$tools/bin:$PATH
   export OCL_ICD_VENDORS=${LLVM2SPV_ICD_VENDORS:-$tools/vendors}
 }
+
+# Selects the Vulkan driver.
+use_lavapipe() {
+  export VK_DRIVER_FILES=${LLVM2SPV_VULKAN_DRIVER:-$lavapipe}
+  [[ -e $VK_DRIVER_FILES ]] || die "$VK_DRIVER_FILES not found; run scripts/support/install-test-tools"
+  # Mesa's layer that reorders devices looks for a display, and the caches would fill the home folder.
+  export NODEVICE_SELECT=1 MESA_SHADER_CACHE_DISABLE=true
+  export VK_LAYER_DISABLES=VK_VALIDATION_FEATURE_DISABLE_SHADER_VALIDATION_CACHE_EXT
+  # Sub-groups of 8 on every processor.
+  export LP_NATIVE_VECTOR_WIDTH=256
+}

@@ -1,4 +1,4 @@
-"""Runs the cases of `expansions.py` under lli and, translated, on an OpenCL driver, and compares the results."""
+"""Runs the cases of `expansions.py` under lli and, translated, on a driver, and compares the results."""
 
 import argparse
 import subprocess
@@ -8,7 +8,7 @@ from collections import defaultdict
 from pathlib import Path
 from random import Random
 
-import opencl
+import hosts
 from expansions import FAMILIES
 
 ROWS, CASES_PER_MODULE = 48, 60
@@ -89,7 +89,7 @@ def on_host(cases, inputs, outputs, folder):
 
 def on_device(device, cases, inputs, outputs, folder):
     (folder / "device.ll").write_text(program(cases, "spir_kernel"))
-    command = ["translate-checked", folder / "device.spv", folder / "device.ll"]
+    command = ["translate-checked", *hosts.target_options(), folder / "device.spv", folder / "device.ll"]
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
     out = device.buffer(outputs)
     arguments = [out, device.buffer(inputs), ROWS.to_bytes(4, "little")]
@@ -119,9 +119,9 @@ def differences(device, cases, random, folder):
 
 
 def runs_here(name):
-    reason = NOT_ON.get((opencl.DRIVER, name))
+    reason = NOT_ON.get((hosts.DRIVER, name))
     if reason:
-        print(f"{name}: not on {opencl.DRIVER}: {reason}")
+        print(f"{name}: not on {hosts.DRIVER}: {reason}")
     return not reason
 
 
@@ -138,7 +138,7 @@ def main():
             by_operation[operation].append(case)
     groups = [group for operation, group in by_operation.items() if runs_here(operation)]
     cases = [case for group in groups for case in random.sample(group, min(options.types or len(group), len(group)))]
-    device, failures = opencl.Device(), 0
+    device, failures = hosts.device(), 0
     with tempfile.TemporaryDirectory() as scratch:
         for start in range(0, len(cases), CASES_PER_MODULE):
             batch = cases[start : start + CASES_PER_MODULE]

@@ -12,13 +12,15 @@ import sys
 import tempfile
 from pathlib import Path
 
-import opencl
+import hosts
 
 
 def holds(device, case, module):
     (expected,) = re.findall(r"EXPECT: (\w+)", case.read_text())
     print(case.name, end=": ", flush=True)
-    if subprocess.run(["translate-checked", module, case], stdout=subprocess.DEVNULL, check=False).returncode:
+    if subprocess.run(
+        ["translate-checked", *hosts.target_options(), module, case], stdout=subprocess.DEVNULL, check=False
+    ).returncode:
         return False
     if expected == "valid":
         print("valid")
@@ -31,7 +33,7 @@ def holds(device, case, module):
 
 
 def runs_here(case):
-    left_out = re.search(rf"NOT ON {opencl.DRIVER}: \S.*", case.read_text())
+    left_out = re.search(rf"NOT ON {hosts.DRIVER}: \S.*", case.read_text())
     if left_out:
         print(f"{case.name}: {left_out[0]}")
     return not left_out
@@ -39,7 +41,7 @@ def runs_here(case):
 
 def main():
     cases = [case for case in sorted(Path(sys.argv[1]).glob("*.ll")) if runs_here(case)]
-    device = opencl.Device()
+    device = hosts.device()
     with tempfile.TemporaryDirectory() as scratch:
         held = sum(holds(device, case, Path(scratch) / "case.spv") for case in cases)
     print(f"{held} of {len(cases)} cases hold")

@@ -12,10 +12,11 @@ import tempfile
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 
 from .optimizer import reoptimize
-from .runtime import DRIVERS, Runtime
+from .runtime import DRIVERS, VULKAN_DRIVER, Runtime, target_options
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[2]
@@ -23,8 +24,8 @@ LLVM2SPV = os.environ.get("LLVM2SPV", str(ROOT / "target/debug/llvm2spv"))
 SECONDS = 120
 OPENCL = ["--target=spir64", "-emit-llvm", "-w"]
 # The least that each driver needs. Mesa takes only this form of debug info.
-PLAIN_FLAGS = {"intel": [], "rusticl": ["--spirv-debug-info-version=nonsemantic-shader-100"]}
-TAILORED_FLAGS = {"intel": ["--driver=intel-cpu"], "rusticl": ["--driver=mesa"]}
+PLAIN_FLAGS = {"intel": [], "rusticl": ["--spirv-debug-info-version=nonsemantic-shader-100"], VULKAN_DRIVER: []}
+TAILORED_FLAGS = {"intel": ["--driver=intel-cpu"], "rusticl": ["--driver=mesa"], VULKAN_DRIVER: []}
 # The one refusal that a program may meet; docs/llvm-ir.md has the reason.
 CYCLIC_INITIALIZER = "the initializer reaches the variable's own address"
 
@@ -110,18 +111,38 @@ def compile_program(program: Program, language: Language, configuration: Configu
     return bitcode
 
 
+def cached(entry: Path, folder: Path, make: Callable[[], int]) -> int:
+    """Remembers what `make` does: it puts a program in the folder and gives its checksum, or finds it unusable."""
+    outcome, files = entry / "outcome", ["program.cl", "program.bc"]
+    if not outcome.exists():
+        entry.mkdir(parents=True, exist_ok=True)
+        try:
+            text = str(make())
+            for name in files:
+                shutil.copy(folder / name, entry)
+        except Unusable as cause:
+            text = str(cause)
+        outcome.write_text(text)
+    if not (text := outcome.read_text()).isdigit():
+        raise Unusable(text)
+    for name in files:
+        shutil.copy(entry / name, folder)
+    return int(text)
+
+
 def translate(bitcode: Path, driver: str, is_tailored: bool) -> Path:
     module = bitcode.with_name(f"{driver}.spv")
     flags = TAILORED_FLAGS[driver] if is_tailored else PLAIN_FLAGS[driver]
     try:
-        run = call(LLVM2SPV, bitcode, *flags, "-o", module)
+        run = call(LLVM2SPV, bitcode, *target_options(driver), *flags, "-o", module)
     except subprocess.TimeoutExpired:
         raise Failed("no module", f"llvm2spv is still running after {SECONDS} s") from None
     if run.returncode == 1 and CYCLIC_INITIALIZER in run.stderr:
         raise Refused(CYCLIC_INITIALIZER)
     if run.returncode:
         raise Failed("no module", f"exit {run.returncode}: {run.stderr!r:.300}")
-    if (validator := call("spirv-val", module)).returncode:
+    environment = [word for option in target_options(driver) for word in option.split("=")]
+    if (validator := call("spirv-val", *environment, module)).returncode:
         raise Failed("invalid output", f"{validator.stderr!r:.300}")
     return module
 
@@ -143,6 +164,16 @@ def run_module_on_host(module: Path) -> int | str:
     return run_bitcode_on_host(bitcode)
 
 
+def opinion_of(other: Runtime, first: Runtime, module: Path, bitcode: Path) -> int | str:
+    """What another runtime makes of the module or, if it is of another API, of its own translation."""
+    if target_options(other.driver) == target_options(first.driver):
+        return other.run(module)
+    try:
+        return other.run(translate(bitcode, other.driver, is_tailored=False))
+    except (Refused, Failed) as cause:
+        return str(cause)
+
+
 def option_parser(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--first", type=int, default=0, metavar="SEED")
@@ -152,6 +183,7 @@ def option_parser(description: str | None) -> argparse.ArgumentParser:
     parser.add_argument("--driver", choices=DRIVERS, help="judge by this driver alone")
     parser.add_argument("--tailored", action="store_true", help="tell llvm2spv which driver each module is for")
     parser.add_argument("--second-runtime", metavar="FOLDER", help="ask the runtime whose .icd file is here, too")
+    parser.add_argument("--cache", type=Path, metavar="FOLDER", help="keep compiled programs here, and reuse them")
     parser.add_argument("--keep", type=Path, default=ROOT / "target/random-programs", metavar="FOLDER")
     return parser
 
@@ -178,48 +210,59 @@ class Campaign:
         on_host = run_bitcode_on_host(bitcode)
         if self.options.reoptimize and on_host != checksum:
             raise Unusable("opt changes its result")
-        opinions = {
-            runtime.name: result,
-            f"{runtime.name} with -cl-opt-disable": runtime.run(module, "-cl-opt-disable"),
-            f"{runtime.name} on the source": runtime.run(bitcode.with_suffix(".cl"), f"{self.language.flag} -w"),
-            **{other.name: other.run(module) for other in self.runtimes if other is not runtime},
-            "the bitcode on the host": on_host,
-            "the module on the host": run_module_on_host(module),
-        }
+        opinions = {runtime.name: result}
+        if runtime.driver != VULKAN_DRIVER:
+            source, flags = bitcode.with_suffix(".cl"), f"{self.language.flag} -w"
+            opinions[f"{runtime.name} with -cl-opt-disable"] = runtime.run(module, "-cl-opt-disable")
+            opinions[f"{runtime.name} on the source"] = runtime.run(source, flags)
+        for other in self.runtimes:
+            if other is not runtime:
+                opinions[other.name] = opinion_of(other, runtime, module, bitcode)
+        opinions["the bitcode on the host"] = on_host
+        if runtime.driver != VULKAN_DRIVER:
+            opinions["the module on the host"] = run_module_on_host(module)
         lines = [
             f"  {who}: {'right' if answer == checksum else f'{answer!r:.300}'}" for who, answer in opinions.items()
         ]
         kind = "wrong checksum" if isinstance(result, int) else "no checksum"
         raise Failed(f"{kind} on {runtime.name}", "\n".join([f"it must be {checksum}", *lines]))
 
-    def judge(self, seed: int, program: Program, configuration: Configuration, folder: Path) -> str:
-        bitcode = compile_program(program, self.language, configuration, folder)
-        if self.options.reoptimize and not reoptimize(bitcode, random.Random(seed)):
-            raise Unusable("opt fails on it")
+    def judge(self, label: str, checksum: int, folder: Path) -> str:
         verdict = "right"
         for runtime in self.judges:
             try:
-                self.check(runtime, program.checksum, bitcode)
+                self.check(runtime, checksum, folder / "program.bc")
             except Refused as cause:
-                self.causes[f"refused: {cause}"] += 1
-                return "refused"
+                self.causes[f"refused on {runtime.name}: {cause}"] += 1
+                verdict = "failed" if verdict == "failed" else "refused"
             except Failed as finding:
-                kept = self.options.keep / f"{self.name}-{seed}-{configuration}"
+                kept = self.options.keep / label
                 shutil.copytree(folder, kept, dirs_exist_ok=True)
                 print(f"{kept}: {finding}", flush=True)
                 self.causes[f"failed: {finding.kind}"] += 1
                 verdict = "failed"
         return verdict
 
+    def compile(self, seed: int, program: Callable[[], Program], configuration: Configuration, folder: Path) -> int:
+        """Leaves the source and its bitcode in the folder, and gives the checksum."""
+        bitcode = compile_program(program(), self.language, configuration, folder)
+        if self.options.reoptimize and not reoptimize(bitcode, random.Random(seed)):
+            raise Unusable("opt fails on it")
+        return program().checksum
+
     def try_seed(self, seed: int) -> bool:
         """Tells whether the seed's program was usable."""
         every = self.options.all_configurations
         configurations = CONFIGURATIONS if every else [CONFIGURATIONS[seed % len(CONFIGURATIONS)]]
         with tempfile.TemporaryDirectory() as scratch:
+            folder = Path(scratch)
+            program = cache(partial(self.generate, seed, folder))
             try:
-                program = self.generate(seed, Path(scratch))
                 for configuration in configurations:
-                    self.verdicts[self.judge(seed, program, configuration, Path(scratch))] += 1
+                    label = f"{self.name}-{seed}-{configuration}{'-reoptimized' * self.options.reoptimize}"
+                    make = partial(self.compile, seed, program, configuration, folder)
+                    checksum = cached(self.options.cache / label, folder, make) if self.options.cache else make()
+                    self.verdicts[self.judge(label, checksum, folder)] += 1
             except Unusable as cause:
                 self.causes[f"replaced: {cause}"] += 1
                 return False

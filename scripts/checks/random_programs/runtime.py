@@ -1,30 +1,34 @@
-"""Runs modules on an OpenCL runtime that lives in a process of its own, since runtimes crash and hang."""
+"""Runs modules on a runtime that lives in a process of its own, since runtimes crash and hang."""
 
 import os
 import signal
 import subprocess
 import sys
 from contextlib import suppress
-from ctypes import byref, c_char_p, c_void_p
+from ctypes import byref, c_char_p
 from functools import cache
 from multiprocessing.connection import Connection, Pipe
 from pathlib import Path
 
 TOOLS = Path(__file__).resolve().parents[3] / "lit-tests/tools"
 sys.path.append(str(TOOLS))
-import opencl  # noqa: E402
+import hosts  # noqa: E402
 
-DRIVERS = opencl.DRIVERS
+DRIVERS = hosts.DRIVERS
+VULKAN_DRIVER = hosts.VULKAN_DRIVER
+target_options = hosts.target_options
 # Every kernel is `run(global ulong *checksum, global A *, global B *, constant C *, local D *)`.
 BUFFER = bytes((37 * index + 11) % 256 for index in range(1024))
 CPU_SECONDS = 10
 # Nothing is ever released, so a process is retired before it grows large.
 RUNS_PER_PROCESS = 100
 
-device = cache(opencl.Device)
+device = cache(hosts.device)
 
 
-def build(path: Path, options: str) -> c_void_p:
+def build(path: Path, options: str) -> object:
+    if hosts.DRIVER == VULKAN_DRIVER:
+        return device().build(path.read_bytes())
     if path.suffix == ".spv":
         return device().build(path.read_bytes(), options)
     program = device().create(
@@ -39,8 +43,8 @@ def execute(path: Path, options: str) -> int | str:
     buffers = [device().buffer(contents) for contents in (bytes(8), BUFFER, BUFFER, BUFFER)]
     try:
         program = build(path, options)
-        device().run(program, "run", [*buffers, opencl.Local(len(BUFFER))], local_size=[1])
-    except opencl.OpenCLError as error:
+        device().run(program, "run", [*buffers, hosts.Local(len(BUFFER))], local_size=[1])
+    except hosts.DriverError as error:
         return str(error)
     return int.from_bytes(device().read(buffers[0]), "little")
 
