@@ -43,6 +43,7 @@ llvm2spv_options *llvm2spv_options_new(void);
 
 /* Sets an option, named and spelled as on the command line. On failure the options stay as they were.
  *
+ *   target-env                       opencl, vulkan1.2 or vulkan1.3
  *   driver                           mesa, pocl, intel-cpu, intel-gpu or legacy; sets the defaults of the next three
  *   spirv-max-version                1.0 to 1.6
  *   spirv-ext                        +NAME,-NAME,... where NAME may be all; calls add up
