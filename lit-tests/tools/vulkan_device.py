@@ -100,13 +100,35 @@ def feature_chain(names: Sequence[str]) -> list[Any]:
     return chain
 
 
+class Descriptor:
+    """Something to bind, of the type `kind`. `info` has the members of `VkWriteDescriptorSet` that say what it is."""
+
+    kind: int
+    info: dict[str, Any]
+
+    def before(self, commands: Any) -> None:
+        """Records what must come before the dispatch."""
+
+    def after(self, commands: Any) -> None:
+        """Records what must follow it."""
+
+
+def barrier(commands: Any, image_barriers: Sequence[Any] = ()) -> None:
+    """Whatever came before is done, and visible to the device and the host."""
+    writes = vk.VK_ACCESS_MEMORY_WRITE_BIT
+    memory = vk.VkMemoryBarrier(srcAccessMask=writes, dstAccessMask=writes | vk.VK_ACCESS_MEMORY_READ_BIT)
+    stages = vk.VK_PIPELINE_STAGE_ALL_COMMANDS_BIT
+    later = stages | vk.VK_PIPELINE_STAGE_HOST_BIT
+    vk.vkCmdPipelineBarrier(commands, stages, later, 0, 1, [memory], 0, None, len(image_barriers), image_barriers)
+
+
 @dataclass
 class Dispatch:
     entry_point: str
     spec_constants: Mapping[int, int]
     push_constants: bytes
-    # The contents of each uniform buffer, by set and binding.
-    uniform_buffers: Mapping[tuple[int, int], bytes]
+    # By set and binding.
+    descriptors: Mapping[tuple[int, int], Descriptor]
     groups: Sequence[int]
 
 
@@ -142,11 +164,21 @@ class LogicalDevice:
         cleanup.callback(getattr(vk, f"vkDestroy{kind}"), self.handle, handle, None)
         return handle
 
+    def allocate(self, needs: Any) -> Any:
+        kinds = vk.vkGetPhysicalDeviceMemoryProperties(self.instance.gpu)
+        kind = next(
+            index
+            for index in range(kinds.memoryTypeCount)
+            if needs.memoryTypeBits >> index & 1 and kinds.memoryTypes[index].propertyFlags & HOST_MEMORY == HOST_MEMORY
+        )
+        flags = vk.VkMemoryAllocateFlagsInfo(flags=vk.lib.VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT)
+        allocation = vk.VkMemoryAllocateInfo(pNext=flags, allocationSize=needs.size, memoryTypeIndex=kind)
+        return vk.vkAllocateMemory(self.handle, allocation, None)
+
     def run(self, shader: Any, dispatch: Dispatch) -> None:
         """Dispatches and waits."""
         with self.instance.checked(), contextlib.ExitStack() as cleanup:
-            buffers = {place: Buffer(self, contents) for place, contents in dispatch.uniform_buffers.items()}
-            set_layouts, sets = self.descriptor_sets(cleanup, buffers)
+            set_layouts, sets = self.descriptor_sets(cleanup, dispatch.descriptors)
             size = len(dispatch.push_constants)
             ranges = [vk.VkPushConstantRange(COMPUTE, 0, size)] if size else []
             description = vk.VkPipelineLayoutCreateInfo(pSetLayouts=set_layouts, pPushConstantRanges=ranges)
@@ -154,6 +186,8 @@ class LogicalDevice:
             pipeline = self.pipeline(shader, layout, dispatch)
             cleanup.callback(vk.vkDestroyPipeline, self.handle, pipeline, None)
             with self.submitted_commands() as commands:
+                for descriptor in dispatch.descriptors.values():
+                    descriptor.before(commands)
                 point = vk.VK_PIPELINE_BIND_POINT_COMPUTE
                 vk.vkCmdBindPipeline(commands, point, pipeline)
                 if sets:
@@ -161,29 +195,29 @@ class LogicalDevice:
                 if size:
                     vk.lib.vkCmdPushConstants(commands, layout, COMPUTE, 0, size, dispatch.push_constants)
                 vk.vkCmdDispatch(commands, *dispatch.groups)
+                barrier(commands)
+                for descriptor in dispatch.descriptors.values():
+                    descriptor.after(commands)
 
     def descriptor_sets(
-        self, cleanup: contextlib.ExitStack, buffers: Mapping[tuple[int, int], "Buffer"]
+        self, cleanup: contextlib.ExitStack, descriptors: Mapping[tuple[int, int], Descriptor]
     ) -> tuple[list[Any], list[Any]]:
-        """The layouts and the sets that bind these uniform buffers."""
-        if not buffers:
+        """The layouts, and the sets."""
+        if not descriptors:
             return [], []
-        uniform = vk.VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER
-        layouts = []
-        for index in range(max(buffers)[0] + 1):
-            numbers = [binding for group, binding in buffers if group == index]
-            bindings = [vk.VkDescriptorSetLayoutBinding(number, uniform, 1, COMPUTE) for number in numbers]
-            description = vk.VkDescriptorSetLayoutCreateInfo(pBindings=bindings)
-            layouts.append(self.create(cleanup, "DescriptorSetLayout", description))
-        sizes = [vk.VkDescriptorPoolSize(uniform, len(buffers))]
+        bindings: list[list[Any]] = [[] for _ in range(max(descriptors)[0] + 1)]
+        for (group, binding), descriptor in descriptors.items():
+            bindings[group].append(vk.VkDescriptorSetLayoutBinding(binding, descriptor.kind, 1, COMPUTE))
+        descriptions = [vk.VkDescriptorSetLayoutCreateInfo(pBindings=of_set) for of_set in bindings]
+        layouts = [self.create(cleanup, "DescriptorSetLayout", description) for description in descriptions]
+        sizes = [vk.VkDescriptorPoolSize(descriptor.kind, 1) for descriptor in descriptors.values()]
         description = vk.VkDescriptorPoolCreateInfo(maxSets=len(layouts), pPoolSizes=sizes)
         pool = self.create(cleanup, "DescriptorPool", description)
         allocation = vk.VkDescriptorSetAllocateInfo(descriptorPool=pool, pSetLayouts=layouts)
         sets = list(vk.vkAllocateDescriptorSets(self.handle, allocation))
-        for (group, binding), buffer in buffers.items():
-            extent = vk.VkDescriptorBufferInfo(buffer.handle, buffer.start, buffer.size)
+        for (group, binding), each in descriptors.items():
             write = vk.VkWriteDescriptorSet(
-                dstSet=sets[group], dstBinding=binding, descriptorCount=1, descriptorType=uniform, pBufferInfo=[extent]
+                dstSet=sets[group], dstBinding=binding, descriptorCount=1, descriptorType=each.kind, **each.info
             )
             vk.vkUpdateDescriptorSets(self.handle, 1, [write], 0, None)
         return layouts, sets
@@ -207,13 +241,7 @@ class LogicalDevice:
         commands = vk.vkAllocateCommandBuffers(self.handle, allocation)[0]
         vk.vkBeginCommandBuffer(commands, vk.VkCommandBufferBeginInfo())
         yield commands
-        barrier = vk.VkMemoryBarrier(
-            srcAccessMask=vk.VK_ACCESS_SHADER_WRITE_BIT,
-            dstAccessMask=vk.VK_ACCESS_HOST_READ_BIT | vk.VK_ACCESS_SHADER_READ_BIT | vk.VK_ACCESS_SHADER_WRITE_BIT,
-        )
-        stage = vk.VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT
-        later = stage | vk.VK_PIPELINE_STAGE_HOST_BIT
-        vk.vkCmdPipelineBarrier(commands, stage, later, 0, 1, [barrier], 0, None, 0, None)
+        barrier(commands)
         vk.vkEndCommandBuffer(commands)
         submission = vk.VkSubmitInfo(pCommandBuffers=[commands])
         vk.vkQueueSubmit(self.queue, 1, [submission], vk.VK_NULL_HANDLE)
@@ -228,10 +256,11 @@ class Buffer:
         self.device, self.size = device, len(contents)
         usage = vk.VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | vk.VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT
         usage |= vk.lib.VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT
+        usage |= vk.VK_BUFFER_USAGE_TRANSFER_SRC_BIT | vk.VK_BUFFER_USAGE_TRANSFER_DST_BIT
         capacity = self.size + 2 * ALIGNMENT
         with device.instance.checked():
             self.handle = vk.vkCreateBuffer(device.handle, vk.VkBufferCreateInfo(size=capacity, usage=usage), None)
-            memory = self.allocate(vk.vkGetBufferMemoryRequirements(device.handle, self.handle))
+            memory = device.allocate(vk.vkGetBufferMemoryRequirements(device.handle, self.handle))
             vk.vkBindBufferMemory(device.handle, self.handle, memory, 0)
             mapped = memoryview(vk.vkMapMemory(device.handle, memory, 0, capacity, 0))
             query = vk.VkBufferDeviceAddressInfo(buffer=self.handle)
@@ -241,17 +270,6 @@ class Buffer:
         self.contents = mapped[self.start :][: self.size]
         self.contents[:] = contents
         weakref.finalize(self, self.release, device.handle, self.handle, memory)
-
-    def allocate(self, needs: Any) -> Any:
-        kinds = vk.vkGetPhysicalDeviceMemoryProperties(self.device.instance.gpu)
-        kind = next(
-            index
-            for index in range(kinds.memoryTypeCount)
-            if needs.memoryTypeBits >> index & 1 and kinds.memoryTypes[index].propertyFlags & HOST_MEMORY == HOST_MEMORY
-        )
-        flags = vk.VkMemoryAllocateFlagsInfo(flags=vk.lib.VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT)
-        allocation = vk.VkMemoryAllocateInfo(pNext=flags, allocationSize=needs.size, memoryTypeIndex=kind)
-        return vk.vkAllocateMemory(self.device.handle, allocation, None)
 
     @staticmethod
     def release(device: Any, buffer: Any, memory: Any) -> None:

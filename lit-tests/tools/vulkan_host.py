@@ -9,11 +9,15 @@ import os
 import struct
 import subprocess
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+import vulkan_descriptors as descriptors
 from hosts import Local
-from vulkan_device import Buffer, Dispatch, Instance, LogicalDevice, VulkanError
+from opencl import CHANNEL_TYPES, CHANNELS_RGBA
+from vulkan_device import Buffer, Descriptor, Dispatch, Instance, LogicalDevice, VulkanError
+from vulkan_printf import printed
 
 __all__ = ["Argument", "Device", "Local", "Memory", "Program", "VulkanError"]
 
@@ -28,15 +32,26 @@ class Memory:
         self.contents: bytes | memoryview = contents
         self.buffer: Buffer | None = None
 
-    def address_on(self, device: LogicalDevice) -> int:
+    def on(self, device: LogicalDevice) -> Buffer:
         if not self.buffer or self.buffer.device is not device:
             self.buffer = Buffer(device, bytes(self.contents))
             self.contents = self.buffer.contents
-        return self.buffer.address
+        return self.buffer
+
+
+class Image(Memory):
+    def __init__(self, channel_type: str, extent: Sequence[int], contents: bytes) -> None:
+        super().__init__(contents)
+        self.channel_type, self.extent = channel_type, extent
+
+
+@dataclass
+class Sampler:
+    bits: int
 
 
 # Bytes are passed by value, and None is a null pointer.
-Argument = Memory | Local | bytes | None
+Argument = Memory | Sampler | Local | bytes | None
 
 
 @dataclass
@@ -95,8 +110,11 @@ def own_buffer(device: LogicalDevice, description: dict[str, Any]) -> Buffer:
 class Parameters:
     """What the dispatches of one launch share."""
 
-    def __init__(self, program: Program, kernel: dict[str, Any], arguments: Sequence[Argument]) -> None:
-        self.device = program.device
+    def __init__(
+        self, program: Program, kernel: dict[str, Any], arguments: Sequence[Argument], cleanup: ExitStack
+    ) -> None:
+        self.device, self.cleanup = program.device, cleanup
+        self.descriptors: dict[tuple[int, int], Descriptor] = {}
         self.pushed = bytearray(kernel["push_constant_size"])
         self.uniform_buffers: dict[tuple[int, int], bytearray] = {}
         self.spec_constants: dict[int, int] = {}
@@ -106,19 +124,43 @@ class Parameters:
             self.set_argument(description, argument)
         for description, buffer in zip(program.reflection["buffers"], program.buffers, strict=True):
             self.write(description, struct.pack("<Q", buffer.address))
+        for place, block in self.uniform_buffers.items():
+            self.descriptors[place] = descriptors.UniformBuffer(Buffer(self.device, bytes(block)))
+        for sampler in program.reflection["literal_samplers"]:
+            self.bind(sampler, descriptors.Sampler(self.device, cleanup, sampler["bits"]))
 
     def set_argument(self, description: dict[str, Any], argument: Argument) -> None:
         match description["kind"], argument:
             case "pointer", Memory() as memory:
-                self.write(description, struct.pack("<Q", memory.address_on(self.device)))
+                self.write(description, struct.pack("<Q", memory.on(self.device).address))
             case "pointer", None:
                 self.write(description, bytes(8))
             case "value", bytes(value) if len(value) == description["size"]:
                 self.write(description, value)
             case "local", Local(size):
                 self.spec_constants[description["spec_id"]] = -(-size // description["element_size"])
+            case "sampled_image" | "storage_image" as kind, Image() as image:
+                texels, is_storage = image.on(self.device), kind == "storage_image"
+                bound = descriptors.Image(texels, self.cleanup, image.channel_type, image.extent, is_storage)
+                self.bind(description, bound)
+                self.push(description, "channel_order", CHANNELS_RGBA)
+                self.push(description, "channel_data_type", CHANNEL_TYPES[image.channel_type])
+            case "sampler", Sampler(bits):
+                if self.push(description, "sampler_bits", bits):
+                    bits |= descriptors.NORMALIZED
+                self.bind(description, descriptors.Sampler(self.device, self.cleanup, bits))
             case _:
                 raise VulkanError(f"{argument!r} does not fit the argument {description}")
+
+    def bind(self, place: dict[str, Any], descriptor: Descriptor) -> None:
+        self.descriptors[place["set"], place["binding"]] = descriptor
+
+    def push(self, argument: dict[str, Any], fact: str, value: int) -> bool:
+        """Tells whether the kernel asks for this fact."""
+        offset = argument["pushed"][fact]
+        if offset is not None:
+            struct.pack_into("<I", self.pushed, offset, value)
+        return offset is not None
 
     def write(self, place: dict[str, Any], value: bytes) -> None:
         start, end = place["offset"], place["offset"] + place["size"]
@@ -129,8 +171,27 @@ class Parameters:
         memoryview(block)[start:end] = value
 
     def dispatch(self, name: str, groups: Sequence[int]) -> Dispatch:
-        uniform_buffers = {place: bytes(block) for place, block in self.uniform_buffers.items()}
-        return Dispatch(name, self.spec_constants, bytes(self.pushed), uniform_buffers, groups)
+        return Dispatch(name, self.spec_constants, bytes(self.pushed), self.descriptors, groups)
+
+
+def dispatch_regions(
+    program: Program, name: str, parameters: Parameters, items: list[int], group: list[int], start: list[int]
+) -> None:
+    size_ids = program.reflection["spec_constants"]["workgroup_size"]
+    for region in itertools.product(*map(spans, items, group)):
+        facts = {
+            "global_offset": start,
+            "enqueued_local_size": group,
+            "global_size": items,
+            "num_workgroups": [-(-count // size) for count, size in zip(items, group, strict=True)],
+            "region_offset": [first + span.first_item for first, span in zip(start, region, strict=True)],
+            "region_group_offset": [span.first_group for span in region],
+        }
+        for constant in program.reflection["push_constants"]:
+            parameters.write(constant, struct.pack("<3I", *facts[constant["kind"]]))
+        if size_ids:
+            parameters.spec_constants |= {key: span.group_size for key, span in zip(size_ids, region, strict=True)}
+        program.device.run(program.shader, parameters.dispatch(name, [span.groups for span in region]))
 
 
 class Device:
@@ -153,6 +214,13 @@ class Device:
 
     def buffer(self, contents: bytes) -> Memory:
         return Memory(contents)
+
+    def image(self, channel_type: str, extent: Sequence[int], contents: bytes) -> Image:
+        """An RGBA image of one to three dimensions."""
+        return Image(channel_type, extent, contents)
+
+    def sampler(self, normalized: bool, addressing: str, filtering: str) -> Sampler:
+        return Sampler(normalized | descriptors.ADDRESSING_BITS[addressing] | descriptors.FILTER_BITS[filtering])
 
     def read(self, memory: Memory) -> bytes:
         return bytes(memory.contents)
@@ -177,22 +245,14 @@ class Device:
         if required and group != required:
             raise VulkanError(f"{name} requires work-groups of {required}")
 
-        parameters = Parameters(program, kernel, arguments)
-        ids = program.reflection["spec_constants"]
+        ids, printf = program.reflection["spec_constants"], program.reflection["printf"]
         fixed = {"work_dim": len(global_size), "subgroup_max_size": self.instance.properties_1_1.subgroupSize}
-        parameters.spec_constants |= {ids[fact]: value for fact, value in fixed.items() if ids[fact] is not None}
-        for region in itertools.product(*map(spans, items, group)):
-            facts = {
-                "global_offset": start,
-                "enqueued_local_size": group,
-                "global_size": items,
-                "num_workgroups": [-(-count // size) for count, size in zip(items, group, strict=True)],
-                "region_offset": [first + span.first_item for first, span in zip(start, region, strict=True)],
-                "region_group_offset": [span.first_group for span in region],
-            }
-            for constant in program.reflection["push_constants"]:
-                parameters.write(constant, struct.pack("<3I", *facts[constant["kind"]]))
-            if ids["workgroup_size"]:
-                sizes = [span.group_size for span in region]
-                parameters.spec_constants |= dict(zip(ids["workgroup_size"], sizes, strict=True))
-            program.device.run(program.shader, parameters.dispatch(name, [span.groups for span in region]))
+        with self.instance.checked(), ExitStack() as cleanup:
+            parameters = Parameters(program, kernel, arguments, cleanup)
+            parameters.spec_constants |= {ids[fact]: value for fact, value in fixed.items() if ids[fact] is not None}
+            if printf:
+                records = Buffer(program.device, bytes(printf["buffer_size"]))
+                parameters.write(printf, struct.pack("<Q", records.address))
+            dispatch_regions(program, name, parameters, items, group, start)
+            if printf:
+                print(printed(bytes(records.contents), printf["formats"]), end="", flush=True)

@@ -130,7 +130,16 @@ fn need_of(capability: Capability) -> Option<Need> {
             SubgroupOperations("VK_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT")
         }
         C::GroupNonUniformClustered => SubgroupOperations("VK_SUBGROUP_FEATURE_CLUSTERED_BIT"),
-        C::Shader | C::Matrix => Need::Nothing,
+        C::StorageImageReadWithoutFormat => Feature("shaderStorageImageReadWithoutFormat"),
+        C::StorageImageWriteWithoutFormat => Feature("shaderStorageImageWriteWithoutFormat"),
+        C::StorageImageMultisample => Feature("shaderStorageImageMultisample"),
+        C::Shader
+        | C::Matrix
+        | C::Sampled1D
+        | C::Image1D
+        | C::SampledBuffer
+        | C::ImageBuffer
+        | C::ImageQuery => Need::Nothing,
         C::Int64Atomics
         | C::AtomicFloat32AddEXT
         | C::AtomicFloat64AddEXT

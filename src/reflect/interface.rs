@@ -1,20 +1,20 @@
-//! Reads the instructions of NonSemantic.ClspvReflection, whose operands are all ids of constants and strings.
-
-use std::fmt::Display;
+//! Reads the instructions of NonSemantic.ClspvReflection.
 
 use hashbrown::HashMap;
-use rspirv::spirv::{NonsemanticClspvreflectionOp as Fact, Op};
+use rspirv::spirv::NonsemanticClspvreflectionOp as Fact;
 
+use super::operands::{Operands, damaged};
 use super::reflection::{
-    Argument, ArgumentInfo, ArgumentKind, Binding, Buffer, BufferKind, Kernel, Place, PushConstant,
-    PushConstantKind, Reflection, Relocation,
+    Argument, ArgumentInfo, ArgumentKind, Binding, Buffer, BufferKind, Kernel, LiteralSampler,
+    Printf, PrintfFormat, PushConstant, PushConstantKind, PushedOffsets, Reflection, Relocation,
 };
 use crate::error::{Error, Result};
-use crate::spirv::module::{Code, Id, Inst, Module, quoted};
+use crate::spirv::module::{Id, Module, quoted};
 
 /// The name of the instruction set, which goes on with its revision.
 const SET: &[u8] = b"NonSemantic.ClspvReflection.";
 const POINTER_SIZE: u32 = 8;
+const WORD_SIZE: u32 = 4;
 const LAUNCH_FACT_SIZE: u32 = 12;
 
 pub fn read(module: &Module) -> Result<Reflection> {
@@ -34,102 +34,6 @@ pub fn read(module: &Module) -> Result<Reflection> {
     reader.finish()
 }
 
-fn damaged(fault: impl Display) -> Error {
-    Error::invalid(format!("malformed reflection: {fault}"))
-}
-
-/// The operands of one instruction that are not read yet.
-struct Operands<'c> {
-    code: &'c Code,
-    fact: Fact,
-    result: Id,
-    rest: &'c [Id],
-}
-
-impl<'c> Operands<'c> {
-    fn of(code: &'c Code, inst: Inst) -> Result<Self> {
-        let words = &code[inst];
-        let (result, number) = (words[2], words[4]);
-        let Some(fact) = Fact::from_u32(number) else {
-            return Err(Error::unsupported(format!(
-                "%{result} is the unknown reflection instruction {number}"
-            )));
-        };
-        Ok(Self {
-            code,
-            fact,
-            result,
-            rest: &words[5..],
-        })
-    }
-
-    fn fault(&self, fault: impl Display) -> Error {
-        damaged(format_args!("{:?} %{} {fault}", self.fact, self.result))
-    }
-
-    fn id(&mut self) -> Result<Id> {
-        let first = self.rest.split_off_first();
-        first.copied().ok_or_else(|| self.fault("lacks an operand"))
-    }
-
-    fn optional<T>(&mut self, read: fn(&mut Self) -> Result<T>) -> Result<Option<T>> {
-        if self.rest.is_empty() {
-            return Ok(None);
-        }
-        read(self).map(Some)
-    }
-
-    fn number(&mut self) -> Result<u32> {
-        let id = self.id()?;
-        let number = self.code.constant(id).and_then(|bits| bits.try_into().ok());
-        number.ok_or_else(|| self.fault(format_args!("needs %{id} to be a 32-bit constant")))
-    }
-
-    fn three_numbers(&mut self) -> Result<[u32; 3]> {
-        Ok([self.number()?, self.number()?, self.number()?])
-    }
-
-    /// The size of something that can have only one.
-    fn size(&mut self, expected: u32) -> Result<u32> {
-        match self.number()? {
-            size if size == expected => Ok(size),
-            size => Err(self.fault(format_args!("has the size {size}, and not {expected}"))),
-        }
-    }
-
-    fn text(&mut self) -> Result<String> {
-        let id = self.id()?;
-        let string = self.code.definition(id);
-        if string.op != Op::String {
-            return Err(self.fault(format_args!("needs %{id} to be a string")));
-        }
-        Ok(String::from_utf8_lossy(&self.code.string(string, 2)).into_owned())
-    }
-
-    fn data(&mut self) -> Result<Vec<u8>> {
-        hex::decode(self.text()?).map_err(|_| self.fault("has data that is not hexadecimal"))
-    }
-
-    fn pushed(&mut self) -> Result<Place> {
-        Ok(Place {
-            uniform_buffer: None,
-            offset: self.number()?,
-            size: self.number()?,
-        })
-    }
-
-    fn in_uniform_buffer(&mut self) -> Result<Place> {
-        let binding = Binding {
-            set: self.number()?,
-            binding: self.number()?,
-        };
-        Ok(Place {
-            uniform_buffer: Some(binding),
-            ..self.pushed()?
-        })
-    }
-}
-
 #[derive(Default)]
 struct Reader {
     reflection: Reflection,
@@ -139,6 +43,9 @@ struct Reader {
     parameter_counts: Vec<Option<u32>>,
     infos: HashMap<Id, ArgumentInfo>,
     relocations: Vec<Relocation>,
+    /// By the kernel's position and the argument's ordinal.
+    pushed_offsets: HashMap<(usize, u32), PushedOffsets>,
+    formats: Vec<PrintfFormat>,
 }
 
 impl Reader {
@@ -162,6 +69,41 @@ impl Reader {
                 rest.in_uniform_buffer().map(ArgumentKind::Value)
             })?,
             Fact::ArgumentWorkgroup => self.argument(operands, local_array)?,
+            Fact::ArgumentSampledImage => self.descriptor(operands, ArgumentKind::SampledImage)?,
+            Fact::ArgumentStorageImage => self.descriptor(operands, ArgumentKind::StorageImage)?,
+            Fact::ArgumentUniformTexelBuffer => {
+                self.descriptor(operands, ArgumentKind::UniformTexelBuffer)?
+            }
+            Fact::ArgumentStorageTexelBuffer => {
+                self.descriptor(operands, ArgumentKind::StorageTexelBuffer)?
+            }
+            Fact::ArgumentSampler => self.descriptor(operands, ArgumentKind::Sampler)?,
+            Fact::ImageArgumentInfoChannelOrderPushConstant => {
+                self.pushed_offset(operands, |offsets| &mut offsets.channel_order)?
+            }
+            Fact::ImageArgumentInfoChannelDataTypePushConstant => {
+                self.pushed_offset(operands, |offsets| &mut offsets.channel_data_type)?
+            }
+            Fact::NormalizedSamplerMaskPushConstant => {
+                self.pushed_offset(operands, |offsets| &mut offsets.sampler_bits)?
+            }
+            Fact::LiteralSampler => self.reflection.literal_samplers.push(LiteralSampler {
+                binding: operands.binding()?,
+                bits: operands.number()?,
+            }),
+            Fact::PrintfBufferPointerPushConstant => {
+                self.reflection.printf = Some(Printf {
+                    offset: operands.number()?,
+                    size: operands.size(POINTER_SIZE)?,
+                    buffer_size: operands.number()?,
+                    formats: Vec::new(),
+                })
+            }
+            Fact::PrintfInfo => self.formats.push(PrintfFormat {
+                id: operands.number()?,
+                text: operands.text()?,
+                argument_sizes: operands.remaining_numbers()?,
+            }),
             Fact::PropertyRequiredWorkgroupSize => {
                 let kernel = self.named_kernel(operands)?;
                 self.reflection.kernels[kernel].required_workgroup_size =
@@ -238,7 +180,7 @@ impl Reader {
     fn argument(
         &mut self,
         operands: &mut Operands,
-        kind: fn(&mut Operands) -> Result<ArgumentKind>,
+        kind: impl FnOnce(&mut Operands) -> Result<ArgumentKind>,
     ) -> Result<()> {
         let kernel = self.named_kernel(operands)?;
         let ordinal = operands.number()?;
@@ -252,10 +194,29 @@ impl Reader {
         let argument = Argument {
             ordinal,
             kind,
+            pushed: PushedOffsets::default(),
             info,
         };
         self.reflection.kernels[kernel].arguments.push(argument);
         Ok(())
+    }
+
+    fn descriptor(
+        &mut self,
+        operands: &mut Operands,
+        kind: fn(Binding) -> ArgumentKind,
+    ) -> Result<()> {
+        self.argument(operands, |rest| rest.binding().map(kind))
+    }
+
+    fn pushed_offset(
+        &mut self,
+        operands: &mut Operands,
+        field: fn(&mut PushedOffsets) -> &mut Option<u32>,
+    ) -> Result<()> {
+        let argument = (self.named_kernel(operands)?, operands.number()?);
+        *field(self.pushed_offsets.entry(argument).or_default()) = Some(operands.number()?);
+        operands.size(WORD_SIZE).map(drop)
     }
 
     fn pushed(&mut self, operands: &mut Operands, kind: PushConstantKind) -> Result<()> {
@@ -278,19 +239,25 @@ impl Reader {
         Ok(())
     }
 
-    fn finish(self) -> Result<Reflection> {
+    fn finish(mut self) -> Result<Reflection> {
         let mut reflection = self.reflection;
         relocate(&mut reflection.buffers, self.relocations)?;
-        let facts = reflection.push_constants.iter();
-        let addresses = reflection.buffers.iter();
-        let shared_end = facts
-            .map(|fact| end(fact.offset, fact.size))
-            .chain(addresses.map(|buffer| end(buffer.offset, buffer.size)))
-            .max()
-            .unwrap_or(0);
-        for (kernel, count) in reflection.kernels.iter_mut().zip(self.parameter_counts) {
-            order_arguments(kernel, count)?;
+        if let Some(printf) = &mut reflection.printf {
+            printf.formats = self.formats;
+        }
+        let shared_end = end_of_shared_push_constants(&reflection);
+        for (position, kernel) in reflection.kernels.iter_mut().enumerate() {
+            order_arguments(kernel, self.parameter_counts[position])?;
+            for argument in &mut kernel.arguments {
+                let offsets = self.pushed_offsets.remove(&(position, argument.ordinal));
+                argument.pushed = offsets.unwrap_or_default();
+            }
             kernel.push_constant_size = push_constant_size(kernel, shared_end)?;
+        }
+        if !self.pushed_offsets.is_empty() {
+            return Err(damaged(
+                "a push constant is about an argument that its kernel does not have",
+            ));
         }
         Ok(reflection)
     }
@@ -345,6 +312,22 @@ fn order_arguments(kernel: &mut Kernel, parameter_count: Option<u32>) -> Result<
     Ok(())
 }
 
+fn end_of_shared_push_constants(reflection: &Reflection) -> u64 {
+    let facts = reflection
+        .push_constants
+        .iter()
+        .map(|fact| end(fact.offset, fact.size));
+    let buffers = reflection
+        .buffers
+        .iter()
+        .map(|buffer| end(buffer.offset, buffer.size));
+    let printf = reflection
+        .printf
+        .iter()
+        .map(|buffer| end(buffer.offset, buffer.size));
+    facts.chain(buffers).chain(printf).max().unwrap_or(0)
+}
+
 fn push_constant_size(kernel: &Kernel, shared_end: u64) -> Result<u32> {
     let mut size = shared_end;
     for argument in &kernel.arguments {
@@ -353,12 +336,23 @@ fn push_constant_size(kernel: &Kernel, shared_end: u64) -> Result<u32> {
         {
             size = size.max(end(place.offset, place.size));
         }
+        let pushed = argument.pushed;
+        let offsets = [
+            pushed.channel_order,
+            pushed.channel_data_type,
+            pushed.sampler_bits,
+        ];
+        for offset in offsets.into_iter().flatten() {
+            size = size.max(end(offset, WORD_SIZE));
+        }
     }
     // Vulkan takes push constants in whole words.
-    size.next_multiple_of(4).try_into().map_err(|_| {
-        damaged(format_args!(
-            "the push constants of the kernel {} end past 4 GiB",
-            quoted(kernel.name.as_bytes())
-        ))
-    })
+    size.next_multiple_of(WORD_SIZE.into())
+        .try_into()
+        .map_err(|_| {
+            damaged(format_args!(
+                "the push constants of the kernel {} end past 4 GiB",
+                quoted(kernel.name.as_bytes())
+            ))
+        })
 }

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::reflection::{
-    Argument, ArgumentKind, Buffer, BufferKind, DeviceNeeds, Kernel, Place, PushConstant,
-    PushConstantKind, Relocation,
+    Argument, ArgumentKind, Binding, Buffer, BufferKind, DeviceNeeds, Kernel, LiteralSampler,
+    Place, Printf, PrintfFormat, PushConstant, PushConstantKind, Relocation,
 };
 use crate::error::Error;
 use crate::spirv::binary;
@@ -23,6 +23,8 @@ pub fn reflect_as_json(bytes: &[u8]) -> Result<String, Error> {
             "subgroup_max_size": ids.subgroup_max_size,
         },
         "buffers": list(&reflection.buffers, buffer),
+        "literal_samplers": list(&reflection.literal_samplers, literal_sampler),
+        "printf": reflection.printf.as_ref().map(printf),
     });
     Ok(format!("{document:#}\n"))
 }
@@ -63,9 +65,19 @@ fn argument(argument: &Argument) -> Value {
         } => {
             json!({"kind": "local", "spec_id": spec_id, "element_size": element_size})
         }
+        ArgumentKind::SampledImage(binding) => bound("sampled_image", binding),
+        ArgumentKind::StorageImage(binding) => bound("storage_image", binding),
+        ArgumentKind::UniformTexelBuffer(binding) => bound("uniform_texel_buffer", binding),
+        ArgumentKind::StorageTexelBuffer(binding) => bound("storage_texel_buffer", binding),
+        ArgumentKind::Sampler(binding) => bound("sampler", binding),
     };
     let info = &argument.info;
     object["ordinal"] = json!(argument.ordinal);
+    object["pushed"] = json!({
+        "channel_order": argument.pushed.channel_order,
+        "channel_data_type": argument.pushed.channel_data_type,
+        "sampler_bits": argument.pushed.sampler_bits,
+    });
     object["info"] = json!({
         "name": info.name,
         "type_name": info.type_name,
@@ -81,6 +93,10 @@ fn placed(kind: &str, place: Place) -> Value {
         .uniform_buffer
         .map(|buffer| json!({"set": buffer.set, "binding": buffer.binding}));
     json!({"kind": kind, "uniform_buffer": uniform_buffer, "offset": place.offset, "size": place.size})
+}
+
+fn bound(kind: &str, binding: Binding) -> Value {
+    json!({"kind": kind, "set": binding.set, "binding": binding.binding})
 }
 
 fn push_constant(constant: &PushConstant) -> Value {
@@ -115,4 +131,21 @@ fn relocation(relocation: &Relocation) -> Value {
         "pointer_size": relocation.pointer_size,
         "object_offset": relocation.object_offset,
     })
+}
+
+fn literal_sampler(sampler: &LiteralSampler) -> Value {
+    json!({"set": sampler.binding.set, "binding": sampler.binding.binding, "bits": sampler.bits})
+}
+
+fn printf(printf: &Printf) -> Value {
+    json!({
+        "offset": printf.offset,
+        "size": printf.size,
+        "buffer_size": printf.buffer_size,
+        "formats": list(&printf.formats, format),
+    })
+}
+
+fn format(format: &PrintfFormat) -> Value {
+    json!({"id": format.id, "text": format.text, "argument_sizes": format.argument_sizes})
 }

@@ -6,6 +6,7 @@ mod device;
 mod interface;
 #[cfg(feature = "cli")]
 pub mod json;
+mod operands;
 pub mod reflection;
 
 use rspirv::spirv::Capability;

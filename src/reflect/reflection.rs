@@ -14,6 +14,10 @@ pub struct Reflection {
     pub spec_constants: SpecConstants,
     /// Buffers that the host creates once, and whose addresses it pushes for every kernel.
     pub buffers: Vec<Buffer>,
+    /// Samplers that the host creates once, and binds for every kernel.
+    pub literal_samplers: Vec<LiteralSampler>,
+    /// What the host does for `printf`, if a kernel calls it.
+    pub printf: Option<Printf>,
 }
 
 /// What a module needs of a device, by Vulkan's names. Each list is sorted.
@@ -58,6 +62,8 @@ pub struct Argument {
     pub ordinal: u32,
     /// What the host passes, and where.
     pub kind: ArgumentKind,
+    /// What the host pushes about an image or a sampler.
+    pub pushed: PushedOffsets,
     /// How the source declares it.
     pub info: ArgumentInfo,
 }
@@ -78,6 +84,28 @@ pub enum ArgumentKind {
         /// The size of one element.
         element_size: u32,
     },
+    /// An image that is only read.
+    SampledImage(Binding),
+    /// An image that is written.
+    StorageImage(Binding),
+    /// An `image1d_buffer_t` that is only read.
+    UniformTexelBuffer(Binding),
+    /// An `image1d_buffer_t` that is written.
+    StorageTexelBuffer(Binding),
+    /// A sampler.
+    Sampler(Binding),
+}
+
+/// Where in the push constants the host writes what Vulkan cannot query. Each is a 32-bit integer.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PushedOffsets {
+    /// For an image's `cl_channel_order`.
+    pub channel_order: Option<u32>,
+    /// For an image's `cl_channel_type`.
+    pub channel_data_type: Option<u32>,
+    /// For a sampler's `CLK_` bits. The host then binds it with normalized coordinates, whichever it has.
+    pub sampler_bits: Option<u32>,
 }
 
 /// Where the bytes of an argument go.
@@ -196,4 +224,40 @@ pub struct Relocation {
     pub pointer_size: u32,
     /// Its value is the buffer's device address plus this.
     pub object_offset: u32,
+}
+
+/// A sampler that the source spells out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LiteralSampler {
+    /// Where it is bound.
+    pub binding: Binding,
+    /// Its `CLK_` bits, as in OpenCL C.
+    pub bits: u32,
+}
+
+/// The buffer to which `printf` appends a record for each call.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Printf {
+    /// Where in the push constants its device address goes.
+    pub offset: u32,
+    /// The size of that address.
+    pub size: u32,
+    /// The size of the buffer.
+    pub buffer_size: u32,
+    /// The formats, and the strings that `%s` takes.
+    pub formats: Vec<PrintfFormat>,
+}
+
+/// What a record of `printf` starts with.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PrintfFormat {
+    /// The number that stands for it.
+    pub id: u32,
+    /// The format or string.
+    pub text: String,
+    /// The size of each argument in the record.
+    pub argument_sizes: Vec<u32>,
 }
