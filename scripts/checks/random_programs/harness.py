@@ -197,7 +197,8 @@ class Campaign:
             sys.exit(f"not on {options.driver}: {language.not_on[options.driver]}")
         # All of these give an opinion on a failure. The judges must give the checksum.
         self.runtimes = [Runtime(driver) for driver in DRIVERS if driver not in language.not_on]
-        self.judges = [runtime for runtime in self.runtimes if options.driver in (None, runtime.driver)]
+        judges = [options.driver] if options.driver else set(DRIVERS) - {VULKAN_DRIVER}
+        self.judges = [runtime for runtime in self.runtimes if runtime.driver in judges]
         if options.second_runtime:
             self.runtimes.append(Runtime("intel", options.second_runtime))
         self.verdicts: Counter[str] = Counter()
