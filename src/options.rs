@@ -101,6 +101,7 @@ pub struct Options {
     /// Intrinsics that we do not know become imports if their name starts with one of these.
     pub(crate) importable_intrinsics: Vec<String>,
     pub(crate) kernel_arg_type_strings: bool,
+    pub(crate) preserves_auxiliary_data: bool,
     pub(crate) strict: bool,
     pub(crate) threads: Threads,
     /// The process exits after this translation, so freeing its memory would be wasted time.
@@ -190,6 +191,14 @@ impl Options {
         self
     }
 
+    /// Records the attributes and metadata of functions and variables in `NonSemantic.AuxData`, from which
+    /// `llvm-spirv -r` restores them. Choosing it allows `SPV_KHR_non_semantic_info`.
+    #[must_use]
+    pub fn preserve_auxiliary_data(mut self, preserve: bool) -> Self {
+        self.preserves_auxiliary_data = preserve;
+        self
+    }
+
     /// Fails with the first [`Warning`](crate::Warning), as an error of the kind `Unsupported`.
     #[must_use]
     pub fn strict(mut self, strict: bool) -> Self {
@@ -236,6 +245,7 @@ impl Options {
             "spirv-allow-unknown-intrinsics" if value.is_empty() => self.import_intrinsics(""),
             "spirv-allow-unknown-intrinsics" => items.fold(self, Self::import_intrinsics),
             "strip-debug" => self.strip_debug(one_of(BOOLEANS, value)?),
+            "spirv-preserve-auxdata" => self.preserve_auxiliary_data(one_of(BOOLEANS, value)?),
             "strict" => self.strict(one_of(BOOLEANS, value)?),
             "single-threaded" => self.single_threaded(one_of(BOOLEANS, value)?),
             "preserve-ocl-kernel-arg-type-metadata-through-string" => {
@@ -294,7 +304,9 @@ impl Options {
         for (name, allowed) in &self.extensions {
             extensions.set(name, *allowed);
         }
-        if self.chosen_debug_format() == DebugFormat::NonSemanticShader100 {
+        if self.chosen_debug_format() == DebugFormat::NonSemanticShader100
+            || self.preserves_auxiliary_data
+        {
             extensions.set("SPV_KHR_non_semantic_info", true);
         }
         extensions

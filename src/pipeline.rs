@@ -110,7 +110,7 @@ fn run(source: &Source, options: &Options, observer: Observer) -> Result<Transla
 
 /// The verifier is the gate: no stage sees a module that it turns down.
 pub fn read(source: &Source, options: &Options, observer: Observer) -> Result<Module> {
-    let module = source.read(options.threads)?;
+    let module = source.read(options)?;
     show_stage(Stage::Read, &module, observer);
     ir::verify(&module, Stage::Read, options.threads)?;
     end_step("verify", observer);

@@ -54,6 +54,8 @@ llvm2spv_options *llvm2spv_options_new(void);
  *   strip-debug                      true or false, like all that follow
  *   strict                           makes the first warning a failure, LLVM2SPV_UNSUPPORTED
  *   single-threaded
+ *   spirv-preserve-auxdata
+ *   spirv-replace-fmuladd-with-ocl-mad
  *   preserve-ocl-kernel-arg-type-metadata-through-string
  */
 llvm2spv_status llvm2spv_options_set(llvm2spv_options *options, const char *name, const char *value);

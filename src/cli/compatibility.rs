@@ -9,14 +9,13 @@ use clap::{Arg, Command};
 use super::settings::{long, switch};
 
 /// Toolchains pass these. What each asks for either always happens or makes no difference here.
-const WITHOUT_EFFECT: [&str; 8] = [
+const WITHOUT_EFFECT: [&str; 7] = [
     "opaque-pointers",
     "spirv-allow-extra-diexpressions",
     "spirv-emit-function-ptr-addr-space",
     "spirv-gen-kernel-arg-name-md",
     "spirv-lower-const-expr",
     "spirv-mem2reg",
-    "spirv-preserve-auxdata",
     "spirv-use-llvm-backend-target",
 ];
 

@@ -62,6 +62,11 @@ const SETTINGS: &[(&str, Form, &str)] = &[
         Form::Switch,
         "Record the source types of kernel arguments in OpString",
     ),
+    (
+        "spirv-preserve-auxdata",
+        Form::Switch,
+        "Record attributes and metadata in NonSemantic.AuxData, for llvm-spirv -r",
+    ),
     ("strict", Form::Switch, "Make warnings errors"),
     (
         "single-threaded",

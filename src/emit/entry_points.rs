@@ -52,6 +52,10 @@ impl References {
         self.entry_points.push((kernel, id));
     }
 
+    pub fn entry_points(&self) -> &[(FunctionId, Word)] {
+        &self.entry_points
+    }
+
     fn global_node(&self, global: GlobalId) -> usize {
         self.function_count + global.index()
     }

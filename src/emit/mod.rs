@@ -3,6 +3,7 @@
 //! It only reads the module, in which `address` has left one instruction for each of SPIR-V's.
 //! Functions are drafted apart (`draft`), and then given their ids (`placing`).
 
+mod auxiliary;
 mod constants;
 mod debug;
 mod draft;
@@ -78,6 +79,9 @@ pub fn module(module: &Module, options: &Options, requirements: Requirements) ->
         .map_err(|error| error.at(emitter.site))?;
     emitter.finish_debug_info();
     emitter.interface()?;
+    if options.preserves_auxiliary_data {
+        emitter.auxiliary_data()?;
+    }
     emitter.entry_points()?;
     Ok(Emitted {
         words: emitter.out.finish(module)?,

@@ -43,6 +43,10 @@ impl Metadata {
 pub struct Attachments(pub Vec<(&'static str, Metadata)>);
 
 impl Attachments {
+    /// With `--spirv-preserve-auxdata`, a symbol has these two lists. An entry is a name, and strings or integers.
+    pub const ALL_ATTRIBUTES: &str = "all attributes";
+    pub const ALL_METADATA: &str = "all metadata";
+
     /// The operands of the node with this name.
     pub fn get(&self, name: &str) -> Option<&[Metadata]> {
         self.0

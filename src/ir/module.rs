@@ -239,6 +239,13 @@ impl Module {
         }
     }
 
+    pub fn metadata_mut(&mut self, symbol: Site) -> &mut Attachments {
+        match symbol {
+            Site::Global(id) => &mut self.globals[id].metadata,
+            Site::Function(id, _) => &mut self.functions[id].metadata,
+        }
+    }
+
     pub fn is_generic_null(&self, value: Value) -> bool {
         value.as_constant().is_some_and(|id| {
             self.constants[id] == Constant::Null

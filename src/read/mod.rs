@@ -23,7 +23,6 @@ use crate::error::{Error, Place, Result};
 use crate::ir::{Module, Site};
 use crate::limits;
 use crate::options::Options;
-use crate::parallel::Threads;
 pub use bitcode::NEWEST_LLVM;
 pub use bitcode::{count_records, functions};
 use declared::Declarations;
@@ -67,8 +66,8 @@ impl<'a> Source<'a> {
     }
 
     /// The module, which has not been verified.
-    pub fn read(&self, threads: Threads) -> Result<Module> {
-        bitcode::read(&self.bitcode, self.dropped.as_ref(), threads)
+    pub fn read(&self, options: &Options) -> Result<Module> {
+        bitcode::read(&self.bitcode, self.dropped.as_ref(), options)
     }
 
     /// Spells out sites of the module that `read` gives, or fails on. This reads the input again.

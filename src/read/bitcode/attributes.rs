@@ -36,6 +36,9 @@ mod form {
     pub const TYPE: u64 = 6;
 }
 
+/// Also that of a variable.
+pub const FUNCTION_OWNER: u32 = u32::MAX;
+
 /// The largest alignment that the IR holds. LLVM's is twice that.
 const MAX_ALIGN: u64 = 1 << 31;
 
@@ -94,7 +97,7 @@ impl AttributeLists {
 fn group(mut fields: Fields) -> Result<Group> {
     let mut group = Group {
         owner: match fields.take()? as u32 {
-            u32::MAX => Owner::Function,
+            FUNCTION_OWNER => Owner::Function,
             0 => Owner::Result,
             position => Owner::Parameter(position as usize - 1),
         },
@@ -103,17 +106,35 @@ fn group(mut fields: Fields) -> Result<Group> {
         align: 0,
         max_error: None,
     };
+    for_each_attribute(fields, |attribute| match attribute {
+        Attribute::Numbered(kind, argument) => group.add(kind, argument),
+        Attribute::Text(key, value) => group.add_text(key, value),
+    })?;
+    Ok(group)
+}
+
+pub enum Attribute<'f> {
+    /// One of LLVM's own kinds, with its number or type.
+    Numbered(u64, Option<u64>),
+    /// A key and a value, which may be empty.
+    Text(&'f [u64], &'f [u64]),
+}
+
+pub fn for_each_attribute(
+    mut fields: Fields,
+    mut visit: impl FnMut(Attribute) -> Result<()>,
+) -> Result<()> {
     while let Some(form) = fields.optional() {
-        match form {
-            form::FLAG | form::MISSING_TYPE => group.add(fields.take()?, None)?,
-            form::NUMBER | form::TYPE => group.add(fields.take()?, Some(fields.take()?))?,
-            form::KEY => group.add_text(fields.take_string(), &[])?,
-            form::KEY_AND_VALUE => group.add_text(fields.take_string(), fields.take_string())?,
+        visit(match form {
+            form::FLAG | form::MISSING_TYPE => Attribute::Numbered(fields.take()?, None),
+            form::NUMBER | form::TYPE => Attribute::Numbered(fields.take()?, Some(fields.take()?)),
+            form::KEY => Attribute::Text(fields.take_string(), &[]),
+            form::KEY_AND_VALUE => Attribute::Text(fields.take_string(), fields.take_string()),
             // Ranges, which only values have. We need nothing that is sorted after them.
             _ => break,
-        }
+        })?;
     }
-    Ok(group)
+    Ok(())
 }
 
 impl Group {

@@ -8,6 +8,7 @@ mod addresses;
 mod age;
 mod allowance;
 mod attributes;
+mod auxiliary;
 mod codes;
 mod constants;
 mod container;
@@ -32,7 +33,7 @@ use super::target::Target;
 use super::types::{Converter, Node, NodeId, Nodes};
 use crate::error::{Error, ErrorKind, Result};
 use crate::ir::{CastOp, FunctionId, Module, Site, SyncScope, TypeId, Value};
-use crate::parallel::Threads;
+use crate::options::Options;
 pub use age::too_old;
 use allowance::Allowance;
 use attributes::AttributeLists;
@@ -57,6 +58,7 @@ struct Reader<'r> {
     outline: &'r Outline<'r>,
     allowance: &'r Allowance,
     attributes: &'r AttributeLists,
+    auxiliary: Option<&'r auxiliary::Names>,
     sync_scopes: Vec<SyncScope>,
     converter: Converter<'r>,
     has_byte_types: bool,
@@ -75,13 +77,15 @@ struct File<'a> {
     data_layout: DataLayout,
     nodes: Nodes<'a>,
     attributes: AttributeLists,
+    /// Present if auxiliary data is to be kept.
+    auxiliary: Option<auxiliary::Names>,
 }
 
 /// `dropped` is what the input said about pointees before LLVM rewrote it.
-pub fn read(input: &[u8], dropped: Option<&Declarations>, threads: Threads) -> Result<Module> {
-    let outcome = File::open(input).and_then(|file| {
+pub fn read(input: &[u8], dropped: Option<&Declarations>, options: &Options) -> Result<Module> {
+    let outcome = File::open(input, options).and_then(|file| {
         file.with_reader(|mut reader| {
-            reader.contents(&file, threads)?;
+            reader.contents(&file, options.threads)?;
             reader.finish(dropped)
         })
     });
@@ -90,7 +94,7 @@ pub fn read(input: &[u8], dropped: Option<&Declarations>, threads: Threads) -> R
 
 /// Reads only the functions with the chosen names, and those that they refer to.
 pub fn functions(input: &[u8], is_chosen: impl Fn(&[u8]) -> bool) -> Result<Module> {
-    File::open(input)?.with_reader(|mut reader| {
+    File::open(input, &Options::new())?.with_reader(|mut reader| {
         reader.module_level()?;
         reader.symbols.need_only(is_chosen);
         let mut scratch = function::Scratch::default();
@@ -105,7 +109,7 @@ pub fn functions(input: &[u8], is_chosen: impl Fn(&[u8]) -> bool) -> Result<Modu
 }
 
 impl<'a> File<'a> {
-    fn open(input: &'a [u8]) -> Result<Self> {
+    fn open(input: &'a [u8], options: &Options) -> Result<Self> {
         let outline = Outline::read(input)?;
         let target = Target::parse(&outline.triple)?;
         let data_layout = DataLayout::parse(&outline.data_layout, &target)?;
@@ -116,6 +120,10 @@ impl<'a> File<'a> {
             input_len: input.len(),
             nodes: type_table::read(&outline)?,
             attributes: AttributeLists::read(&outline)?,
+            auxiliary: options
+                .preserves_auxiliary_data
+                .then(|| auxiliary::Names::read(&outline))
+                .transpose()?,
             outline,
             target,
             data_layout,
@@ -132,6 +140,7 @@ impl<'a> File<'a> {
             outline,
             allowance: &allowance,
             attributes: &self.attributes,
+            auxiliary: self.auxiliary.as_ref(),
             sync_scopes: operators::sync_scopes(outline)?,
             converter: Converter::new(&self.nodes, &self.data_layout),
             has_byte_types: self
@@ -199,6 +208,7 @@ impl<'r> Reader<'r> {
 
     fn finish(mut self, dropped: Option<&Declarations>) -> Result<Module> {
         self.drop_unused_declarations();
+        self.copy_all_attributes()?;
         self.claim_declared_pointees(dropped);
         self.finish_debug_info();
         self.allowance.check()?;

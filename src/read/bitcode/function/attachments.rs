@@ -2,7 +2,7 @@
 
 use super::{BodyReader, Scratch};
 use crate::error::{Error, Result};
-use crate::ir::{Annotation, AnnotationKind, Flags, InstId, Metadata, Op, Origin};
+use crate::ir::{Annotation, AnnotationKind, Flags, InstId, Metadata, Op, Origin, Site};
 use crate::read::bitcode::codes::{metadata, name};
 use crate::read::bitcode::container::{Block, text};
 use crate::read::bitcode::metadata::Kind;
@@ -34,7 +34,8 @@ impl BodyReader<'_, '_> {
     }
 
     fn attach_to_function(&mut self, pairs: &[[u64; 2]]) {
-        self.reader.module.functions[self.id].metadata = self.reader.attachments(pairs);
+        self.reader
+            .attach_to_symbol(Site::Function(self.id, None), pairs);
         for &[kind, number] in pairs {
             if let Some((_, Kind::Debug)) = self.reader.graph.kinds.get(kind) {
                 self.description = Some(number);

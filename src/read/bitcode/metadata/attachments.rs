@@ -33,27 +33,24 @@ impl<'r> Reader<'r> {
     pub(in crate::read::bitcode) fn copy_symbol_attachments(&mut self) {
         for index in 0..self.graph.symbol_attachments.len() {
             let (symbol, pairs) = self.graph.symbol_attachments[index];
-            match self.symbols.site(symbol) {
-                Some(Site::Global(id)) => {
-                    self.module.globals[id].metadata = self.attachments(pairs)
-                }
-                Some(Site::Function(id, _)) => {
-                    self.module.functions[id].metadata = self.attachments(pairs)
-                }
-                None => {}
+            if let Some(site) = self.symbols.site(symbol) {
+                self.attach_to_symbol(site, pairs);
             }
         }
     }
 
     /// Takes pairs of a kind and a node.
-    pub(in crate::read::bitcode) fn attachments(&mut self, pairs: &[[u64; 2]]) -> Attachments {
+    pub(in crate::read::bitcode) fn attach_to_symbol(&mut self, site: Site, pairs: &[[u64; 2]]) {
         let mut copied = Attachments::default();
         for &[kind, number] in pairs {
             if let Some((name, Kind::Kept | Kind::Decorations)) = self.graph.kinds.get(kind) {
                 copied.0.push((name, self.tree(number)));
             }
         }
-        copied
+        if let Some(all) = self.all_metadata(site, pairs) {
+            copied.0.push((Attachments::ALL_METADATA, all));
+        }
+        *self.module.metadata_mut(site) = copied;
     }
 
     /// A copy of the node with this number.

@@ -10,6 +10,7 @@ use super::function::Scratch;
 use super::{File, Reader};
 use crate::error::Place;
 use crate::ir::{FunctionId, Id, Origin, Site};
+use crate::options::Options;
 use crate::parallel::Threads;
 use listing::Listing;
 use quote::Quoter;
@@ -22,7 +23,7 @@ pub fn places(input: &[u8], sites: &[Site]) -> Vec<Place> {
     let mut places = vec![Place::default(); sites.len()];
     if !sites.is_empty() {
         // A file that has no outline has no sites either.
-        _ = File::open(input).and_then(|file| {
+        _ = File::open(input, &Options::new()).and_then(|file| {
             file.with_reader(|mut reader| {
                 reader.find_places(&file, sites, &mut places);
                 Ok(())

@@ -83,6 +83,15 @@ impl<'r> Table<'r> {
         }
     }
 
+    /// Each function and variable of the module, with the number of its list of attributes.
+    pub fn attribute_lists(&self) -> impl Iterator<Item = (Site, u64)> {
+        self.all.iter().filter_map(|symbol| match symbol.role {
+            Role::Global(id) => Some((Site::Global(id), symbol.record.fields[12])),
+            Role::Function(id, _) => Some((Site::Function(id, None), symbol.record.fields[4])),
+            Role::Alias | Role::Absent(_) => None,
+        })
+    }
+
     /// None for an alias, and for what is not in the module.
     pub fn site(&self, number: u64) -> Option<Site> {
         match self.all.get(usize::try_from(number).ok()?)?.role {
