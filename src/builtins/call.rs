@@ -6,9 +6,7 @@ use rspirv::spirv::{Op as Spv, Scope};
 use super::demangle::SourceType;
 use crate::error::{Error, Result};
 use crate::ir::intrinsics::Sign;
-use crate::ir::{
-    Builder, CastOp, Flags, FunctionId, GlobalId, Op, Operands, Type, TypeId, Types, Value,
-};
+use crate::ir::{Builder, CastOp, Flags, FunctionId, GlobalId, Op, Operands, TypeId, Types, Value};
 use crate::limits;
 use crate::operations::{self, Request};
 use crate::spirv::requirements::Requirements;
@@ -52,7 +50,7 @@ impl Call<'_, '_> {
     }
 
     pub fn is_float(&self, ty: TypeId) -> bool {
-        matches!(self.types()[self.types().scalar(ty)], Type::Float(_))
+        self.types()[self.types().scalar(ty)].is_float()
     }
 
     pub fn is_pointer(&self, ty: TypeId) -> bool {

@@ -40,6 +40,7 @@ pub struct State {
     zeros: IdVec<TypeId, Option<Word>>,
     undefined: IdVec<TypeId, Option<Word>>,
     has_null: IdVec<TypeId, Option<bool>>,
+    pub assembly_target: Option<Word>,
 }
 
 impl State {
@@ -114,6 +115,7 @@ impl Emitter<'_> {
                 constant,
             )?,
             Constant::Binary(op, ..) => self.operation(binary_opcode(op, ty), ty, constant)?,
+            Constant::Assembly(ref assembly) => Declared::plain(self.assembly(ty, assembly)?),
             Constant::Wide(_) | Constant::Text(_) => {
                 return Err(Error::unsupported("SPIR-V has no constant of this type"));
             }
@@ -166,7 +168,7 @@ impl Emitter<'_> {
         let has_null = self.has_null(ty);
         let id = match self.module.types[ty] {
             Type::Int(1) => self.push_constant(Op::ConstantFalse, ty, &[])?,
-            Type::Int(bits) | Type::Float(bits) => self.out.scalar(type_id, bits, 0),
+            number if number.is_number() => self.out.scalar(type_id, self.module.types.bits(ty), 0),
             _ if has_null => self.push_constant(Op::ConstantNull, ty, &[])?,
             // Images, samplers and pipes have no null, and nothing can tell theirs from another value.
             Type::Handle(_) => self.undefined(ty)?,
@@ -195,7 +197,11 @@ impl Emitter<'_> {
         let has_null = match types[ty] {
             Type::Handle(handle) => matches!(
                 handle,
-                Handle::Event | Handle::DeviceEvent | Handle::ReserveId | Handle::Queue
+                Handle::Event
+                    | Handle::DeviceEvent
+                    | Handle::ReserveId
+                    | Handle::Queue
+                    | Handle::Matrix(_)
             ),
             Type::Array { element, .. } => self.has_null(element),
             Type::Struct(id) => types[id]

@@ -3,6 +3,7 @@
 //! It only reads the module, in which `address` has left one instruction for each of SPIR-V's.
 //! Functions are drafted apart (`draft`), and then given their ids (`placing`).
 
+mod assembly;
 mod auxiliary;
 mod constants;
 mod debug;

@@ -1,10 +1,10 @@
 //! How SPIR-V spells each kind of type, and the capabilities that it takes.
 
-use rspirv::spirv::{Capability, Decoration, Op, Word};
+use rspirv::spirv::{Capability, Decoration, FPEncoding, Op, Word};
 
 use super::output::Output;
 use crate::error::{Error, Result};
-use crate::ir::{Handle, Image, Packing, Space, Struct, Type, TypeId, Types};
+use crate::ir::{Encoding, Handle, Image, Packing, Space, Struct, Type, TypeId, Types};
 use crate::limits;
 use crate::spirv::requirements::Version;
 use crate::spirv::words::{push_string, shortened};
@@ -19,6 +19,8 @@ pub fn part(types: &Types, ty: TypeId, index: usize) -> Option<TypeId> {
         (Type::Function(id), 0) => Some(types[id].result),
         (Type::Function(id), _) => types[id].parameters.get(index - 1).copied(),
         (Type::Handle(Handle::Image(image)), 0) => Some(image.sampled_type),
+        (Type::Handle(Handle::Matrix(matrix)), 0) => Some(matrix.element),
+        (Type::Handle(Handle::Matrix(_)), 1) => Some(TypeId::I32),
         (Type::Handle(Handle::SampledImage(image)), 0) => {
             types.find(Type::Handle(Handle::Image(image)))
         }
@@ -44,7 +46,7 @@ pub fn write(
     id: Word,
     mut operands: Vec<Word>,
 ) -> Result<()> {
-    for &capability in capabilities(types, types[ty])? {
+    for &capability in capabilities(types, ty)? {
         out.requirements.capability(capability)?;
     }
     if types.target().has_logical_pointers {
@@ -62,6 +64,10 @@ pub fn write(
                 out.requirements.capability(types.target().half_storage)?;
             }
             operands.push(bits);
+            Op::TypeFloat
+        }
+        Type::EncodedFloat(encoding) => {
+            operands.extend([encoding.bits(), float_encoding(encoding) as u32]);
             Op::TypeFloat
         }
         Type::Vector { len, .. } => {
@@ -89,7 +95,7 @@ pub fn write(
                 .stay_below(Version::V1_6, "a sampled image of a buffer")?;
             Op::TypeSampledImage
         }
-        Type::Handle(handle) => handle_opcode(types, handle, &mut operands),
+        Type::Handle(handle) => handle_opcode(out, types, handle, &mut operands),
         Type::HandleBody(_) => {
             return Err(Error::unsupported(
                 "a handle is used as if it pointed to memory",
@@ -150,7 +156,7 @@ fn struct_opcode(
     Ok(Op::TypeOpaque)
 }
 
-fn handle_opcode(types: &Types, handle: Handle, operands: &mut Vec<Word>) -> Op {
+fn handle_opcode(out: &mut Output, types: &Types, handle: Handle, operands: &mut Vec<Word>) -> Op {
     match handle {
         Handle::Image(image) => {
             let Image {
@@ -180,6 +186,25 @@ fn handle_opcode(types: &Types, handle: Handle, operands: &mut Vec<Word>) -> Op 
             Op::TypePipe
         }
         Handle::PipeStorage => Op::TypePipeStorage,
+        Handle::Matrix(matrix) => {
+            let int = operands.remove(1);
+            let numbers = [
+                matrix.scope.into(),
+                matrix.rows,
+                matrix.columns,
+                matrix.role.into(),
+            ];
+            operands.extend(numbers.map(|number| out.scalar(int, 32, number.into())));
+            Op::TypeCooperativeMatrixKHR
+        }
+    }
+}
+
+fn float_encoding(encoding: Encoding) -> FPEncoding {
+    match encoding {
+        Encoding::BFloat16 => FPEncoding::BFloat16KHR,
+        Encoding::Float8E4M3 => FPEncoding::Float8E4M3EXT,
+        Encoding::Float8E5M2 => FPEncoding::Float8E5M2EXT,
     }
 }
 
@@ -191,14 +216,16 @@ fn length_type(len: u64) -> TypeId {
     }
 }
 
-fn capabilities(types: &Types, ty: Type) -> Result<&'static [Capability]> {
+fn capabilities(types: &Types, ty: TypeId) -> Result<&'static [Capability]> {
     use Capability::*;
-    Ok(match ty {
+    Ok(match types[ty] {
         Type::Int(8) => &[Int8],
         Type::Int(16) => &[Int16],
         Type::Int(64) => &[Int64],
         Type::Int(1 | 32) | Type::Vector { len: 2..=4, .. } => &[],
         Type::Float(64) => &[Float64],
+        Type::EncodedFloat(Encoding::BFloat16) => &[BFloat16TypeKHR],
+        Type::EncodedFloat(_) => &[Float8EXT],
         Type::Vector { len: 8 | 16, .. } => &[Vector16],
         Type::Int(_) | Type::Vector { .. } | Type::Array { len: 0, .. } => {
             return Err(Error::unsupported("SPIR-V has no type of this size"));
@@ -230,6 +257,14 @@ fn capabilities(types: &Types, ty: Type) -> Result<&'static [Capability]> {
         Type::Handle(Handle::DeviceEvent | Handle::Queue) => &[DeviceEnqueue],
         Type::Handle(Handle::ReserveId | Handle::Pipe(_)) => &[Pipes],
         Type::Handle(Handle::PipeStorage) => &[Pipes, PipeStorage],
+        Type::Handle(Handle::Matrix(matrix)) => match types[matrix.element] {
+            Type::Float(16) => &[CooperativeMatrixKHR, Float16],
+            Type::EncodedFloat(Encoding::BFloat16) => {
+                &[CooperativeMatrixKHR, BFloat16CooperativeMatrixKHR]
+            }
+            Type::EncodedFloat(_) => &[CooperativeMatrixKHR, Float8CooperativeMatrixEXT],
+            _ => &[CooperativeMatrixKHR],
+        },
         _ => &[],
     })
 }

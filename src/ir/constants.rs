@@ -48,6 +48,16 @@ pub enum Constant {
     },
     /// A metadata string that is passed to an intrinsic.
     Text(Box<[u8]>),
+    /// The first operand of an `OpAsmCallINTEL`. Its type is void until `address` gives it that of a function.
+    Assembly(Box<Assembly>),
+}
+
+/// Inline assembly, in LLVM's spelling.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Assembly {
+    pub text: Box<[u8]>,
+    pub constraints: Box<[u8]>,
+    pub has_side_effects: bool,
 }
 
 impl Constant {
@@ -206,7 +216,7 @@ impl Constants {
     /// The zero of any type.
     pub fn zero(&mut self, types: &Types, ty: TypeId) -> Value {
         match types[ty] {
-            Type::Int(_) | Type::Float(_) => self.number(types, ty, 0),
+            number if number.is_number() => self.number(types, ty, 0),
             _ => self.intern(ty, Constant::Null),
         }
     }

@@ -105,9 +105,10 @@ impl Types {
             Type::Handle(handle) | Type::HandleBody(handle) => match handle {
                 Handle::Image(Image { sampled_type, .. })
                 | Handle::SampledImage(Image { sampled_type, .. }) => Some(sampled_type),
+                Handle::Matrix(matrix) => Some(&mut matrix.element),
                 _ => None,
             },
-            Type::Void | Type::Int(_) | Type::Float(_) => None,
+            Type::Void | Type::Int(_) | Type::Float(_) | Type::EncodedFloat(_) => None,
         };
         if let Some(part) = part {
             *part = ids[*part];

@@ -187,6 +187,8 @@ pub enum Op {
     /// `callee, argument...`, also for intrinsics and for builtins not yet resolved. For an
     /// intrinsic that accesses memory, a literal for each pointer argument follows: its alignment, or 0.
     Call,
+    /// `list`: the next argument of a variadic function.
+    VaArg,
     /// The operands of this SPIR-V instruction after its result id. A pointer result points to bytes.
     /// A function's address as an operand stands for the function itself.
     Core(spirv::Op),

@@ -124,8 +124,7 @@ impl Legality {
                 ..
             } => all_or_nothing(self.of(pointee) == Legal::Everywhere),
             Type::Vector { element, len }
-                if types.target().has_vectors_of(len)
-                    && matches!(types[element], Type::Int(_) | Type::Float(_)) =>
+                if types.target().has_vectors_of(len) && types[element].is_number() =>
             {
                 self.of(element)
             }
@@ -152,6 +151,7 @@ impl Legality {
             Type::Function(id) => all_or_nothing(self.of_signature(&types[id])),
             Type::Void
             | Type::Float(_)
+            | Type::EncodedFloat(_)
             | Type::Pointer { .. }
             | Type::Handle(_)
             | Type::HandleBody(_) => Legal::Everywhere,

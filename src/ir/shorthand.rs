@@ -93,13 +93,14 @@ impl Builder<'_> {
 
     /// Two to the power `exponent`, as a float; infinity if that is too large.
     pub fn power_of_two(&mut self, ty: TypeId, exponent: u32) -> Value {
-        let bits = self.module.types.bits(self.module.types.scalar(ty));
-        self.number(ty, encode_power_of_two(bits, exponent))
+        let float = self.module.types.scalar(ty);
+        self.number(ty, encode_power_of_two(float, exponent))
     }
 
     pub fn minus_power_of_two(&mut self, ty: TypeId, exponent: u32) -> Value {
-        let bits = self.module.types.bits(self.module.types.scalar(ty));
-        self.number(ty, 1 << (bits - 1) | encode_power_of_two(bits, exponent))
+        let float = self.module.types.scalar(ty);
+        let sign = 1 << (self.module.types.bits(float) - 1);
+        self.number(ty, sign | encode_power_of_two(float, exponent))
     }
 
     pub fn not(&mut self, value: Value) -> Value {
@@ -185,22 +186,27 @@ impl Builder<'_> {
     }
 }
 
-/// The stored bits of the significand of a float of this width.
-pub fn fraction_bits(bits: u32) -> u32 {
-    match bits {
-        16 => 10,
-        32 => 23,
+/// The stored bits of the significand of a scalar float.
+pub fn fraction_bits(float: TypeId) -> u32 {
+    match float {
+        TypeId::BF16 => 7,
+        TypeId::F16 => 10,
+        TypeId::F32 => 23,
         _ => 52,
     }
 }
 
-pub fn exponent_bias(bits: u32) -> u32 {
-    (1 << (bits - fraction_bits(bits) - 2)) - 1
+pub fn exponent_bias(float: TypeId) -> u32 {
+    match float {
+        TypeId::F16 => 15,
+        TypeId::BF16 | TypeId::F32 => 127,
+        _ => 1023,
+    }
 }
 
-fn encode_power_of_two(bits: u32, exponent: u32) -> i64 {
-    let bias = exponent_bias(bits);
-    i64::from(exponent.min(bias + 1) + bias) << fraction_bits(bits)
+fn encode_power_of_two(float: TypeId, exponent: u32) -> i64 {
+    let bias = exponent_bias(float);
+    i64::from(exponent.min(bias + 1) + bias) << fraction_bits(float)
 }
 
 /// The alignment of an address `offset` bytes past one with alignment `align`.

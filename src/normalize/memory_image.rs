@@ -172,7 +172,7 @@ impl MemoryImage {
         let end = offset + module.types.size(ty);
         let runs = self.runs_within(offset, end);
         let symbol = self.first_symbol_within(offset, end);
-        let is_number = |ty: TypeId| matches!(types[ty], Type::Int(_) | Type::Float(_));
+        let is_number = |ty: TypeId| types[ty].is_number();
         let has_type = |symbol: Value| {
             symbol
                 .as_constant()

@@ -119,7 +119,7 @@ impl StandIns {
                 .map_or(TypeId::I8, |id| types.intern(Type::Function(id))),
             Type::Handle(_) => types.size_type(),
             Type::HandleBody(_) => TypeId::I8,
-            Type::Void | Type::Float(_) => ty,
+            Type::Void | Type::Float(_) | Type::EncodedFloat(_) => ty,
         };
         self.memories[ty] = Some(mapped);
         mapped

@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 
-use crate::ir::{Handle, Image, Space, Type, TypeId, Types};
+use crate::ir::{Encoding, Handle, Image, Space, Type, TypeId, Types};
 
 /// A name on one line, whatever bytes it has.
 pub fn printable(name: &[u8]) -> String {
@@ -92,6 +92,12 @@ impl<'a> Spelling<'a> {
             Type::Float(16) => "half",
             Type::Float(32) => "float",
             Type::Float(_) => "double",
+            Type::EncodedFloat(Encoding::BFloat16) => "bfloat",
+            Type::EncodedFloat(_) => "float8",
+            Type::Handle(Handle::Matrix(matrix)) => {
+                let element = self.base_name(matrix.element);
+                return format!("matrix<{element}, {}, {}>", matrix.rows, matrix.columns);
+            }
             Type::Handle(Handle::Sampler) => "sampler_t",
             Type::Handle(Handle::Event) => "event_t",
             Type::Handle(Handle::DeviceEvent) => "clk_event_t",

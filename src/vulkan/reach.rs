@@ -115,6 +115,7 @@ fn check_type(module: &Module, ty: TypeId) -> Result<()> {
         }
         Handle::Pipe(_) | Handle::PipeStorage | Handle::ReserveId => "Vulkan has no pipes",
         Handle::DeviceEvent | Handle::Queue => "Vulkan has no device enqueue",
+        Handle::Matrix(_) => "cooperative matrices are not supported for Vulkan",
     };
     Err(Error::unsupported(cause))
 }

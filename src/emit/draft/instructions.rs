@@ -94,6 +94,7 @@ impl Draft<'_> {
             | AtomicStore(_)
             | AtomicRmw(..)
             | CmpXchg { .. }
+            | VaArg
             | Fence(_) => {
                 unreachable!("an earlier stage should have removed {:?}", inst.op)
             }

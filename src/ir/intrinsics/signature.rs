@@ -226,9 +226,9 @@ impl Matcher<'_> {
         match kind {
             Kind::Int => matches!(ty, Type::Int(_)),
             Kind::BytePairs => matches!(ty, Type::Int(bits) if bits.is_multiple_of(16)),
-            Kind::Float => matches!(ty, Type::Float(_)),
+            Kind::Float => ty.is_float(),
             Kind::Pointer => matches!(ty, Type::Pointer { .. }),
-            Kind::IntOrFloat => matches!(ty, Type::Int(_) | Type::Float(_)),
+            Kind::IntOrFloat => ty.is_number(),
             Kind::IntOrPointer => matches!(ty, Type::Int(_) | Type::Pointer { .. }),
             Kind::Any => ty != Type::Void,
         }

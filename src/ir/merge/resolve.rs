@@ -286,7 +286,7 @@ fn can_call(ours: &Module, our_id: FunctionId, theirs: &Module, their_id: Functi
     let declared = &ours.types[ours.functions[our_id].signature];
     let defined = &theirs.types[theirs.functions[their_id].signature];
     let agree = |our: TypeId, their: TypeId| {
-        let is_float = |ty: Type| matches!(ty, Type::Float(_));
+        let is_float = Type::is_float;
         ours.types.size(our) == theirs.types.size(their)
             && is_float(ours.types[our]) == is_float(theirs.types[their])
     };

@@ -154,6 +154,7 @@ fn name(op: Op) -> String {
         Op::AtomicStore(_) => "store atomic",
         Op::CmpXchg { .. } => "cmpxchg",
         Op::Fence(_) => "fence",
+        Op::VaArg => "va_arg",
         Op::Call => "call",
         Op::Debug(_) => "#dbg",
         Op::Branch | Op::BranchIf => "br",

@@ -2,8 +2,8 @@
 
 use super::{Printer, list};
 use crate::ir::{
-    Constant, ConstantId, FunctionId, GlobalId, Handle, Id, Space, Struct, Type, TypeId, Types,
-    Value, ValueKind, little_endian,
+    Constant, ConstantId, Encoding, FunctionId, GlobalId, Handle, Id, Matrix, Space, Struct, Type,
+    TypeId, Types, Value, ValueKind, little_endian,
 };
 
 /// Constants share their parts, so one can be exponentially longer as text. The rest becomes `...`.
@@ -22,6 +22,8 @@ impl Printer<'_> {
             Type::Float(16) => "half".to_owned(),
             Type::Float(32) => "float".to_owned(),
             Type::Float(_) => "double".to_owned(),
+            Type::EncodedFloat(Encoding::BFloat16) => "bfloat".to_owned(),
+            Type::EncodedFloat(encoding) => lower_case(encoding),
             Type::Pointer {
                 space,
                 pointee: None,
@@ -54,6 +56,19 @@ impl Printer<'_> {
             Handle::Image(image) => ("Image", image),
             Handle::SampledImage(image) => ("SampledImage", image),
             Handle::Pipe(access) => return format!("\"spirv.Pipe\", {access}"),
+            Handle::Matrix(matrix) => {
+                let Matrix {
+                    scope,
+                    rows,
+                    columns,
+                    role,
+                    ..
+                } = matrix;
+                let element = self.ty(matrix.element);
+                return format!(
+                    "\"spirv.CooperativeMatrixKHR\", {element}, {scope}, {rows}, {columns}, {role}"
+                );
+            }
             _ => return format!("\"spirv.{handle:?}\""),
         };
         let numbers = [
@@ -139,6 +154,11 @@ impl Printer<'_> {
                 format!("specialization ({id}, {})", scalar(types[ty], default))
             }
             Constant::Text(ref text) => format!("!{}", quoted(text)),
+            Constant::Assembly(ref assembly) => format!(
+                "asm \"{}\", \"{}\"",
+                assembly.text.escape_ascii(),
+                assembly.constraints.escape_ascii()
+            ),
         }
     }
 
@@ -184,6 +204,7 @@ fn scalar(ty: Type, bits: u64) -> String {
         Type::Int(1) => (bits != 0).to_string(),
         Type::Int(width @ 2..=64) => ((bits << (64 - width)) as i64 >> (64 - width)).to_string(),
         Type::Float(16) => format!("0xH{bits:04X}"),
+        Type::EncodedFloat(Encoding::BFloat16) => format!("0xR{bits:04X}"),
         Type::Float(32) => format!("{:?}", f32::from_bits(bits as u32)),
         Type::Float(_) => format!("{:?}", f64::from_bits(bits)),
         _ => bits.to_string(),

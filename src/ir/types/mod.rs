@@ -34,6 +34,7 @@ impl TypeId {
     pub const F16: Self = Self::at(6);
     pub const F32: Self = Self::at(7);
     pub const F64: Self = Self::at(8);
+    pub const BF16: Self = Self::at(9);
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -43,6 +44,8 @@ pub enum Type {
     Int(u32),
     /// 16, 32 or 64 bits.
     Float(u32),
+    /// After `normalize` it is only moved and converted, and only where its extension is allowed.
+    EncodedFloat(Encoding),
     /// Values and struct members have no pointee. Hints and the results of inference do.
     Pointer {
         space: Space,
@@ -64,6 +67,36 @@ pub enum Type {
     HandleBody(Handle),
 }
 
+impl Type {
+    pub fn is_float(self) -> bool {
+        matches!(self, Self::Float(_) | Self::EncodedFloat(_))
+    }
+
+    /// An integer or a float.
+    pub fn is_number(self) -> bool {
+        self.is_float() || matches!(self, Self::Int(_))
+    }
+}
+
+/// A format of floats that IEEE 754 lacks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Encoding {
+    /// The upper half of a `float`.
+    BFloat16,
+    /// LLVM has no type for these two, so they occur only inside conversions.
+    Float8E4M3,
+    Float8E5M2,
+}
+
+impl Encoding {
+    pub fn bits(self) -> u32 {
+        match self {
+            Self::BFloat16 => 16,
+            Self::Float8E4M3 | Self::Float8E5M2 => 8,
+        }
+    }
+}
+
 /// One of OpenCL's opaque objects.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Handle {
@@ -77,6 +110,19 @@ pub enum Handle {
     /// With its access qualifier, numbered as in [`Image::access`].
     Pipe(u8),
     PipeStorage,
+    Matrix(Matrix),
+}
+
+/// A cooperative matrix, whose elements are spread over the work-items of a scope.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Matrix {
+    pub element: TypeId,
+    /// Numbered as SPIR-V's `Scope`.
+    pub scope: u8,
+    pub rows: u16,
+    pub columns: u16,
+    /// 0 for the left factor of a product, 1 for the right one, 2 for the sum.
+    pub role: u8,
 }
 
 /// The parameters of `target("spirv.Image", ...)`, which are those of `OpTypeImage`.
@@ -183,6 +229,7 @@ impl Types {
             .map(Type::Int)
             .into_iter()
             .chain([16, 32, 64].map(Type::Float))
+            .chain([Type::EncodedFloat(Encoding::BFloat16)])
         {
             types.intern(ty);
         }
@@ -371,6 +418,7 @@ impl Types {
                 align: 8,
             },
             Type::Int(bits) | Type::Float(bits) => primitive(bits.into()),
+            Type::EncodedFloat(encoding) => primitive(encoding.bits().into()),
             Type::Pointer { .. } | Type::Handle(_) => primitive(self.pointer_bits.into()),
             // LLVM packs lanes bit against bit.
             Type::Vector { element, len } => {

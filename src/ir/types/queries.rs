@@ -1,6 +1,6 @@
 //! What can be asked of a type.
 
-use super::{Member, Space, Struct, Type, TypeId, Types};
+use super::{Handle, Matrix, Member, Space, Struct, Type, TypeId, Types};
 use crate::ir::Value;
 use crate::ir::layout::Layout;
 use crate::target::OPENCL;
@@ -76,6 +76,7 @@ impl Types {
     pub fn bits(&self, ty: TypeId) -> u32 {
         match self[ty] {
             Type::Int(bits) | Type::Float(bits) => bits,
+            Type::EncodedFloat(encoding) => encoding.bits(),
             Type::Pointer { .. } | Type::Handle(_) => self.pointer_bits,
             Type::Vector { element, len } => self.bits(element) * len,
             _ => 0,
@@ -127,6 +128,13 @@ impl Types {
     pub fn as_struct(&self, ty: TypeId) -> Option<&Struct> {
         match self[ty] {
             Type::Struct(id) => Some(&self.structs[id]),
+            _ => None,
+        }
+    }
+
+    pub fn as_matrix(&self, ty: TypeId) -> Option<Matrix> {
+        match self[ty] {
+            Type::Handle(Handle::Matrix(matrix)) => Some(matrix),
             _ => None,
         }
     }

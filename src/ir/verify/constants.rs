@@ -34,10 +34,11 @@ impl Verifier<'_> {
         let (types, constants) = (&self.module.types, &self.module.constants);
         let ty = constants.type_of(id);
         match constants[id] {
-            Constant::Undef | Constant::Text(_) => true,
-            Constant::Null => !matches!(types[ty], Type::Int(_) | Type::Float(_)),
+            Constant::Undef | Constant::Text(_) | Constant::Assembly(_) => true,
+            Constant::Null => !types[ty].is_number(),
             Constant::Bits(bits) | Constant::Specialization { default: bits, .. } => {
-                matches!(types[ty], Type::Int(width @ ..=64) | Type::Float(width) if bits.unbounded_shr(width) == 0)
+                let width = types.bits(ty);
+                types[ty].is_number() && width <= 64 && bits.unbounded_shr(width) == 0
             }
             Constant::Wide(ref limbs) => {
                 matches!(types[ty], Type::Int(width @ 65..) if limbs.len() == width.div_ceil(64) as usize)

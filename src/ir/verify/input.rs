@@ -71,7 +71,9 @@ impl Verifier<'_> {
         let types = &self.module.types;
         let operand_type = |index: usize| self.type_of(body, operands[index]);
         match inst.op {
-            Op::Phi | Op::Select | Op::Freeze | Op::Load(_) => self.require_value(inst.ty),
+            Op::Phi | Op::Select | Op::Freeze | Op::Load(_) | Op::VaArg => {
+                self.require_value(inst.ty)
+            }
             Op::Store(_) => self.require_value(operand_type(1)),
             Op::Offset { .. } => {
                 let fits = |ty| self.is_scalar(ty) || self.have_same_lanes(ty, inst.ty);

@@ -134,6 +134,7 @@ impl Verifier<'_> {
             }
             (Op::Core(_) | Op::OpenCl(_) | Op::Glsl(_), _) => true,
             (Op::Debug(_), &[_]) | (Op::Fence(_) | Op::Unreachable, &[]) => is_void,
+            (Op::VaArg, &[list]) => self.is_address(list),
             (Op::Branch, &[_]) => is_block(&operands[0]),
             (Op::BranchIf, &[TypeId::BOOL, _, _]) => operands[1..].iter().all(is_block),
             (Op::Switch, &[selector, _, ..]) => {

@@ -271,6 +271,7 @@ impl Op {
             | Op::AtomicStore(_)
             | Op::AtomicRmw(..)
             | Op::CmpXchg { .. }
+            | Op::VaArg
             | Op::Fence(_) => Some(Stage::Normalize),
             Op::Offset { .. } | Op::View { .. } | Op::ToHandle | Op::FromHandle => {
                 Some(Stage::Address)

@@ -60,7 +60,7 @@ impl Verifier<'_> {
     }
 
     pub(super) fn is_float(&self, ty: TypeId) -> bool {
-        matches!(self.lane(ty), Type::Float(_))
+        self.lane(ty).is_float()
     }
 
     pub(super) fn is_pointer(&self, ty: TypeId) -> bool {

@@ -201,7 +201,7 @@ fn canonicalize(builder: &mut Builder, call: &Call) -> Value {
     let quiet = builder.binary_with(
         BinaryOp::Or,
         bits,
-        1 << (fraction_bits(builder.width(bits)) - 1),
+        1 << (fraction_bits(builder.module.types.scalar(call.ty)) - 1),
     );
     let quiet = builder.bits_as(quiet, call.ty);
     let one = builder.power_of_two(call.ty, 0);
@@ -214,9 +214,10 @@ fn is_class(builder: &mut Builder, call: &Call) -> Result<Value> {
     let classes = call.immediate(builder, 1)?;
     let bits = builder.bits_of(call[0]);
     let width = builder.width(call[0]);
+    let float = builder.module.types.scalar(builder.type_of(call[0]));
     let sign = 1i64 << (width - 1);
-    let normal = 1i64 << fraction_bits(width);
-    let infinity = (2 * i64::from(exponent_bias(width)) + 1) * normal;
+    let normal = 1i64 << fraction_bits(float);
+    let infinity = (2 * i64::from(exponent_bias(float)) + 1) * normal;
     let quiet = infinity + normal / 2;
     let greatest = sign.wrapping_sub(1);
     // The magnitudes of a class, with its bit in the mask for a positive and for a negative value.

@@ -59,7 +59,7 @@ fn sum_of_products<'a>(
     for (&left, &right) in factors {
         let ty = builder.type_of(left);
         let (times, plus) = match builder.module.types[ty] {
-            Type::Float(_) => (BinaryOp::FMul, BinaryOp::FAdd),
+            Type::Float(_) | Type::EncodedFloat(_) => (BinaryOp::FMul, BinaryOp::FAdd),
             _ => (BinaryOp::Mul, BinaryOp::Add),
         };
         let product = builder.push_flagged(Op::Binary(times), ty, &[left, right], flags);

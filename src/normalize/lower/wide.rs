@@ -116,9 +116,9 @@ pub(super) fn from_float(
     ty: TypeId,
 ) -> Result<()> {
     let encoding = builder.bits_of(value);
-    let width = builder.width(value);
-    let fraction = fraction_bits(width);
-    let bias = i64::from(exponent_bias(width));
+    let float = builder.type_of(value);
+    let fraction = fraction_bits(float);
+    let bias = i64::from(exponent_bias(float));
     let raised = builder.shift(LShr, encoding, fraction);
     let exponent = builder.binary_with(And, raised, 2 * bias + 1);
     let is_small = builder.icmp_with(IntPredicate::Ult, exponent, bias + 63);
