@@ -3,7 +3,8 @@
 ; RUN: for case in %t/*.ll; do not %translate $case 2>&1 | FileCheck $case || exit; done
 
 ;--- variadic-definition.ll
-; CHECK: in @sum: SPIR-V has no variadic functions
+; CHECK: in @sum: a variadic function can only be called directly
+@table = addrspace(1) global ptr @sum
 define spir_func void @sum(i32 %count, ...) {
   ret void
 }

@@ -10,7 +10,7 @@
 ; RUN: not %translate %t/atomic.ll 2>&1 | FileCheck %s --check-prefix=WRITE
 ; WRITE: in @f, at `{{.*}}`: SPIR-V allows no {{write|atomic operation}} in the constant address space
 ; QUAD: in @f, at `%wide = fpext float %x to fp128`: SPIR-V for OpenCL has no type `fp128`
-; ASSEMBLY: in @f, at `call void asm "nop", ""()`: SPIR-V has no inline assembly
+; ASSEMBLY: in @f, at `call void asm "nop", ""()`: {{.*}} --spirv-ext=+SPV_INTEL_inline_assembly
 ; SPACE: in @f: OpenCL has no address space 42
 ; RING: in @{{a|b}}: the initializer reaches the variable's own address
 ; UNVERIFIED: in @f, at `%a = add i32 %b, 1`: invalid LLVM IR: a definition must dominate its uses

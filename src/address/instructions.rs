@@ -56,6 +56,8 @@ impl Addresser<'_> {
             Op::Construct => self.construct(id),
             Op::Call => self.call(id),
             Op::Core(spirv::Op::CopyMemorySized) => self.copy_memory(id),
+            Op::Core(spirv::Op::AsmCallINTEL) => self.assembly_call(id),
+            Op::Core(spirv::Op::AccessChain) => self.matrix_element(id),
             Op::Core(_) | Op::OpenCl(_) => self.named_operation(id),
             Op::Return if !self.body.operands(id).is_empty() => {
                 let signature = self.module.functions[function].signature;
@@ -244,6 +246,23 @@ impl Addresser<'_> {
     /// The callee is cast to a function of the arguments' types.
     fn indirect_call(&mut self, id: InstId) -> Result<()> {
         self.require_function_pointers()?;
+        let pointee = self.type_of_callee(id)?;
+        self.point_operand(id, Want::Exactly(pointee), Reach::Pointee)
+            .map(drop)
+    }
+
+    fn assembly_call(&mut self, id: InstId) -> Result<()> {
+        let ty = self.type_of_callee(id)?;
+        let constants = &mut self.module.constants;
+        let assembly = constants
+            .get(self.body.operands(id)[0])
+            .expect("assembly is a constant");
+        self.body.operands_mut(id)[0] = constants.intern(ty, assembly.clone());
+        Ok(())
+    }
+
+    /// Leaves the arguments of a call as they are, and gives the type of a function that takes them.
+    fn type_of_callee(&mut self, id: InstId) -> Result<TypeId> {
         let mut parameters = Vec::new();
         for index in 1..self.body.operands(id).len() {
             let argument = self.value_as_it_is(self.operand(id, index))?;
@@ -256,9 +275,23 @@ impl Addresser<'_> {
             variadic: false,
         };
         let signature = self.module.types.function(signature);
-        let pointee = self.module.types.intern(Type::Function(signature));
-        self.point_operand(id, Want::Exactly(pointee), Reach::Pointee)
-            .map(drop)
+        Ok(self.module.types.intern(Type::Function(signature)))
+    }
+
+    /// The address of one of a work-item's elements of a cooperative matrix. Only inference knows which matrix it is.
+    fn matrix_element(&mut self, id: InstId) -> Result<()> {
+        let outermost = self.pointer(self.operand(id, 0), Want::Any, Reach::Pointee)?;
+        let types = &self.module.types;
+        let ty = types.first_leaf(self.pointee_of(outermost));
+        let Some(matrix) = types.as_matrix(ty) else {
+            return Err(Error::unsupported(
+                "a call can stand for OpAccessChain only where it points to a cooperative matrix",
+            ));
+        };
+        self.point_operand(id, Want::Exactly(ty), Reach::Pointee)?;
+        let space = self.space_of(id.into())?;
+        self.body[id].ty = self.module.types.pointer_to(space, matrix.element);
+        self.convert_operand(id, 1, self.type_of(self.operand(id, 1)))
     }
 
     fn copy_memory(&mut self, id: InstId) -> Result<()> {

@@ -226,7 +226,7 @@ impl Addresser<'_> {
     }
 
     #[inline(always)]
-    fn space_of(&self, value: Value) -> Result<Space> {
+    pub(super) fn space_of(&self, value: Value) -> Result<Space> {
         self.module
             .types
             .space(self.type_of(value))

@@ -160,6 +160,9 @@ impl<'a> Parser<'a> {
         if self.eat(b"Dh") || self.eat(b"DF16_") {
             return Some(Base::Float(TypeId::F16));
         }
+        if self.eat(b"DF16b") {
+            return Some(Base::Float(TypeId::BF16));
+        }
         let base = match self.rest.first()? {
             b'a' | b'c' => Base::Signed(TypeId::I8),
             b'h' => Base::Unsigned(TypeId::I8),

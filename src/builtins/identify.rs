@@ -1,10 +1,11 @@
 //! Tells from a declaration's name and signature whether it is a builtin.
 
-use super::demangle::{SourceType, SourceTypes, demangle};
+use super::demangle::{Base, SourceType, SourceTypes, demangle};
 use super::families::target_intrinsics;
 use super::friendly::{self, Friendly};
 use super::overload::{self, Overload};
-use crate::ir::{Attributes, FunctionId, Module, intrinsics};
+use super::unsupported;
+use crate::ir::{Attributes, FunctionId, Module, TypeId, intrinsics};
 
 pub struct Builtin {
     pub meaning: Meaning,
@@ -27,6 +28,8 @@ pub enum Meaning {
     Friendly(Friendly),
     /// An image function in a form that no row has.
     UnknownImageFunction,
+    /// An instruction of this extension, which we leave out.
+    Unsupported(&'static str),
 }
 
 pub fn identify(module: &mut Module, function: FunctionId) -> Option<Builtin> {
@@ -39,11 +42,19 @@ pub fn identify(module: &mut Module, function: FunctionId) -> Option<Builtin> {
     let intrinsic = target_intrinsic(&function.name);
     let plain_name = intrinsic.unwrap_or(&function.name);
     let (name, mut sources) = demangled.unwrap_or((plain_name, SourceTypes::new()));
+    // A pointee may be the module's only `bfloat`.
+    module.has_bfloat |= sources
+        .iter()
+        .any(|source| source.base == Base::Float(TypeId::BF16));
     // The name does not spell the parameter through which a struct is returned.
     if let Some(first) = function.parameters.first()
         && first.attributes.contains(Attributes::STRUCT_RETURN)
     {
         sources.insert(0, SourceType::OTHER);
+    }
+    if let Some(extension) = unsupported::owner(name) {
+        let meaning = Meaning::Unsupported(extension);
+        return Some(Builtin { meaning, sources });
     }
     if let Some(name) = name.strip_prefix(friendly::PREFIX) {
         let meaning = Meaning::Friendly(Friendly::named(name));

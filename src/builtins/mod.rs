@@ -32,6 +32,7 @@ mod page;
 mod pattern;
 mod reserved;
 mod row;
+mod unsupported;
 
 #[cfg(fuzzing)]
 pub use demangle::demangle;
@@ -159,6 +160,11 @@ fn lower<'a>(mut call: Call<'a, '_>, builtin: &'a Builtin) -> Result<Rewrite> {
     let value = match &builtin.meaning {
         Meaning::OpenCl(overload) => overload.lower(&mut call)?,
         Meaning::Friendly(friendly) => friendly.lower(&mut call)?,
+        Meaning::Unsupported(extension) => {
+            return Err(Error::unsupported(format!(
+                "this belongs to {extension}, which is not supported"
+            )));
+        }
         Meaning::UnknownImageFunction => {
             return Err(Error::unsupported(
                 "this form of the image builtin is not supported",

@@ -17,6 +17,11 @@ const MARKER: &str = "<!-- The rest is generated: UPDATE_DOCS=1 cargo test page 
 /// Each extension that a translation may use, what for, and what happens when it is not allowed.
 const EXTENSIONS: &[[&str; 3]] = &[
     [
+        "SPV_EXT_float8",
+        "Conversions to and from floats of 8 bits",
+        "An error",
+    ],
+    [
         "SPV_EXT_relaxed_printf_string_address_space",
         "A format outside constant memory",
         "A copy there, or an error",
@@ -37,9 +42,19 @@ const EXTENSIONS: &[[&str; 3]] = &[
         "A compare-and-swap loop",
     ],
     [
+        "SPV_KHR_bfloat16",
+        "The type `bfloat`",
+        "Its bits in an `i16`",
+    ],
+    [
         "SPV_KHR_bit_instructions",
         "Bit fields and reversal",
         "Shifts and masks",
+    ],
+    [
+        "SPV_KHR_cooperative_matrix",
+        "Cooperative matrices",
+        "An error",
     ],
     [
         "SPV_KHR_expect_assume",
@@ -79,8 +94,8 @@ const EXTENSIONS: &[[&str; 3]] = &[
     ],
     [
         "SPV_INTEL_bfloat16_conversion",
-        "`cl_intel_bfloat16_conversions`",
-        "An error",
+        "`bfloat`, and `cl_intel_bfloat16_conversions`",
+        "Integer arithmetic",
     ],
     [
         "SPV_INTEL_fp_max_error",
@@ -91,6 +106,11 @@ const EXTENSIONS: &[[&str; 3]] = &[
         "SPV_INTEL_function_pointers",
         "Addresses of functions, and indirect calls",
         "An error",
+    ],
+    [
+        "SPV_INTEL_inline_assembly",
+        "Inline assembly",
+        "An error, unless it is empty",
     ],
     [
         "SPV_INTEL_split_barrier",

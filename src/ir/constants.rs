@@ -1,5 +1,6 @@
 //! Interned constants.
 
+use std::fmt;
 use std::ops::Index;
 
 use hashbrown::{HashMap, HashSet};
@@ -58,6 +59,18 @@ pub struct Assembly {
     pub text: Box<[u8]>,
     pub constraints: Box<[u8]>,
     pub has_side_effects: bool,
+}
+
+impl fmt::Display for Assembly {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let effects = if self.has_side_effects {
+            " sideeffect"
+        } else {
+            ""
+        };
+        let (text, constraints) = (self.text.escape_ascii(), self.constraints.escape_ascii());
+        write!(f, "asm{effects} \"{text}\", \"{constraints}\"")
+    }
 }
 
 impl Constant {

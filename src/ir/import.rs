@@ -1,8 +1,8 @@
 //! Brings types and code from one module's tables into another's.
 
 use super::{
-    Attachments, Body, ConstantId, Handle, Hints, IdVec, Image, Metadata, Module, Op, Signature,
-    Struct, Tag, TagId, TbaaTypeId, Type, TypeId, Types, Value,
+    Attachments, Body, Constant, ConstantId, Constants, Handle, Hints, IdVec, Image, Metadata,
+    Module, Op, Signature, Struct, Tag, TagId, TbaaTypeId, Type, TypeId, Types, Value,
 };
 
 /// For each type of one table, the same type in another.
@@ -58,12 +58,11 @@ impl Module {
             ids.types.push(own);
         }
         for id in copy.constants.ids().skip(shared.constants) {
-            let mut constant = copy.constants[id].clone();
-            for operand in constant.operands_mut() {
-                *operand = ids.value(*operand);
-            }
-            let ty = ids.types[copy.constants.type_of(id)];
-            ids.constants.push(self.constants.intern(ty, constant));
+            ids.add_constant(
+                copy.constants[id].clone(),
+                copy.constants.type_of(id),
+                &mut self.constants,
+            );
         }
         ids
     }
@@ -138,6 +137,14 @@ impl Signature {
 }
 
 impl Ids {
+    /// Takes the source's next constant, with its type there, into `table`.
+    pub fn add_constant(&mut self, mut constant: Constant, ty: TypeId, table: &mut Constants) {
+        for operand in constant.operands_mut() {
+            *operand = self.value(*operand);
+        }
+        self.constants.push(table.intern(self.types[ty], constant));
+    }
+
     #[inline]
     pub fn value(&self, value: Value) -> Value {
         value.as_constant().map_or(value, |id| self.constants[id])

@@ -31,6 +31,7 @@ mod metadata;
 mod module;
 pub mod pieces;
 mod print;
+mod retype;
 mod shard;
 pub mod shorthand;
 mod stage;

@@ -8,8 +8,8 @@ use super::debug::DebugInfo;
 use super::helpers::Helpers;
 use super::interface::Interface;
 use super::{
-    Attachments, Body, Constant, ConstantId, Constants, Hints, IdVec, InstId, Origin, SignatureId,
-    Space, TypeId, Types, Value, define_id,
+    Attachments, Body, Constant, ConstantId, Constants, Hints, IdVec, InstId, Op, Origin,
+    SignatureId, Space, TypeId, Types, Value, define_id,
 };
 use crate::warning::Warnings;
 
@@ -200,6 +200,8 @@ pub struct Module {
     pub version_ceiling: Option<u8>,
     /// An LLVM with typed pointers wrote the input, and may have folded casts into its indices.
     pub had_typed_pointers: bool,
+    /// The input names `bfloat`. Most modules do not, and are not searched for it.
+    pub has_bfloat: bool,
     /// The operands of `OpSource`.
     pub source: Option<(spirv::SourceLanguage, u32)>,
     /// Texts that tools look for among the module's `OpString`s.
@@ -227,6 +229,7 @@ impl Module {
             metadata: Attachments::default(),
             version_ceiling: None,
             had_typed_pointers: false,
+            has_bfloat: false,
             source: None,
             strings: Vec::new(),
             interface: Interface::default(),
@@ -282,6 +285,32 @@ impl Module {
             }
         }
         new_forms
+    }
+
+    /// For each function, whether anything but a direct call refers to it.
+    pub fn functions_with_address_taken(&self) -> IdVec<FunctionId, bool> {
+        let mut is_taken = IdVec::filled(self.functions.len(), false);
+        let mut note = |value: Value| {
+            if let Some(function) = self.constants.function(value) {
+                is_taken[function] = true;
+            }
+        };
+        for Function { body, .. } in self.functions.values() {
+            for id in body.live() {
+                let callee_count = usize::from(body[id].op == Op::Call);
+                for &operand in &body.operands(id)[callee_count..] {
+                    note(operand);
+                }
+            }
+        }
+        for id in self.constants.ids() {
+            self.constants[id].operands().for_each(&mut note);
+        }
+        let globals = self.globals.values();
+        globals
+            .filter_map(|global| global.initializer)
+            .for_each(note);
+        is_taken
     }
 
     pub fn address_of_global(&mut self, global: GlobalId) -> Value {

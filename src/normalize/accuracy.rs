@@ -89,11 +89,7 @@ fn error_through(op: Op, bits: u32, wide: u32) -> Option<f64> {
     if wide == bits || error == CORRECTLY_ROUNDED {
         return Some(error);
     }
-    let digits = |bits| match bits {
-        16 => fraction_bits(TypeId::F16),
-        32 => fraction_bits(TypeId::F32),
-        _ => fraction_bits(TypeId::F64),
-    };
+    let digits = |bits| fraction_bits(TypeId::float(bits));
     let extra_digits = digits(wide) - digits(bits);
     Some(CORRECTLY_ROUNDED + error / 2f64.powi(extra_digits as i32))
 }

@@ -1,22 +1,14 @@
-//! The pass that expands intrinsics and atomics, and makes direct calls match their callees.
+//! The pass that expands intrinsics, atomics, `va_arg` and assembly, and makes direct calls match their callees.
 
 use super::intrinsics::{self, Declared};
 use super::scan::{self, Needs};
-use super::{Context, allocas, atomics};
+use super::{Context, allocas, assembly, atomics};
 use crate::error::{Error, Result};
 use crate::ir::intrinsics::Sign;
 use crate::ir::{
     Attributes, Body, Builder, CastOp, Flags, FunctionId, InstId, Module, Op, Operands, Rewrite,
-    Site, Type, TypeId, Value,
+    Type, TypeId, Value,
 };
-
-pub fn refuse_variadic_definition(module: &Module, function: FunctionId) -> Result<()> {
-    if module.types[module.functions[function].signature].variadic {
-        return Err(Error::unsupported("SPIR-V has no variadic functions")
-            .at(Site::Function(function, None)));
-    }
-    Ok(())
-}
 
 pub fn needs_expansion(module: &Module, intrinsics: &Declared, body: &Body, call: InstId) -> bool {
     let callee = module.constants.function(body.operands(call)[0]);
@@ -55,6 +47,8 @@ pub fn expand(module: &mut Module, context: &mut Context, function: FunctionId) 
                 }
                 _ => return Ok(Rewrite::Keep),
             },
+            Op::VaArg => Rewrite::Replace(context.variadics.next(builder, id)),
+            assembly::CALL => assembly::expand(builder, context, id)?,
             op if atomics::is_atomic(op) => atomics::expand(builder, context, id)?,
             _ => return Ok(Rewrite::Keep),
         };
@@ -73,7 +67,7 @@ fn adapt(builder: &mut Builder, call: InstId, callee: FunctionId) -> Result<Rewr
     if signature.variadic {
         let name = String::from_utf8_lossy(&builder.module.functions[callee].name);
         return Err(Error::unsupported(format!(
-            "@{name} is variadic, and SPIR-V has no variadic functions"
+            "@{name} is variadic and not defined here, and SPIR-V cannot import such a function"
         )));
     }
     let given = builder.operands(call);
@@ -100,7 +94,8 @@ fn adapt(builder: &mut Builder, call: InstId, callee: FunctionId) -> Result<Rewr
     })
 }
 
-fn reinterpret(builder: &mut Builder, value: Value, to: TypeId) -> Result<Value> {
+/// The same bits in another type, with zeros for those missing.
+pub fn reinterpret(builder: &mut Builder, value: Value, to: TypeId) -> Result<Value> {
     let from = builder.type_of(value);
     let types = &builder.module.types;
     let is_handle = |ty: TypeId| matches!(types[ty], Type::Handle(_));

@@ -8,6 +8,7 @@
 //!   selector of 8 to 64 bits and fits in one instruction. Each loop has one entry.
 //! - **Allocas** without a count open the entry block, and those whose count is a specialization
 //!   constant follow them. One whose count is known only at run time stays where it was.
+//! - **`bfloat`** occurs only under SPV_KHR_bfloat16, and is then only moved and converted.
 //! - **Booleans** take no `Binary` but `And`, `Or` and `Xor`, and no `ICmp` but `Eq` and `Ne`. No cast
 //!   takes or gives one.
 //! - There is no `Freeze`, no `FRem`, no `ICmp` of pointers and no `FCmp` that is `True` or `False`. A
@@ -26,7 +27,9 @@ mod accuracy;
 mod aggregate_phis;
 mod alloca_counts;
 mod allocas;
+mod assembly;
 mod atomics;
+mod bfloat;
 mod booleans;
 mod calls;
 mod control_flow;
@@ -47,6 +50,7 @@ mod scan;
 mod stand_ins;
 mod symbols;
 mod traps;
+mod variadics;
 mod wide_vectors;
 
 pub use intrinsics::bits::uniform_constant;
@@ -72,6 +76,7 @@ struct Context<'a> {
     grows_stack: bool,
     intrinsics: intrinsics::Declared,
     stand_ins: stand_ins::StandIns,
+    variadics: variadics::Lists,
     whole_words: atomics::WholeWords,
 }
 
@@ -80,6 +85,7 @@ pub fn module(
     options: &Options,
     requirements: &mut Requirements,
 ) -> Result<()> {
+    let variadics = variadics::pass_in_memory(module)?;
     let mut context = Context {
         options,
         requirements,
@@ -88,6 +94,7 @@ pub fn module(
         grows_stack: false,
         intrinsics: intrinsics::Declared::of(module),
         stand_ins: stand_ins::StandIns::default(),
+        variadics,
         whole_words: atomics::WholeWords::default(),
     };
     symbols::settle_unnamed(module);
@@ -110,12 +117,14 @@ pub fn module(
     context.whole_words.pad_variables(module);
     context.stand_ins.map_signatures(module)?;
     context.stand_ins.map_hints(module);
+    if module.has_bfloat {
+        bfloat::store_as_integers(module, context.requirements)?;
+    }
     Ok(())
 }
 
 /// Runs the passes that a function needs. Each may leave work for the later ones.
 fn function(module: &mut Module, context: &mut Context, id: FunctionId) -> Result<()> {
-    calls::refuse_variadic_definition(module, id)?;
     control_flow::normalize(&mut module.functions[id].body);
     let first_new = module.functions[id].body.insts.len();
     let mut needs = scan::function(module, context, id);
@@ -123,6 +132,10 @@ fn function(module: &mut Module, context: &mut Context, id: FunctionId) -> Resul
         && alloca_counts::grows_stack(module, context.requirements, id);
     if needs.contains(Needs::CALLS) {
         needs |= calls::expand(module, context, id)?;
+    }
+    if module.has_bfloat {
+        bfloat::compute_through_float(module, context.requirements, id)?;
+        needs |= scan::function(module, context, id);
     }
     if needs.contains(Needs::ALLOCAS) {
         alloca_counts::settle(module, context.requirements, id)?;

@@ -1,6 +1,6 @@
 //! One look at a function, which tells the passes that it needs.
 
-use super::{Context, aggregate_phis, atomics, calls, operations};
+use super::{Context, aggregate_phis, assembly, atomics, calls, operations};
 use crate::ir::legality::{Legal, Legality};
 use crate::ir::{Body, CastOp, FunctionId, InstId, Module, Op, TypeId};
 
@@ -67,6 +67,7 @@ fn instruction(
     let needs = match op {
         Op::Alloca { .. } if !opens_body || !body.operands(id).is_empty() => Needs::ALLOCAS,
         Op::Call if calls::needs_expansion(module, &context.intrinsics, body, id) => Needs::CALLS,
+        Op::VaArg | assembly::CALL => Needs::CALLS,
         _ if atomics::is_atomic(op) => Needs::CALLS,
         Op::Phi if aggregate_phis::is_split(&module.types, body[id].ty) => Needs::PHIS,
         Op::Freeze => Needs::FREEZE,

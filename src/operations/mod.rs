@@ -26,6 +26,6 @@ mod write;
 
 pub use constant_operands::possible_numbers;
 pub use operation::Operation;
-pub use rows::{atomics, bits, find, images};
+pub use rows::{atomics, bfloat, bits, find, images};
 pub use spaces::check_spaces;
 pub use write::{Request, write};

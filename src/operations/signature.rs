@@ -14,12 +14,13 @@ pub struct Class {
 
 pub const BOOLEANS: Class = Class::of(&[TypeId::BOOL]);
 pub const INTEGERS: Class = Class::of(&[TypeId::I8, TypeId::I16, TypeId::I32, TypeId::I64]);
-pub const FLOATS: Class = Class::of(&[TypeId::F16, TypeId::F32, TypeId::F64]);
+pub const FLOATS: Class = Class::of(&[TypeId::BF16, TypeId::F16, TypeId::F32, TypeId::F64]);
 pub const NUMBERS: Class = Class::of(&[
     TypeId::I8,
     TypeId::I16,
     TypeId::I32,
     TypeId::I64,
+    TypeId::BF16,
     TypeId::F16,
     TypeId::F32,
     TypeId::F64,
@@ -30,6 +31,7 @@ pub const NUMBERS_AND_BOOLEANS: Class = Class::of(&[
     TypeId::I16,
     TypeId::I32,
     TypeId::I64,
+    TypeId::BF16,
     TypeId::F16,
     TypeId::F32,
     TypeId::F64,
@@ -113,6 +115,8 @@ pub enum OperandType {
     Object(Handle),
     /// An image of any kind, or a pointer that stands for one.
     AnyImage,
+    /// A cooperative matrix of any kind.
+    AnyMatrix,
     /// A handle of any kind, or a pointer that stands for one.
     Opaque,
 
@@ -165,6 +169,7 @@ impl OperandType {
             | Self::GenericBytes
             | Self::Pointer
             | Self::AnyImage
+            | Self::AnyMatrix
             | Self::Opaque
             | Self::ClusterSize
             | Self::Literal
@@ -189,6 +194,7 @@ impl OperandType {
             }
             Self::To(_) | Self::Bytes | Self::GenericBytes | Self::Pointer => is_pointer,
             Self::AnyImage => is_pointer || matches!(types[ty], Type::Handle(Handle::Image(_))),
+            Self::AnyMatrix => types.as_matrix(ty).is_some(),
             Self::Opaque => is_pointer || matches!(types[ty], Type::Handle(_)),
             Self::Literal | Self::Unchecked | Self::Rest => true,
             Self::Void

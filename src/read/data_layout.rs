@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use super::target::Target;
 use crate::error::{Error, Result};
 use crate::ir::layout::Layout;
-use crate::ir::{Type, TypeId, Types};
+use crate::ir::{Space, Type, TypeId, Types};
+use crate::warning::Warning;
 
 /// Alignments are in bytes, and are looked up by a width in bits.
 pub struct DataLayout {
@@ -17,6 +18,8 @@ pub struct DataLayout {
     /// The least alignment of a struct that is not packed.
     pub struct_align: u64,
     pub alloca_space: u32,
+    /// The width of the triple's pointers, which every address space gets.
+    pointer_bits: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -44,6 +47,7 @@ impl DataLayout {
             pointers: [(0, Pointer { bits: 64, align: 8 })].into(),
             struct_align: 1,
             alloca_space: 0,
+            pointer_bits: target.pointer_bits,
         };
         for item in text.split('-') {
             if item == "E" {
@@ -87,8 +91,31 @@ impl DataLayout {
         *self.pointers.get(&space).unwrap_or(&self.pointers[&0])
     }
 
-    pub fn pointer_bits(&self, space: u32) -> u32 {
-        self.pointer(space).bits
+    /// The space with this number. The one for allocas is private, unless kernels share it.
+    pub fn space(&self, number: u32) -> Option<Space> {
+        if number == self.alloca_space && number > Space::Generic.number() {
+            return Some(Space::Private);
+        }
+        Space::from_number(number)
+    }
+
+    /// For a space whose pointers the layout gives another width than the triple.
+    pub fn width_warning(&self, space: u32) -> Option<Warning> {
+        let (stated, bits) = (self.pointer(space).bits, self.pointer_bits);
+        if stated == bits {
+            return None;
+        }
+        let warning = Warning::new(format!(
+            "the data layout gives pointers {stated} bits and the triple {bits}, so they get {bits}"
+        ));
+        Some(warning.with_help(
+            "sizes and offsets that the compiler has computed may be wrong; make the two agree",
+        ))
+    }
+
+    fn pointer_align(&self, space: u32) -> Option<u64> {
+        let Pointer { bits, align } = self.pointer(space);
+        (bits == self.pointer_bits).then_some(align)
     }
 
     /// Of a scalar, pointer, handle or vector. The size is the distance between elements of an array.
@@ -103,10 +130,10 @@ impl DataLayout {
                     .or(self.integers.last_key_value())
                     .map(|(_, &align)| align)
             }
-            Type::Float(_) => self.floats.get(&bits).copied(),
+            Type::Float(_) | Type::EncodedFloat(_) => self.floats.get(&bits).copied(),
             Type::Vector { .. } => self.vectors.get(&bits).copied(),
-            Type::Pointer { space, .. } => Some(self.pointer(space.number()).align),
-            _ => Some(self.pointer(0).align),
+            Type::Pointer { space, .. } => self.pointer_align(space.number()),
+            _ => self.pointer_align(0),
         };
         let align = stated.unwrap_or(bytes.next_power_of_two());
         Layout {

@@ -9,6 +9,7 @@ mod bits;
 pub mod conversion;
 mod dot_product;
 pub mod enqueue;
+mod float8;
 mod group;
 mod image;
 mod integer;
@@ -48,6 +49,7 @@ pub static FAMILIES: &[(&str, &[Row])] = &[
     ("Pipes", pipe::ROWS),
     ("Device enqueue", enqueue::ROWS),
     ("Intel extensions", intel::ROWS),
+    ("Floats of 8 bits", float8::ROWS),
     (
         "Intrinsics of LLVM's SPIR-V target",
         target_intrinsics::ROWS,

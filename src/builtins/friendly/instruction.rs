@@ -3,21 +3,21 @@
 use rspirv::grammar::{Instruction, OperandKind};
 use rspirv::spirv::{ImageOperands, Op as Spv};
 
-use super::{operands, scopes, signature};
+use super::{matrices, operands, scopes, signature};
 use crate::builtins::call::Call;
 use crate::builtins::demangle::Base;
 use crate::builtins::families::conversion::{self, Modifiers};
 use crate::builtins::families::{address_space, enqueue};
 use crate::error::{Error, Result};
 use crate::ir::{CastOp, Op, TypeId, Value};
-use crate::operations::images;
 use crate::operations::signature::INTEGERS;
+use crate::operations::{self, images};
 
 /// Starts of the names of instructions that declare something or make an address.
 const STRUCTURAL: [&str; 6] = ["Type", "Constant", "Untyped", "Conditional", "Alias", "Asm"];
 
 /// Parts of the names of instructions on objects for which `read` takes no LLVM type.
-const NEED_OTHER_TYPES: [&str; 9] = [
+const NEED_OTHER_TYPES: [&str; 8] = [
     "Cooperative",
     "CoopMat",
     "Tensor",
@@ -26,11 +26,13 @@ const NEED_OTHER_TYPES: [&str; 9] = [
     "RayQuery",
     "NamedBarrier",
     "Attachment",
-    "TaskSequence",
 ];
 
 pub fn lower(call: &mut Call, instruction: &Instruction, suffix: &str) -> Result<Value> {
     let opcode = instruction.opcode;
+    if matches!(opcode, Spv::AccessChain | Spv::UntypedAccessChainKHR) {
+        return matrices::element_address(call);
+    }
     check_callable(call, instruction)?;
     // The storage class of this one is in its result's type, and some producers leave it out.
     if opcode == Spv::GenericCastToPtrExplicit
@@ -48,7 +50,14 @@ pub fn lower(call: &mut Call, instruction: &Instruction, suffix: &str) -> Result
     if opcode == Spv::BuildNDRange {
         return enqueue::build_range(call, suffix.trim_end_matches('D'));
     }
-    signature::fit(call, op)?;
+    if opcode == Spv::MatrixTimesScalar {
+        return matrices::scale(call);
+    }
+    if matrices::are_involved(call) {
+        matrices::fit(call, opcode)?;
+    } else {
+        signature::fit(call, op)?;
+    }
     if (Spv::ConvertFToU..=Spv::FConvert).contains(&opcode) {
         return conversion::convert(call, opcode, Modifiers::of(suffix.split('_')));
     }
@@ -79,7 +88,8 @@ fn check_callable(call: &Call, instruction: &Instruction) -> Result<()> {
             "a call cannot stand for Op{name}"
         )));
     }
-    if NEED_OTHER_TYPES.iter().any(|part| name.contains(part)) {
+    let has_row = operations::find(Op::Core(op)).is_some();
+    if !has_row && NEED_OTHER_TYPES.iter().any(|part| name.contains(part)) {
         return Err(Error::unsupported(format!(
             "Op{name} works on a type that is not supported"
         )));

@@ -3,6 +3,7 @@
 mod extended;
 mod globals;
 mod instruction;
+mod matrices;
 mod operands;
 mod scopes;
 mod signature;

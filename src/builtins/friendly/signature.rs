@@ -38,11 +38,11 @@ pub fn fit(call: &mut Call, op: Op) -> Result<()> {
         call.arguments[index] = prepare(call, index, expected, generic)?;
     }
     call.result = result_type(call, op, &operation);
-    check(call, &operation)
+    check(call, &operation, declared_types(call))
 }
 
 /// The types of the result and the arguments, in the order of a signature.
-fn declared_types(call: &Call) -> SmallVec<[TypeId; 8]> {
+pub fn declared_types(call: &Call) -> SmallVec<[TypeId; 8]> {
     let arguments = (0..call.arguments.len()).map(|index| call.argument_type(index));
     [call.result].into_iter().chain(arguments).collect()
 }
@@ -134,12 +134,15 @@ fn result_type(call: &mut Call, op: Op, operation: &Operation) -> TypeId {
     call.types_mut().intern(Type::Handle(handle))
 }
 
-fn check(call: &mut Call, operation: &Operation) -> Result<()> {
+pub fn check(
+    call: &mut Call,
+    operation: &Operation,
+    declared: SmallVec<[TypeId; 8]>,
+) -> Result<()> {
     let misfit = |call: &Call, position| match position {
         0 => call.misuse("has a result of the wrong type"),
         _ => call.misuse(&format!("has the wrong type in argument {position}")),
     };
-    let declared = declared_types(call);
     let mut generic = TypeId::VOID;
     if let Some(position) = operation
         .signature

@@ -34,7 +34,7 @@ pub fn with_bare_values(
     Ok(value)
 }
 
-fn bare_argument(call: &mut Call, index: usize) -> Value {
+pub fn bare_argument(call: &mut Call, index: usize) -> Value {
     let mut value = call.arguments[index];
     // A parameter for the result may have come first.
     let parameters = &call.builder.module.functions[call.callee].parameters;

@@ -71,6 +71,12 @@ impl Draft<'_> {
                 self.end(Op::Store, start)
             }
             Call => self.call(id, operands),
+            Core(op @ Op::CooperativeMatrixLengthKHR) => {
+                let start = self.begin_value();
+                let matrix = self.value_type(self.type_of(operands[0]));
+                self.words.push(matrix);
+                self.end_value(id, op, start)
+            }
             Core(op) => self.core(id, op, operands),
             OpenCl(op) => {
                 self.check_spaces(id)?;
@@ -188,7 +194,8 @@ impl Draft<'_> {
 
     fn core(&mut self, id: InstId, op: Op, operands: &[Value]) -> Result<()> {
         self.check_spaces(id)?;
-        let has_result = self.body[id].ty != TypeId::VOID;
+        // Like any call, one of assembly has a result even if that is void.
+        let has_result = self.body[id].ty != TypeId::VOID || op == Op::AsmCallINTEL;
         let start = if has_result {
             self.begin_value()
         } else {

@@ -141,6 +141,10 @@ pub enum MemoryOp {
     LifetimeEnd,
     SaveStack,
     RestoreStack,
+    /// `va_start`.
+    StartArguments,
+    /// `va_copy`.
+    CopyArguments,
     MaskPointer,
     LoadRelative,
 }
@@ -252,7 +256,7 @@ fn starts_with_type(text: &str) -> bool {
         [b'i' | b'f' | b'v' | b'p' | b'a', b'0'..=b'9', ..]
     );
     is_sized
-        || ["s_", "sl_", "tspirv"]
+        || ["bf16", "s_", "sl_", "tspirv"]
             .iter()
             .any(|prefix| text.starts_with(prefix))
 }

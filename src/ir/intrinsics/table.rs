@@ -200,6 +200,8 @@ fn memory(name: &str) -> Row<MemoryOp> {
         "experimental.memset.pattern" => (Fill, fixed(VOID, &[PTR, Scalar(Any), INT, I1])),
         "lifetime.start" => (LifetimeStart, fixed(VOID, &[PTR])),
         "lifetime.end" => (LifetimeEnd, fixed(VOID, &[PTR])),
+        "va_start" => (StartArguments, fixed(VOID, &[PTR])),
+        "va_copy" => (CopyArguments, fixed(VOID, &[PTR, PTR])),
         "stacksave" => (SaveStack, fixed(PTR, &[])),
         "stackrestore" => (RestoreStack, fixed(VOID, &[PTR])),
         "ptrmask" => (MaskPointer, lanewise(Pointer, T, &[T, Like(Int)])),
@@ -251,6 +253,7 @@ fn hint(name: &str) -> Row<HintOp> {
         | "readcyclecounter"
         | "readsteadycounter"
         | "sideeffect"
+        | "va_end"
         | "var.annotation" => (Ignored, UNCHECKED),
         _ => return None,
     })

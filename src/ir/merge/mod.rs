@@ -47,6 +47,7 @@ impl Provenance {
 /// The inputs are well-formed, and there is at least one. An error has the positions of those at fault.
 pub fn merge(mut inputs: Vec<Module>) -> Result<(Module, Provenance)> {
     let mut merged = Module::new(common_pointer_bits(&inputs)?);
+    merged.has_bfloat = inputs.iter().any(|input| input.has_bfloat);
     merged.had_typed_pointers = inputs.iter().any(|input| input.had_typed_pointers);
     merged.version_ceiling = inputs
         .iter()

@@ -154,11 +154,7 @@ impl Printer<'_> {
                 format!("specialization ({id}, {})", scalar(types[ty], default))
             }
             Constant::Text(ref text) => format!("!{}", quoted(text)),
-            Constant::Assembly(ref assembly) => format!(
-                "asm \"{}\", \"{}\"",
-                assembly.text.escape_ascii(),
-                assembly.constraints.escape_ascii()
-            ),
+            Constant::Assembly(ref assembly) => assembly.to_string(),
         }
     }
 

@@ -35,6 +35,15 @@ impl TypeId {
     pub const F32: Self = Self::at(7);
     pub const F64: Self = Self::at(8);
     pub const BF16: Self = Self::at(9);
+
+    /// IEEE 754's float of 16, 32 or 64 bits.
+    pub fn float(bits: u32) -> Self {
+        match bits {
+            16 => Self::F16,
+            32 => Self::F32,
+            _ => Self::F64,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -117,7 +126,7 @@ pub enum Handle {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Matrix {
     pub element: TypeId,
-    /// Numbered as SPIR-V's `Scope`.
+    /// 2 for a work-group, 3 for a sub-group.
     pub scope: u8,
     pub rows: u16,
     pub columns: u16,

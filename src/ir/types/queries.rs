@@ -143,6 +143,16 @@ impl Types {
         matches!(self[ty], Type::Array { .. } | Type::Struct(_))
     }
 
+    /// The first member or element of `ty`, and so on inward, that is no aggregate with parts.
+    pub fn first_leaf(&self, mut ty: TypeId) -> TypeId {
+        while self.is_aggregate(ty)
+            && let Some(first) = self.part(ty, 0)
+        {
+            ty = first.ty;
+        }
+        ty
+    }
+
     /// How many members, elements or lanes `ty` has.
     pub fn part_count(&self, ty: TypeId) -> u64 {
         match self[ty] {

@@ -12,6 +12,7 @@ use crate::ir::{
     Value,
 };
 use crate::normalize::allocas;
+use crate::normalize::variadics;
 use crate::operations::{self, Request};
 
 /// A constant fill of up to this many bytes is a copy from a constant, which drivers turn back into
@@ -34,6 +35,8 @@ pub(super) fn expand(
         MemoryOp::Fill => fill(builder, call)?,
         MemoryOp::LifetimeStart => lifetime(builder, spirv::Op::LifetimeStart, call[0]),
         MemoryOp::LifetimeEnd => lifetime(builder, spirv::Op::LifetimeStop, call[0]),
+        MemoryOp::StartArguments => return Err(variadics::misplaced_start()),
+        MemoryOp::CopyArguments => context.variadics.copy(builder, call[0], call[1]),
         MemoryOp::SaveStack => return save_stack(builder, context, call).map(Some),
         MemoryOp::RestoreStack => restore_stack(builder, context, call[0])?,
         MemoryOp::MaskPointer => return Ok(Some(mask_pointer(builder, call))),

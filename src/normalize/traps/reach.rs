@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 
 use crate::ir::intrinsics::is_intrinsic;
-use crate::ir::{BlockId, Body, FunctionId, IdVec, InstId, Linkage, Module, Op, Signature, Value};
+use crate::ir::{BlockId, Body, FunctionId, IdVec, InstId, Linkage, Module, Op, Signature};
 use crate::normalize::intrinsics::Declared;
 
 pub struct Reach {
@@ -112,32 +112,9 @@ impl Callers {
 }
 
 fn exposed(module: &Module) -> IdVec<FunctionId, bool> {
-    let mut is_exposed: IdVec<FunctionId, bool> = module
-        .functions
-        .values()
-        .map(|function| function.is_kernel || function.linkage != Linkage::Internal)
-        .collect();
-    let mut expose = |value: Value| {
-        if let Some(function) = module.constants.function(value) {
-            is_exposed[function] = true;
-        }
-    };
-    for function in module.functions.values() {
-        let body = &function.body;
-        for id in body.live() {
-            let callee_count = usize::from(body[id].op == Op::Call);
-            for &operand in &body.operands(id)[callee_count..] {
-                expose(operand);
-            }
-        }
+    let mut is_exposed = module.functions_with_address_taken();
+    for (id, function) in module.functions.iter() {
+        is_exposed[id] |= function.is_kernel || function.linkage != Linkage::Internal;
     }
-    for id in module.constants.ids() {
-        let constant = &module.constants[id];
-        constant.operands().for_each(&mut expose);
-    }
-    let globals = module.globals.values();
-    globals
-        .filter_map(|global| global.initializer)
-        .for_each(expose);
     is_exposed
 }

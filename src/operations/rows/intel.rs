@@ -1,15 +1,13 @@
 //! Intel's extensions.
 
 use rspirv::spirv::Capability::{
-    BFloat16ConversionINTEL as BFloat16, SubgroupBufferBlockIOINTEL as BufferBlocks,
-    SubgroupBufferPrefetchINTEL as Prefetch, SubgroupImageBlockIOINTEL as ImageBlocks,
-    SubgroupShuffleINTEL as Shuffles,
+    SubgroupBufferBlockIOINTEL as BufferBlocks, SubgroupBufferPrefetchINTEL as Prefetch,
+    SubgroupImageBlockIOINTEL as ImageBlocks, SubgroupShuffleINTEL as Shuffles,
 };
 
 use super::prelude::*;
 
 const POSITION: OperandType = AnyOf(INTS.lanes(&[2]));
-const SHORTS: OperandType = Lanes(TypeId::I16);
 
 pub(super) fn row(op: Spv) -> Option<Operation> {
     Some(match op {
@@ -28,8 +26,9 @@ pub(super) fn row(op: Spv) -> Option<Operation> {
             takes(&[Void, AnyImage, POSITION, T]).needs(ImageBlocks)
         }
         Spv::SubgroupBlockPrefetchINTEL => takes(&[Void, Pointer, Index]).needs(Prefetch),
-        Spv::ConvertFToBF16INTEL => takes(&[SHORTS, T]).over(SINGLES).needs(BFloat16),
-        Spv::ConvertBF16ToFINTEL => takes(&[T, SHORTS]).over(SINGLES).needs(BFloat16),
+        Spv::RoundFToTF32INTEL => takes(&[T, T])
+            .over(SINGLES)
+            .needs(Capability::TensorFloat32RoundingINTEL),
         Spv::SaveMemoryINTEL => takes(&[Pointer]).needs(Capability::VariableLengthArrayINTEL),
         Spv::RestoreMemoryINTEL => {
             takes(&[Void, Pointer]).needs(Capability::VariableLengthArrayINTEL)

@@ -2,6 +2,7 @@
 
 mod arithmetic;
 pub mod atomics;
+pub mod bfloat;
 pub mod bits;
 mod dot_products;
 mod enqueue;
@@ -9,6 +10,7 @@ mod groups;
 mod hints;
 pub mod images;
 mod intel;
+mod matrices;
 mod memory;
 mod opencl_std;
 mod pipes;
@@ -32,6 +34,8 @@ pub fn find(op: Op) -> Option<Operation> {
         pipes::row,
         enqueue::row,
         intel::row,
+        bfloat::row,
+        matrices::row,
     ];
     match op {
         Op::Core(opcode) => subjects.iter().find_map(|row| row(opcode)),

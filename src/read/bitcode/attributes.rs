@@ -23,6 +23,7 @@ mod kind {
     pub const ZERO_EXTEND: u64 = 34;
     pub const OPTIMIZE_NONE: u64 = 37;
     pub const NO_UNDEF: u64 = 68;
+    pub const ELEMENT_TYPE: u64 = 77;
     pub const CAPTURES: u64 = 102;
 }
 
@@ -56,6 +57,8 @@ pub struct Group {
     pub flags: Attributes,
     /// The type of a `byval` or `sret` parameter's memory.
     pub storage: Option<NodeId>,
+    /// What an operand of inline assembly points to.
+    pub element: Option<NodeId>,
     pub align: u32,
     /// In ulp, from `"fpbuiltin-max-error"`.
     pub max_error: Option<f32>,
@@ -103,6 +106,7 @@ fn group(mut fields: Fields) -> Result<Group> {
         },
         flags: Attributes::empty(),
         storage: None,
+        element: None,
         align: 0,
         max_error: None,
     };
@@ -161,6 +165,7 @@ impl Group {
             (kind::BY_VALUE | kind::STRUCT_RETURN, Some(ty)) => {
                 self.storage = Some(NodeId::from_number(ty));
             }
+            (kind::ELEMENT_TYPE, Some(ty)) => self.element = Some(NodeId::from_number(ty)),
             _ => {}
         }
         self.flags |= match (kind, argument) {

@@ -7,6 +7,8 @@ use super::container::{Fields, too_short};
 use crate::error::{Error, Result};
 use crate::read::types::NodeId;
 
+const CALL_MUST_BE_TAIL: u64 = 1 << 14;
+const CONVENTION_BITS: u64 = 0x3FF;
 const CALL_HAS_FAST_MATH: u64 = 1 << 17;
 
 /// A value, by its number.
@@ -41,6 +43,7 @@ pub struct Call<'f> {
     pub attributes: u64,
     pub convention: u64,
     pub fast_math: u64,
+    pub must_be_tail: bool,
     pub signature: NodeId,
     pub callee: Operand,
     /// Only those past the signature's parameters state a type.
@@ -118,6 +121,14 @@ pub enum Instruction<'f> {
         scope: u64,
     },
     Call(Call<'f>),
+    /// With the blocks for a return and for an exception.
+    Invoke(Call<'f>, [u64; 2]),
+    LandingPad(NodeId),
+    Resume(Operand),
+    VaArg {
+        list: Operand,
+        ty: NodeId,
+    },
     Branch(u64),
     BranchIf(Operand, [u64; 2]),
     /// Each case is the number of a constant, and a block.
@@ -176,6 +187,15 @@ impl OperandFields<'_> {
             operand.ty = Some(self.ty()?);
         }
         Ok(operand)
+    }
+
+    /// An operand that follows its type.
+    fn after_type(&mut self) -> Result<Operand> {
+        let ty = Some(self.ty()?);
+        Ok(Operand {
+            ty,
+            ..self.untyped()?
+        })
     }
 
     #[inline(always)]
@@ -330,12 +350,15 @@ impl<'f> Instruction<'f> {
             code::RETURN if record.is_empty() => Self::Return(None),
             code::RETURN => Self::Return(Some(record.typed()?)),
             code::UNREACHABLE => Self::Unreachable,
-            code::VA_ARG => foreign("va_arg", "variadic functions"),
+            code::VA_ARG => Self::VaArg {
+                list: record.after_type()?,
+                ty: record.ty()?,
+            },
             code::INDIRECT_BRANCH => foreign("indirectbr", "indirect branches"),
-            code::CALL_BRANCH => foreign("callbr", "inline assembly"),
-            code::INVOKE => foreign("invoke", "exceptions"),
-            code::RESUME => foreign("resume", "exceptions"),
-            code::LANDING_PAD => foreign("landingpad", "exceptions"),
+            code::CALL_BRANCH => foreign("callbr", "inline assembly that branches"),
+            code::INVOKE => invoke(record)?,
+            code::RESUME => Self::Resume(record.typed()?),
+            code::LANDING_PAD => Self::LandingPad(record.ty()?),
             code::CLEANUP_RETURN => foreign("cleanupret", "exceptions"),
             code::CATCH_RETURN => foreign("catchret", "exceptions"),
             code::CATCH_PAD => foreign("catchpad", "exceptions"),
@@ -355,12 +378,28 @@ fn call(mut record: OperandFields) -> Result<Call> {
     }
     Ok(Call {
         attributes,
-        convention: markers >> 1 & 0x3FF,
+        convention: markers >> 1 & CONVENTION_BITS,
+        must_be_tail: markers & CALL_MUST_BE_TAIL != 0,
         fast_math,
         signature: record.ty()?,
         callee: record.typed()?,
         arguments: record,
     })
+}
+
+fn invoke(mut record: OperandFields) -> Result<Instruction> {
+    let (attributes, markers) = (record.number()?, record.number()?);
+    let targets = [record.number()?, record.number()?];
+    let call = Call {
+        attributes,
+        convention: markers & CONVENTION_BITS,
+        fast_math: 0,
+        must_be_tail: false,
+        signature: record.ty()?,
+        callee: record.typed()?,
+        arguments: record,
+    };
+    Ok(Instruction::Invoke(call, targets))
 }
 
 fn alloca(fields: &[u64]) -> Result<Instruction<'static>> {
@@ -396,11 +435,7 @@ fn compare_exchange(mut record: OperandFields) -> Result<Instruction> {
 }
 
 fn switch(mut record: OperandFields) -> Result<Instruction> {
-    let ty = Some(record.ty()?);
-    let selector = Operand {
-        ty,
-        ..record.untyped()?
-    };
+    let selector = record.after_type()?;
     let default = record.number()?;
     let (cases, []) = record.fields.0.as_chunks() else {
         return Err(too_short());

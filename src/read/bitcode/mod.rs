@@ -136,6 +136,10 @@ impl<'a> File<'a> {
         let arenas = metadata::Arenas::default();
         let mut module = Module::new(self.target.pointer_bits);
         module.version_ceiling = self.target.version_ceiling;
+        module.has_bfloat = self
+            .nodes
+            .values()
+            .any(|node| *node == Node::Float(TypeId::BF16));
         let outcome = work(Reader {
             outline,
             allowance: &allowance,
@@ -211,9 +215,23 @@ impl<'r> Reader<'r> {
         self.copy_all_attributes()?;
         self.claim_declared_pointees(dropped);
         self.finish_debug_info();
+        self.warn_of_pointer_widths();
         self.allowance.check()?;
         self.module.drop_unusable_record_operands();
         Ok(self.module)
+    }
+
+    fn warn_of_pointer_widths(&mut self) {
+        let Converter {
+            nodes, data_layout, ..
+        } = self.converter;
+        for node in nodes.values() {
+            if let Node::Pointer { space, .. } = *node {
+                self.module
+                    .warnings
+                    .extend(data_layout.width_warning(space));
+            }
+        }
     }
 
     /// Forgets the numbers that the latest function gave to constants and metadata.

@@ -32,7 +32,7 @@ fn node(code: u64, fields: &[u64], name: &mut Vec<u8>) -> Option<Node<'static>> 
         (ty::HALF, _) => Node::Float(TypeId::F16),
         (ty::FLOAT, _) => Node::Float(TypeId::F32),
         (ty::DOUBLE, _) => Node::Float(TypeId::F64),
-        (ty::BFLOAT, _) => Node::Foreign("bfloat"),
+        (ty::BFLOAT, _) => Node::Float(TypeId::BF16),
         (ty::FP128, _) => Node::Foreign("fp128"),
         (ty::PPC_FP128, _) => Node::Foreign("ppc_fp128"),
         (ty::X86_FP80, _) => Node::Foreign("x86_fp80"),

@@ -21,7 +21,7 @@ const HEADER: &str = "target datalayout = \"e-i64:64-v96:128\"\ntarget triple = 
 fn read(input: &[u8]) -> Module {
     Source::new(input, &Options::new())
         .unwrap()
-        .read(Default::default())
+        .read(&Default::default())
         .unwrap()
 }
 

@@ -289,8 +289,10 @@ fn scalar(word: &[u8]) -> Option<Node<'static>> {
         b"half" => Node::Float(TypeId::F16),
         b"float" => Node::Float(TypeId::F32),
         b"double" => Node::Float(TypeId::F64),
-        b"bfloat" | b"fp128" | b"x86_fp80" | b"ppc_fp128" | b"x86_amx" | b"label" | b"metadata"
-        | b"token" => Node::Other,
+        b"bfloat" => Node::Float(TypeId::BF16),
+        b"fp128" | b"x86_fp80" | b"ppc_fp128" | b"x86_amx" | b"label" | b"metadata" | b"token" => {
+            Node::Other
+        }
         _ => Node::Int(number(word.strip_prefix(b"i")?)?.try_into().ok()?),
     })
 }

@@ -13,11 +13,11 @@ use hashbrown::HashMap;
 use super::data_layout::DataLayout;
 use crate::error::Result;
 use crate::ir::layout::{Layout, StructLayout};
-use crate::ir::{IdVec, Member, Name, Packing, Signature, Space, Struct, Type, TypeId, Types};
+use crate::ir::{IdVec, Member, Name, Packing, Signature, Struct, Type, TypeId, Types};
 use crate::limits;
 use refusal::Refusal;
 pub use spelling::{identifier, spell};
-pub use table::{Extension, Fields, Node, NodeId, Nodes};
+pub use table::{Extension, Fields, Node, NodeId, Nodes, Prototype};
 
 type Outcome<T = Converted> = std::result::Result<T, Refusal>;
 
@@ -123,20 +123,18 @@ impl<'a> Converter<'a> {
     }
 
     pub fn signature(&mut self, types: &mut Types, node: NodeId) -> Result<Signature> {
-        let Some(Node::Function {
-            result,
-            parameters,
-            variadic,
-        }) = self.nodes.get(node)
-        else {
+        let Some(prototype) = Prototype::of(self.nodes, node) else {
             return Err(Refusal::Malformed(node).to_error(self.nodes));
         };
-        let result = self.ty(types, *result)?;
-        let parameters = parameters.iter().map(|&node| self.ty(types, node));
+        let result = self.ty(types, prototype.result)?;
+        let parameters = prototype
+            .parameters
+            .iter()
+            .map(|&node| self.ty(types, node));
         Ok(Signature {
             result,
             parameters: parameters.collect::<Result<_>>()?,
-            variadic: *variadic,
+            variadic: prototype.variadic,
         })
     }
 
@@ -214,11 +212,11 @@ impl<'a> Converter<'a> {
             Node::Pointer { space, .. } => self.pointer_to_space(types, space)?,
             Node::Vector { element, len } => self.vector(types, node, element, len, depth)?,
             Node::Extension(ref extension) => {
-                let sampled_type = match extension.types.first() {
-                    Some(&sampled) => self.nested(types, sampled, depth)?.id,
+                let element = match extension.types.first() {
+                    Some(&element) => self.nested(types, element, depth)?.id,
                     None => TypeId::VOID,
                 };
-                let handle = extensions::handle(extension, sampled_type);
+                let handle = extensions::handle(extension, element);
                 types.intern(Type::Handle(handle.ok_or(Refusal::Foreign(node))?))
             }
         };
@@ -236,15 +234,10 @@ impl<'a> Converter<'a> {
     }
 
     fn pointer_to_space(&self, types: &mut Types, number: u32) -> Outcome<TypeId> {
-        let space = Space::from_number(number).ok_or(Refusal::Space(number))?;
-        let (found, wanted) = (self.data_layout.pointer_bits(number), types.pointer_bits());
-        if found != wanted {
-            return Err(Refusal::PointerWidth {
-                space: number,
-                found,
-                wanted,
-            });
-        }
+        let space = self
+            .data_layout
+            .space(number)
+            .ok_or(Refusal::Space(number))?;
         Ok(types.pointer(space))
     }
 
@@ -260,10 +253,7 @@ impl<'a> Converter<'a> {
             return Err(Refusal::Lanes(len));
         }
         let element = self.nested(types, element, depth)?.id;
-        let is_scalar = matches!(
-            types[element],
-            Type::Int(_) | Type::Float(_) | Type::Pointer { .. }
-        );
+        let is_scalar = types[element].is_number() || types.space(element).is_some();
         if len == 0 || !is_scalar {
             return Err(Refusal::Foreign(node));
         }

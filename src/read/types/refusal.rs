@@ -1,5 +1,6 @@
 //! Why a declared type has no counterpart in the IR.
 
+use super::extensions;
 use super::spelling::spell;
 use super::table::{NodeId, Nodes};
 use crate::error::Error;
@@ -13,7 +14,6 @@ pub enum Refusal {
     Unsized(NodeId),
     Malformed(NodeId),
     Space(u32),
-    PointerWidth { space: u32, found: u32, wanted: u32 },
     IntegerBits(u32),
     Lanes(u64),
     TooDeep,
@@ -26,9 +26,15 @@ impl Refusal {
         let name = |node| spell(nodes, node);
         match self {
             Self::Undefined => Error::damaged("a type is undefined, or of an unknown kind"),
-            Self::Foreign(node) => {
-                Error::unsupported(format!("SPIR-V for OpenCL has no type `{}`", name(node)))
-            }
+            Self::Foreign(node) => match extensions::unsupported_owner(&nodes[node]) {
+                Some(owner) => Error::unsupported(format!(
+                    "the type `{}` belongs to {owner}, which is not supported",
+                    name(node)
+                )),
+                None => {
+                    Error::unsupported(format!("SPIR-V for OpenCL has no type `{}`", name(node)))
+                }
+            },
             Self::Unsized(node) => Error::invalid(format!("the type `{}` has no size", name(node))),
             Self::Malformed(node) => {
                 Error::invalid(format!("the type `{}` cannot stand here", name(node)))
@@ -36,13 +42,6 @@ impl Refusal {
             Self::Space(number) => {
                 Error::unsupported(format!("OpenCL has no address space {number}"))
             }
-            Self::PointerWidth {
-                space,
-                found,
-                wanted,
-            } => Error::unsupported(format!(
-                "the data layout gives pointers in address space {space} {found} bits, and the target {wanted}"
-            )),
             Self::IntegerBits(bits) => Error::limit(format!(
                 "an integer has {bits} bits, and the limit is {}",
                 limits::INTEGER_BITS

@@ -46,6 +46,7 @@ impl Speller<'_> {
             Node::Token => "token".into(),
             Node::Int(bits) => format!("i{bits}"),
             Node::Bytes(bits) => format!("b{bits}"),
+            Node::Float(TypeId::BF16) => "bfloat".into(),
             Node::Float(TypeId::F16) => "half".into(),
             Node::Float(TypeId::F32) => "float".into(),
             Node::Float(_) => "double".into(),

@@ -53,6 +53,38 @@ pub enum Node<'a> {
     Extension(Box<Extension>),
 }
 
+/// The parts of a [`Node::Function`].
+#[derive(Clone, Copy)]
+pub struct Prototype<'n> {
+    pub result: NodeId,
+    /// Whether the result is other than void.
+    pub has_value: bool,
+    pub parameters: &'n [NodeId],
+    pub variadic: bool,
+}
+
+impl<'n> Prototype<'n> {
+    /// None if the node is no function.
+    #[inline]
+    pub fn of(nodes: &'n Nodes, node: NodeId) -> Option<Self> {
+        let &Node::Function {
+            result,
+            ref parameters,
+            variadic,
+        } = nodes.get(node)?
+        else {
+            return None;
+        };
+        let has_value = !matches!(nodes.get(result), Some(Node::Void));
+        Some(Self {
+            result,
+            has_value,
+            parameters,
+            variadic,
+        })
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Fields {
     pub types: Vec<NodeId>,

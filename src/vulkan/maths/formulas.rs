@@ -5,7 +5,7 @@ use std::f64::consts::{LOG2_10, LOG10_2, PI};
 use super::{Call, Glsl, Spv, calls, division};
 use crate::ir::BinaryOp::{And, FDiv, FMul, FSub, Or};
 use crate::ir::shorthand::fraction_bits;
-use crate::ir::{FloatPredicate, Op, Operands, Value};
+use crate::ir::{FloatPredicate, Op, Operands, TypeId, Value};
 
 pub(super) fn clamp(call: &mut Call) -> Value {
     let (value, low, high) = (call.arguments[0], call.arguments[1], call.arguments[2]);
@@ -31,7 +31,7 @@ pub(super) fn copysign(call: &mut Call) -> Value {
 
 /// OpenCL need not keep the code that it is given.
 pub(super) fn nan(call: &mut Call) -> Value {
-    let quiet_bit = 1 << (fraction_bits(call.width) - 1);
+    let quiet_bit = 1 << (fraction_bits(TypeId::float(call.width)) - 1);
     let all_but_sign = i64::MAX >> (64 - call.width);
     call.builder.number(call.result, all_but_sign & -quiet_bit)
 }

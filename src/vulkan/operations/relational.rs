@@ -31,7 +31,7 @@ pub fn has_sign(builder: &mut Builder, value: Value) -> Value {
 fn exponent(builder: &mut Builder, value: Value) -> (Value, Value) {
     let width = builder.width(value);
     let bits = builder.bits_of(value);
-    let field = fraction_bits(width)..width - 1;
+    let field = fraction_bits(TypeId::float(width))..width - 1;
     let all_ones = builder.pattern(builder.type_of(bits), |bit| field.contains(&bit));
     (builder.binary(And, bits, all_ones), all_ones)
 }

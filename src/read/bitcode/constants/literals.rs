@@ -63,6 +63,7 @@ fn number(code: u64, fields: &[u64], ty: Type) -> Option<Constant> {
     let first = *fields.first()?;
     Some(match (code, ty) {
         (code::FLOAT, Type::Float(bits)) => truncated(first, bits),
+        (code::FLOAT, Type::EncodedFloat(encoding)) => truncated(first, encoding.bits()),
         (code::INTEGER | code::BYTES, Type::Int(bits @ ..=64)) => {
             truncated(signed(first) as u64, bits)
         }
@@ -90,7 +91,8 @@ fn data_element(types: &Types, ty: TypeId, count: usize) -> Option<(TypeId, usiz
     let (Type::Array { element, .. } | Type::Vector { element, .. }) = types[ty] else {
         return None;
     };
-    let is_plain = matches!(types[element], Type::Int(8 | 16 | 32 | 64) | Type::Float(_));
+    let is_plain =
+        types[element].is_float() || matches!(types[element], Type::Int(8 | 16 | 32 | 64));
     let fits = is_plain && types.part_count(ty) == count as u64;
     fits.then(|| (element, types.size(element) as usize))
 }

@@ -6,11 +6,11 @@ mod literals;
 use std::ops::Range;
 
 use super::codes::constant as code;
-use super::container::{Block, SharedAbbreviations, signed, too_short};
+use super::container::{Block, SharedAbbreviations, signed, text, too_short};
 use super::instruction::Operand;
 use super::{Reader, Typed};
 use crate::error::{Error, Result};
-use crate::ir::{Constant, TypeId, Value};
+use crate::ir::{Assembly, Constant, TypeId, Value};
 use crate::limits;
 use crate::read::types::{Node, NodeId, Nodes};
 pub use expressions::decode_expression;
@@ -123,6 +123,24 @@ impl Table {
         &self.fields[record.fields.clone()]
     }
 
+    /// Its record holds a type, flags, and two strings, each after its length.
+    pub fn assembly(&self, number: u32) -> Option<Assembly> {
+        const HAS_SIDE_EFFECTS: u64 = 1;
+        let [_, flags, strings @ ..] = self.fields(self.record(number)?) else {
+            return None;
+        };
+        let mut rest = strings;
+        let mut string = || {
+            let len = usize::try_from(*rest.split_off_first()?).ok()?;
+            Some(text(rest.split_off(..len)?).into())
+        };
+        Some(Assembly {
+            text: string()?,
+            constraints: string()?,
+            has_side_effects: flags & HAS_SIDE_EFFECTS != 0,
+        })
+    }
+
     /// A scalar integer of up to 64 bits, sign-extended.
     pub fn integer(&self, nodes: &Nodes, number: u32) -> Option<i64> {
         let record = self.record(number)?;
@@ -212,7 +230,7 @@ impl Reader<'_> {
         let ty = self.ty(record.ty)?;
         match record.code {
             code::AGGREGATE => self.aggregate(record, ty, parts),
-            code::ASSEMBLY | code::OLD_ASSEMBLY => lacking("inline assembly"),
+            code::ASSEMBLY | code::OLD_ASSEMBLY => lacking("inline assembly of this form"),
             code::BLOCK_ADDRESS => lacking("addresses of blocks"),
             code::LOCAL_EQUIVALENT
             | code::NO_CFI

@@ -6,11 +6,12 @@ use crate::ir::{
     self, Annotation, AnnotationKind, Constant, Function, InstId, Module, Op, TypeId, Value,
 };
 use crate::read::bitcode::attributes::{Group, Owner};
+use crate::read::bitcode::codes::constant::ASSEMBLY;
 use crate::read::bitcode::instruction::Call;
 use crate::read::bitcode::intrinsics::Callee;
 use crate::read::bitcode::metadata::Node as Metadata;
 use crate::read::bitcode::operators;
-use crate::read::types::Node;
+use crate::read::types::{Node, Prototype};
 
 /// The largest power of two that a literal holds.
 const MAX_LITERAL_ALIGN: u64 = 1 << 29;
@@ -18,21 +19,27 @@ const MAX_LITERAL_ALIGN: u64 = 1 << 29;
 impl BodyReader<'_, '_> {
     pub(super) fn call(&mut self, call: Call) -> Result<Option<InstId>> {
         let nodes = self.reader.converter.nodes;
-        let Some(Node::Function {
+        let Some(Prototype {
             result,
+            has_value,
             parameters,
             variadic,
-        }) = nodes.get(call.signature)
+        }) = Prototype::of(nodes, call.signature)
         else {
             return Err(Error::damaged("a call has no signature"));
         };
-        let has_value = !matches!(nodes.get(*result), Some(Node::Void));
         let callee = self.reader.symbols.callee(call.callee.number);
         if let (Callee::Debug(kind), false) = (callee, has_value) {
             self.debug_call(kind, call.arguments)?;
             return Ok(None);
         }
-        let ty = self.reader.ty(*result)?;
+        let ty = self.reader.ty(result)?;
+        if let Some(record) = self.reader.constants.record(call.callee.number)
+            && record.code == ASSEMBLY
+        {
+            let id = self.assembly_call(call, parameters, ty)?;
+            return Ok(has_value.then_some(id));
+        }
         let id = self.push_gathered(Op::Call, ty, |body, operands| {
             operands.push(body.value(call.callee)?.value);
             let mut arguments = call.arguments;
@@ -43,8 +50,8 @@ impl BodyReader<'_, '_> {
                     _ => body.value_of(argument, ty)?,
                 });
             }
-            while *variadic && !arguments.is_empty() {
-                operands.push(body.value(arguments.typed()?)?.value);
+            if variadic {
+                body.variadic_arguments(Call { arguments, ..call }, operands)?;
             }
             match callee {
                 Callee::Plain => Ok(()),

@@ -89,6 +89,15 @@ impl BodyReader<'_, '_> {
                 failure,
             } => self.compare_exchange(operands, manner, failure)?,
             Instruction::Call(call) => return self.call(call),
+            Instruction::Invoke(call, [on_return, _]) => {
+                self.invoke(call, on_return)?;
+                return Ok(None);
+            }
+            Instruction::LandingPad(ty) => self.landing_pad(ty)?,
+            Instruction::VaArg { list, ty } => {
+                let (ty, list) = (self.reader.ty(ty)?, self.value(list)?.value);
+                self.push(Op::VaArg, ty, &[list], none)
+            }
             Instruction::Store {
                 value,
                 pointer,
@@ -121,7 +130,9 @@ impl BodyReader<'_, '_> {
                 let value = self.value(value)?.value;
                 return self.effect(Op::Return, &[value]);
             }
-            Instruction::Unreachable => return self.effect(Op::Unreachable, &[]),
+            Instruction::Unreachable | Instruction::Resume(_) => {
+                return self.effect(Op::Unreachable, &[]);
+            }
             Instruction::Foreign { kind, .. } => {
                 return Err(Error::unsupported(format!("SPIR-V has no {kind}")));
             }
@@ -153,7 +164,7 @@ impl BodyReader<'_, '_> {
         let (ty, operands) = self.pair(operands)?;
         let types = &self.reader.module.types;
         let op = match types[types.scalar(ty)] {
-            Type::Float(_) => operators::on_floats(opcode)?,
+            Type::Float(_) | Type::EncodedFloat(_) => operators::on_floats(opcode)?,
             _ => operators::on_integers(opcode)?,
         };
         Ok(self.push(

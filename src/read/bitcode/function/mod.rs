@@ -3,13 +3,16 @@
 //! Its block holds constants, metadata, instructions, names and attachments, in that order. The function's own debug
 //! node is among the last, so locations and debug records wait until the end.
 
+mod assembly;
 mod attachments;
 mod calls;
 mod debug_records;
+mod exceptions;
 mod instructions;
 mod lifetimes;
 mod memory;
 mod values;
+mod variadics;
 
 use hashbrown::HashMap;
 

@@ -11,7 +11,7 @@ use crate::read::bitcode::codes::{block, function as code, name};
 use crate::read::bitcode::container::{Block, Entry, text};
 use crate::read::bitcode::debug::Position;
 use crate::read::bitcode::instruction::Instruction;
-use crate::read::types::{Node, Nodes, identifier};
+use crate::read::types::{Nodes, Prototype, identifier};
 
 #[derive(Default)]
 pub struct Listing {
@@ -133,13 +133,15 @@ impl Listing {
 /// Whether an instruction has a value, and whether it ends its block.
 fn shape(instruction: Instruction, nodes: &Nodes) -> (bool, bool) {
     use Instruction::*;
+    let has_value =
+        |signature| Prototype::of(nodes, signature).is_some_and(|found| found.has_value);
     match instruction {
-        Branch(_) | BranchIf(..) | Switch { .. } | Return(_) | Unreachable => (false, true),
+        Branch(_) | BranchIf(..) | Switch { .. } | Return(_) | Resume(_) | Unreachable => {
+            (false, true)
+        }
         Store { .. } | Fence { .. } | Foreign { .. } => (false, false),
-        Call(call) => match nodes.get(call.signature) {
-            Some(&Node::Function { result, .. }) => (nodes.get(result) != Some(&Node::Void), false),
-            _ => (false, false),
-        },
+        Call(call) => (has_value(call.signature), false),
+        Invoke(call, _) => (has_value(call.signature), true),
         _ => (true, false),
     }
 }

@@ -4,11 +4,8 @@ use super::listing::Local;
 use super::quote::Quoter;
 use crate::ir::{Printer, TypeId};
 use crate::read::bitcode::codes::constant as code;
-use crate::read::bitcode::container::{Fields, text};
 use crate::read::bitcode::instruction::Operand;
 use crate::read::types::{NodeId, identifier, spell};
-
-const ASSEMBLY_HAS_SIDE_EFFECTS: u64 = 1;
 
 impl Quoter<'_, '_> {
     pub fn stated_type(&self, node: NodeId) -> String {
@@ -45,7 +42,11 @@ impl Quoter<'_, '_> {
         };
         let text = match record.code {
             code::POISON => Some("poison".into()),
-            code::ASSEMBLY => assembly(Fields(self.reader.constants.fields(record))),
+            code::ASSEMBLY => self
+                .reader
+                .constants
+                .assembly(operand.number)
+                .map(|assembly| assembly.to_string()),
             _ => {
                 let value = self.reader.optional_constant(operand.number);
                 value.map(|value| Printer::new(&self.reader.module).value(value))
@@ -57,16 +58,4 @@ impl Quoter<'_, '_> {
     pub fn label(&self, block: u64) -> String {
         format!("label {}", self.listing.name(Local::Block(block)))
     }
-}
-
-/// The record holds a type, flags, and two strings, each after its length.
-fn assembly(mut fields: Fields) -> Option<String> {
-    fields.optional()?;
-    let has_side_effects = fields.optional()? & ASSEMBLY_HAS_SIDE_EFFECTS != 0;
-    let effects = if has_side_effects { " sideeffect" } else { "" };
-    let mut string = || {
-        let len = fields.optional()?.try_into().ok()?;
-        Some(text(fields.0.split_off(..len)?).escape_ascii().to_string())
-    };
-    Some(format!("asm{effects} \"{}\", \"{}\"", string()?, string()?))
 }

@@ -6,7 +6,7 @@ use crate::ir::{Op, Printer, Type};
 use crate::read::bitcode::container::{signed, too_short};
 use crate::read::bitcode::instruction::{Call, Instruction, Manner, Operand, OperandFields};
 use crate::read::bitcode::{Reader, Typed, operators};
-use crate::read::types::Node;
+use crate::read::types::{Node, Prototype};
 
 /// More items of one list than a quote has room for.
 const MAX_ITEMS: usize = 64;
@@ -154,7 +154,16 @@ impl Quoter<'_, '_> {
                 failure,
             } => access("cmpxchg", &self.list(&operands), manner, Some(failure))?,
             Fence { ordering, .. } => format!("fence {}", operators::ordering(ordering)?.1),
-            Call(call) => self.call(call)?,
+            Call(call) => format!("call{}", self.call(call)?),
+            Invoke(call, [on_return, on_exception]) => format!(
+                "invoke{} to {} unwind {}",
+                self.call(call)?,
+                self.label(on_return),
+                self.label(on_exception)
+            ),
+            LandingPad(ty) => format!("landingpad {} ...", self.stated_type(ty)),
+            Resume(value) => format!("resume {}", self.typed(value)),
+            VaArg { list, ty } => format!("va_arg {}, {}", self.typed(list), self.stated_type(ty)),
             Branch(target) => format!("br {}", self.label(target)),
             BranchIf(condition, [if_true, if_false]) => {
                 format!(
@@ -193,18 +202,12 @@ impl Quoter<'_, '_> {
         ))
     }
 
+    /// What follows the keyword.
     fn call(&mut self, call: Call) -> Result<String> {
         let nodes = self.reader.converter.nodes;
-        let Some(Node::Function {
-            result,
-            parameters,
-            variadic,
-        }) = nodes.get(call.signature)
-        else {
-            return Err(too_short());
-        };
+        let prototype = Prototype::of(nodes, call.signature).ok_or_else(too_short)?;
         let (mut fields, mut arguments) = (call.arguments, Vec::new());
-        for &parameter in parameters.iter().take(MAX_ITEMS) {
+        for &parameter in prototype.parameters.iter().take(MAX_ITEMS) {
             let operand = Operand {
                 ty: Some(parameter),
                 ..fields.untyped()?
@@ -214,7 +217,7 @@ impl Quoter<'_, '_> {
                 _ => self.typed(operand),
             });
         }
-        if parameters.len() < MAX_ITEMS {
+        if prototype.parameters.len() < MAX_ITEMS {
             arguments.extend(self.rest(fields)?);
         }
         let convention = match call.convention {
@@ -222,10 +225,14 @@ impl Quoter<'_, '_> {
             76 => " spir_kernel",
             _ => "",
         };
-        let ty = self.stated_type(if *variadic { call.signature } else { *result });
+        let ty = self.stated_type(if prototype.variadic {
+            call.signature
+        } else {
+            prototype.result
+        });
         let callee = self.value(call.callee);
         Ok(format!(
-            "call{convention} {ty} {callee}({})",
+            "{convention} {ty} {callee}({})",
             arguments.join(", ")
         ))
     }

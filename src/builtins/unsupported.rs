@@ -1,0 +1,39 @@
+//! The instructions of the extensions that we leave out: those for FPGAs, video, and numbers below 8 bits.
+
+const FLOAT4: &str = "SPV_INTEL_float4 or SPV_EXT_ocp_microscaling_types";
+const MOTION_ESTIMATION: &str = "SPV_INTEL_device_side_avc_motion_estimation";
+
+/// The starts of names, with their extensions.
+const NAMES: [(&str, &str); 15] = [
+    ("__spirv_SubgroupAvc", MOTION_ESTIMATION),
+    ("__spirv_VmeImageINTEL", MOTION_ESTIMATION),
+    (
+        "__spirv_ArbitraryFloat",
+        "SPV_INTEL_arbitrary_precision_floating_point",
+    ),
+    ("__spirv_Fixed", "SPV_INTEL_arbitrary_precision_fixed_point"),
+    ("__spirv_ReadPipeBlocking", "SPV_INTEL_blocking_pipes"),
+    ("__spirv_WritePipeBlocking", "SPV_INTEL_blocking_pipes"),
+    ("__spirv_TaskSequence", "SPV_INTEL_task_sequence"),
+    ("__builtin_spirv_ConvertE2M1", FLOAT4),
+    ("__builtin_spirv_ConvertFP16ToE2M1", FLOAT4),
+    ("__builtin_spirv_ConvertBF16ToE2M1", FLOAT4),
+    ("__builtin_spirv_ConvertInt4", "SPV_INTEL_int4"),
+    ("__builtin_spirv_ConvertFP16ToInt4", "SPV_INTEL_int4"),
+    ("__builtin_spirv_ConvertBF16ToInt4", "SPV_INTEL_int4"),
+    (
+        "__builtin_spirv_StochasticRound",
+        "SPV_INTEL_fp_conversions",
+    ),
+    (
+        "__builtin_spirv_ClampStochasticRound",
+        "SPV_INTEL_fp_conversions",
+    ),
+];
+
+/// The extension that a function belongs to, if it is one of those. `name` is not mangled.
+pub fn owner(name: &[u8]) -> Option<&'static str> {
+    let mut rows = NAMES.into_iter();
+    let (_, owner) = rows.find(|(start, _)| name.starts_with(start.as_bytes()))?;
+    Some(owner)
+}
