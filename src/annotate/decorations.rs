@@ -65,19 +65,19 @@ pub fn apply_stated(
         )?;
     }
 
-    let mut annotations = function.body.annotations.iter();
-    if annotations.any(|annotation| annotation.kind == AnnotationKind::Decorations) {
-        decorate_instructions(&mut function.body, id, constants, requirements)?;
-    }
-    Ok(())
+    decorate_instructions(&mut function.body, id, constants, requirements)
 }
 
-fn decorate_instructions(
+pub fn decorate_instructions(
     body: &mut Body,
     function: FunctionId,
     constants: &Constants,
     requirements: &Requirements,
 ) -> Result<()> {
+    let mut annotations = body.annotations.iter();
+    if !annotations.any(|annotation| annotation.kind == AnnotationKind::Decorations) {
+        return Ok(());
+    }
     let results = results_by_origin(body);
     // A later stage may remove the instruction, so `emit` takes what its decorations need.
     let requirements = &mut requirements.clone();

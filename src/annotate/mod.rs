@@ -19,7 +19,7 @@ mod modes;
 mod parameters;
 mod source;
 
-pub use decorations::require as require_decoration;
+pub use decorations::{decorate_instructions, require as require_decoration};
 pub use loops::latch_control;
 
 use rspirv::spirv;

@@ -4,8 +4,8 @@ use rspirv::spirv::OpenclStd100Op as Cl;
 
 use crate::ir::intrinsics::Sign;
 use crate::ir::{
-    BinaryOp, Builder, CastOp, Constant, InstId, IntPredicate, Op, Operands, Rewrite, Space,
-    TypeId, Value,
+    BinaryOp, Builder, CastOp, Constant, FloatPredicate, InstId, IntPredicate, Op, Operands,
+    Rewrite, Space, TypeId, Value,
 };
 
 impl Builder<'_> {
@@ -101,6 +101,33 @@ impl Builder<'_> {
         let float = self.module.types.scalar(ty);
         let sign = 1 << (self.module.types.bits(float) - 1);
         self.number(ty, sign | encode_power_of_two(float, exponent))
+    }
+
+    /// A float cut to a whole number, or the nearest bound of `ty`. A NaN gives zero.
+    pub fn saturate_to_integer(&mut self, value: Value, ty: TypeId, sign: Sign) -> Value {
+        let float = self.type_of(value);
+        let bits = self.module.types.bits(self.module.types.scalar(ty));
+        let (least, greatest) = self.bounds(ty, bits, sign);
+        let (upper, lower, op) = match sign {
+            Sign::Signed => (
+                self.power_of_two(float, bits - 1),
+                self.minus_power_of_two(float, bits - 1),
+                CastOp::FpToSi,
+            ),
+            Sign::Unsigned => (
+                self.power_of_two(float, bits),
+                self.zero(float),
+                CastOp::FpToUi,
+            ),
+        };
+        let is_above = self.fcmp(FloatPredicate::Oge, value, upper);
+        let is_below = self.fcmp(FloatPredicate::Ole, value, lower);
+        let is_nan = self.fcmp(FloatPredicate::Uno, value, value);
+        let zero = self.zero(ty);
+        let result = self.cast(op, value, ty);
+        let result = self.select(is_above, greatest, result);
+        let result = self.select(is_below, least, result);
+        self.select(is_nan, zero, result)
     }
 
     pub fn not(&mut self, value: Value) -> Value {

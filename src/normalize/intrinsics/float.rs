@@ -25,7 +25,7 @@ pub(super) fn expand(
             extreme_number(builder, which, call[0], call[1], call.flags)
         }
         FloatOp::RoundToInteger(rounding) => round_to_integer(builder, rounding, call),
-        FloatOp::SaturateToInteger(sign) => saturate_to_integer(builder, sign, call),
+        FloatOp::SaturateToInteger(sign) => builder.saturate_to_integer(call[0], call.ty, sign),
         FloatOp::Convert(op) => constrained::convert(builder, op, call)?,
         FloatOp::WithExponent(op) => with_exponent(builder, op, call),
         FloatOp::Split(op) => split(builder, op, call),
@@ -105,36 +105,6 @@ pub fn extreme(
 fn round_to_integer(builder: &mut Builder, rounding: Cl, call: &Call) -> Value {
     let rounded = builder.opencl(rounding, &[call[0]]);
     builder.cast(CastOp::FpToSi, rounded, call.ty)
-}
-
-fn saturate_to_integer(builder: &mut Builder, sign: Sign, call: &Call) -> Value {
-    let value = call[0];
-    let float = builder.type_of(value);
-    let bits = builder
-        .module
-        .types
-        .bits(builder.module.types.scalar(call.ty));
-    let (least, greatest) = builder.bounds(call.ty, bits, sign);
-    let (upper, lower, op) = match sign {
-        Sign::Signed => (
-            builder.power_of_two(float, bits - 1),
-            builder.minus_power_of_two(float, bits - 1),
-            CastOp::FpToSi,
-        ),
-        Sign::Unsigned => (
-            builder.power_of_two(float, bits),
-            builder.zero(float),
-            CastOp::FpToUi,
-        ),
-    };
-    let is_above = builder.fcmp(FloatPredicate::Oge, value, upper);
-    let is_below = builder.fcmp(FloatPredicate::Ole, value, lower);
-    let is_nan = builder.fcmp(FloatPredicate::Uno, value, value);
-    let zero = builder.zero(call.ty);
-    let result = builder.cast(op, value, call.ty);
-    let result = builder.select(is_above, greatest, result);
-    let result = builder.select(is_below, least, result);
-    builder.select(is_nan, zero, result)
 }
 
 /// `pown` or `ldexp`, which take a 32-bit exponent for each lane.

@@ -12,12 +12,14 @@
 mod async_copies;
 mod atomics;
 mod bits;
+mod conversions;
 mod integers;
 mod kept;
 mod memory;
 mod memory_model;
 mod relational;
 mod sub_groups;
+mod vector_data;
 mod work_groups;
 
 use rspirv::spirv::{BuiltIn, GlslStd450Op as Glsl, Op as Spv, OpenclStd100Op as Cl, Scope};
@@ -25,7 +27,7 @@ use rspirv::spirv::{BuiltIn, GlslStd450Op as Glsl, Op as Spv, OpenclStd100Op as 
 use crate::error::{Error, Result};
 use crate::ir::{
     BinaryOp, Body, Builder, FloatPredicate, FunctionId, Id, IdVec, InstId, Module, Op, Rewrite,
-    Site, TypeId, Value,
+    TypeId, Value,
 };
 use crate::operations::variables::Variable;
 use crate::operations::{self, Request, shuffles};
@@ -68,7 +70,7 @@ pub fn module(module: &mut Module, requirements: &mut Requirements) -> Result<()
 }
 
 fn function(module: &mut Module, context: &mut Context, function: FunctionId) -> Result<()> {
-    refuse_decorations(module, function)?;
+    conversions::expand(module, context.requirements, function)?;
     let mut first_unseen = 0;
     loop {
         let insts = &module.functions[function].body.insts;
@@ -88,18 +90,6 @@ fn function(module: &mut Module, context: &mut Context, function: FunctionId) ->
     }
     remove_unused_views(&mut module.functions[function].body);
     Ok(())
-}
-
-fn refuse_decorations(module: &Module, function: FunctionId) -> Result<()> {
-    let body = &module.functions[function].body;
-    let Some((id, decoration)) = body.decorations.first() else {
-        return Ok(());
-    };
-    let kind = decoration.kind;
-    Err(
-        Error::unsupported(format!("Vulkan has no conversion with {kind:?}"))
-            .at(Site::Function(function, body[*id].origin)),
-    )
 }
 
 fn may_change(op: Op) -> bool {
@@ -127,6 +117,9 @@ fn instruction(builder: &mut Builder, context: &mut Context, id: InstId) -> Resu
     Ok(Rewrite::Replace(match inst.op {
         Op::Core(opcode) => return core(builder, context, id, opcode, request),
         Op::OpenCl(Cl::prefetch) => return Ok(Rewrite::Remove),
+        Op::OpenCl(opcode) if (Cl::vloadn..=Cl::vstorea_halfn_r).contains(&opcode) => {
+            return Ok(vector_data::expand(builder, opcode, &request));
+        }
         Op::OpenCl(opcode) => opencl(builder, opcode, &request)?,
         Op::Binary(_) => integers::signed_remainder(builder, operands[0], operands[1]),
         Op::FCmp(FloatPredicate::Ord) => relational::are_ordered(builder, operands),
