@@ -8,7 +8,8 @@
 //! - It has the form that drivers take: `fmax` for `fmax_common`, a constant size for a cluster.
 //!
 //! Two things wait for later stages, because `normalize` may move pointers to another address space:
-//! [`check_spaces`], and the choice of how an atomic reaches its memory.
+//! [`check_spaces`], and the choice of how an atomic reaches its memory. [`check_handles`] waits for
+//! inference.
 //!
 //! An opcode without a row has only what SPIR-V's grammar says of it.
 
@@ -16,6 +17,7 @@ mod constant_operands;
 pub mod enumerants;
 mod operation;
 mod rows;
+mod rules;
 pub mod shuffles;
 pub mod signature;
 mod spaces;
@@ -27,5 +29,6 @@ mod write;
 pub use constant_operands::possible_numbers;
 pub use operation::Operation;
 pub use rows::{atomics, bfloat, bits, find, images};
+pub use rules::check_handles;
 pub use spaces::check_spaces;
 pub use write::{Request, write};

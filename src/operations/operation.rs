@@ -3,6 +3,7 @@
 use rspirv::spirv::Capability;
 
 use super::Request;
+use super::rules::Rule;
 use super::signature::{Class, OperandType};
 use super::spaces::Spaces;
 use crate::error::Result;
@@ -19,6 +20,7 @@ pub struct Operation {
     pub signature: &'static [OperandType],
     /// What the generic type may be. None allows any type.
     pub class: Option<Class>,
+    pub(super) rule: Option<Rule>,
     pub(super) spaces: Spaces,
     /// A capability brings its version or extension with it.
     pub capability: Option<Capability>,
@@ -38,6 +40,7 @@ pub(super) const fn takes(signature: &'static [OperandType]) -> Operation {
     Operation {
         signature,
         class: None,
+        rule: None,
         spaces: Spaces::Any,
         capability: None,
         capability_rule: None,
@@ -51,6 +54,11 @@ pub(super) const fn takes(signature: &'static [OperandType]) -> Operation {
 impl Operation {
     pub(super) const fn over(mut self, class: Class) -> Self {
         self.class = Some(class);
+        self
+    }
+
+    pub(super) const fn provided(mut self, rule: Rule) -> Self {
+        self.rule = Some(rule);
         self
     }
 

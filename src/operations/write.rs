@@ -3,6 +3,7 @@
 use rspirv::spirv::Op as Spv;
 
 use super::find;
+use super::rules::Instance;
 use crate::error::{Error, Result};
 use crate::ir::{Builder, Flags, Op, Operands, TypeId, Value};
 use crate::spirv::capabilities::require_any;
@@ -47,6 +48,16 @@ pub fn write(
         }
         return Ok(request.push(builder));
     };
+    if !operation.takes_any_handle() {
+        let instance = Instance {
+            module: builder.module,
+            body: &builder.body,
+            op: request.op,
+            result: request.result,
+            operands: &request.operands,
+        };
+        instance.judge(&operation)?;
+    }
     if let Some(op) = operation.written_as {
         return write(builder, requirements, Request { op, ..request });
     }

@@ -3,18 +3,27 @@
 use rspirv::grammar::{Instruction, OperandKind};
 use rspirv::spirv::{ImageOperands, Op as Spv};
 
-use super::{matrices, operands, scopes, signature};
+use super::{matrices, operands, plain, scopes, signature};
 use crate::builtins::call::Call;
 use crate::builtins::demangle::Base;
 use crate::builtins::families::conversion::{self, Modifiers};
 use crate::builtins::families::{address_space, enqueue};
 use crate::error::{Error, Result};
-use crate::ir::{CastOp, Op, TypeId, Value};
-use crate::operations::signature::INTEGERS;
+use crate::ir::{Op, TypeId, Value};
 use crate::operations::{self, images};
 
 /// Starts of the names of instructions that declare something or make an address.
 const STRUCTURAL: [&str; 6] = ["Type", "Constant", "Untyped", "Conditional", "Alias", "Asm"];
+
+/// These need a function's type, a variable, a place in a loop or a vector of pointers, which only
+/// LLVM's own instructions can give.
+const SAID_BY_INSTRUCTIONS: [Spv; 5] = [
+    Spv::FunctionPointerCallINTEL,
+    Spv::VariableLengthArrayINTEL,
+    Spv::LoopControlINTEL,
+    Spv::MaskedGatherINTEL,
+    Spv::MaskedScatterINTEL,
+];
 
 /// Parts of the names of instructions on objects for which `read` takes no LLVM type.
 const NEED_OTHER_TYPES: [&str; 8] = [
@@ -44,7 +53,8 @@ pub fn lower(call: &mut Call, instruction: &Instruction, suffix: &str) -> Result
     operands::encode(call, instruction.operands)?;
     let opcode = scopes::fit(call, instruction)?;
     let op = Op::Core(opcode);
-    if let Some(value) = as_cast(call, opcode) {
+    let has_matrices = matrices::are_involved(call);
+    if !has_matrices && let Some(value) = plain::lower(call, opcode)? {
         return Ok(value);
     }
     if opcode == Spv::BuildNDRange {
@@ -53,7 +63,7 @@ pub fn lower(call: &mut Call, instruction: &Instruction, suffix: &str) -> Result
     if opcode == Spv::MatrixTimesScalar {
         return matrices::scale(call);
     }
-    if matrices::are_involved(call) {
+    if has_matrices {
         matrices::fit(call, opcode)?;
     } else {
         signature::fit(call, op)?;
@@ -82,6 +92,7 @@ fn check_callable(call: &Call, instruction: &Instruction) -> Result<()> {
         || (Spv::Nop..=Spv::ImageTexelPointer).contains(&op)
         || (Spv::AccessChain..=Spv::ArrayLength).contains(&op)
         || matches!(op, Spv::InBoundsPtrAccessChain | Spv::ExecutionModeId)
+        || SAID_BY_INSTRUCTIONS.contains(&op)
         || STRUCTURAL.iter().any(|start| name.starts_with(start))
     {
         return Err(Error::unsupported(format!(
@@ -103,26 +114,6 @@ fn check_callable(call: &Call, instruction: &Instruction) -> Result<()> {
         return Err(call.misuse("has no result"));
     }
     Ok(())
-}
-
-/// LLVM's own instruction for a cast of a pointer, since later stages must see through those. A
-/// conversion to the same type is no instruction at all.
-fn as_cast(call: &mut Call, op: Spv) -> Option<Value> {
-    let &operand = call.arguments.first()?;
-    let (from, to) = (call.argument_type(0), call.result);
-    let is_integer = |ty| INTEGERS.scalars().contains(call.types(), ty);
-    let cast = match op {
-        Spv::PtrCastToGeneric | Spv::GenericCastToPtr | Spv::Bitcast | Spv::CopyObject
-            if call.is_pointer(from) && call.is_pointer(to) =>
-        {
-            CastOp::Space
-        }
-        Spv::ConvertPtrToU if call.is_pointer(from) && is_integer(to) => CastOp::PtrToInt,
-        Spv::ConvertUToPtr if is_integer(from) && call.is_pointer(to) => CastOp::IntToPtr,
-        Spv::SConvert | Spv::UConvert | Spv::FConvert if from == to => return Some(operand),
-        _ => return None,
-    };
-    Some(call.builder.cast(cast, operand, to))
 }
 
 /// Puts the sign of integer texels among the image operands, unless it is there. The name has it in

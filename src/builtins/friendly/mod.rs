@@ -5,6 +5,7 @@ mod globals;
 mod instruction;
 mod matrices;
 mod operands;
+mod plain;
 mod scopes;
 mod signature;
 mod specialization;

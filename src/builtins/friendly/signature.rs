@@ -24,7 +24,7 @@ pub fn fit(call: &mut Call, op: Op) -> Result<()> {
     let generic = match generic_type(call, &operation) {
         Some(generic) => generic,
         None if op == Op::OpenCl(Std::prefetch) => TypeId::I8,
-        None if op == Op::Core(Spv::GroupAsyncCopy) => {
+        None if matches!(op, Op::Core(Spv::GroupAsyncCopy | Spv::CopyMemory)) => {
             return Err(call.misuse("needs a mangled name that gives the type of the elements"));
         }
         None => TypeId::VOID,

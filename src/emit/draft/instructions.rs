@@ -194,6 +194,9 @@ impl Draft<'_> {
 
     fn core(&mut self, id: InstId, op: Op, operands: &[Value]) -> Result<()> {
         self.check_spaces(id)?;
+        if !self.module.types.target().runs_shaders() {
+            operations::check_handles(self.module, self.body, id)?;
+        }
         // Like any call, one of assembly has a result even if that is void.
         let has_result = self.body[id].ty != TypeId::VOID || op == Op::AsmCallINTEL;
         let start = if has_result {

@@ -18,6 +18,11 @@ pub(super) fn row(op: Spv) -> Option<Operation> {
         Spv::SNegate => UNARY.over(INTEGERS),
         Spv::IAdd | Spv::ISub | Spv::IMul => BINARY.over(INTEGERS),
         Spv::UDiv | Spv::SDiv | Spv::UMod | Spv::SRem | Spv::SMod => BINARY.over(INTEGERS),
+        Spv::IAddCarry | Spv::ISubBorrow | Spv::UMulExtended | Spv::SMulExtended => {
+            takes(&[Unchecked, T, T])
+                .over(INTEGERS)
+                .provided(gives_two_halves)
+        }
         Spv::FNegate => UNARY.over(FLOATS),
         Spv::FAdd | Spv::FSub | Spv::FMul | Spv::FDiv | Spv::FRem | Spv::FMod => {
             BINARY.over(FLOATS)
@@ -49,8 +54,19 @@ pub(super) fn row(op: Spv) -> Option<Operation> {
         Spv::LogicalEqual | Spv::LogicalNotEqual | Spv::LogicalOr | Spv::LogicalAnd => {
             BINARY.over(BOOLEANS)
         }
-        Spv::Select => takes(&[Unchecked, AnyOf(BOOLEANS), Unchecked, Unchecked]),
-        Spv::CopyLogical => takes(&[Unchecked, Unchecked]).since(Version::V1_4),
         _ => return None,
     })
+}
+
+fn gives_two_halves(operation: &Instance) -> Verdict {
+    let half = operation.type_of(0);
+    let members = operation
+        .types()
+        .as_struct(operation.result)
+        .map(|pair| &pair.members[..]);
+    let is_pair = matches!(members, Some([low, high]) if low.ty == half && high.ty == half);
+    demand(
+        is_pair,
+        "gives a struct of two members of its operands' type",
+    )
 }

@@ -15,9 +15,32 @@ pub(super) fn row(op: Spv) -> Option<Operation> {
     Some(
         operation
             .over(INTEGERS)
+            .provided(widths_agree)
             .needs(Capability::DotProduct)
             .needs_by(input_capability)
             .otherwise(products_and_sums),
+    )
+}
+
+fn widths_agree(product: &Instance) -> Verdict {
+    let (types, factor) = (product.types(), product.type_of(0));
+    let has_format = product
+        .operands
+        .last()
+        .is_some_and(|last| last.as_literal().is_some());
+    let lane_bits = match types.lanes(factor) {
+        Some(_) if !has_format => types.bits(types.scalar(factor)),
+        None if has_format && factor == TypeId::I32 => 8,
+        _ => return Err("takes vectors, or else words and their packed format"),
+    };
+    demand(
+        types.bits(product.result) >= lane_bits,
+        "gives no narrower result than its lanes",
+    )?;
+    let accumulates = product.operands.len() - usize::from(has_format) == 3;
+    demand(
+        !accumulates || product.type_of(2) == product.result,
+        "takes an accumulator of the result's type",
     )
 }
 

@@ -2,6 +2,7 @@
 
 use rspirv::spirv::ImageOperands;
 
+use super::image_rules;
 use super::prelude::*;
 use crate::error::Error;
 use crate::ir::{Handle, Type};
@@ -19,12 +20,15 @@ pub(super) fn row(op: Spv) -> Option<Operation> {
     let access = |signature| {
         takes(signature)
             .over(NUMBERS)
+            .provided(image_rules::access)
             .needs_by(mipmap_capability)
             .written_by(without_needless_operands)
     };
     Some(match op {
-        Spv::SampledImage => takes(&[Opaque, Opaque, Opaque]),
-        Spv::Image => takes(&[Opaque, Opaque]),
+        Spv::SampledImage => {
+            takes(&[Opaque, AnyImage, Object(Handle::Sampler)]).provided(image_rules::sampled)
+        }
+        Spv::Image => takes(&[AnyImage, Opaque]).provided(image_rules::sampled),
         Spv::ImageSampleExplicitLod | Spv::ImageRead | Spv::ImageFetch => {
             access(&[T, Opaque, COORDINATE, Literal])
         }
@@ -32,9 +36,13 @@ pub(super) fn row(op: Spv) -> Option<Operation> {
         Spv::ImageQueryFormat
         | Spv::ImageQueryOrder
         | Spv::ImageQueryLevels
-        | Spv::ImageQuerySamples => takes(&[Index, AnyImage]),
-        Spv::ImageQuerySize => takes(&[T, AnyImage]).over(INTEGERS),
-        Spv::ImageQuerySizeLod => takes(&[T, AnyImage, Index]).over(INTEGERS),
+        | Spv::ImageQuerySamples => takes(&[Index, AnyImage]).provided(image_rules::query),
+        Spv::ImageQuerySize => takes(&[T, AnyImage])
+            .over(INTEGERS)
+            .provided(image_rules::query),
+        Spv::ImageQuerySizeLod => takes(&[T, AnyImage, Index])
+            .over(INTEGERS)
+            .provided(image_rules::query),
         _ => return None,
     })
 }

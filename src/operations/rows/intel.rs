@@ -33,6 +33,15 @@ pub(super) fn row(op: Spv) -> Option<Operation> {
         Spv::RestoreMemoryINTEL => {
             takes(&[Void, Pointer]).needs(Capability::VariableLengthArrayINTEL)
         }
+        Spv::UCountLeadingZerosINTEL | Spv::UCountTrailingZerosINTEL => takes(&[T, T])
+            .over(INTEGERS)
+            .needs(Capability::IntegerFunctions2INTEL),
+        _ if (Spv::AbsISubINTEL..=Spv::UMul32x16INTEL).contains(&op) => takes(&[T, T, T])
+            .over(INTEGERS)
+            .needs(Capability::IntegerFunctions2INTEL),
+        Spv::BitwiseFunctionINTEL => takes(&[T, T, T, T, INT])
+            .over(INTEGERS)
+            .needs(Capability::TernaryBitwiseFunctionINTEL),
         _ => return None,
     })
 }

@@ -15,7 +15,8 @@ pub(super) fn row(op: Spv) -> Option<Operation> {
         Spv::MemoryBarrier => takes(&[Void, ScopeId, Semantics]),
 
         Spv::Load => takes(&[T, To(&T)]),
-        Spv::Store => takes(&[Void, To(&T), T]),
+        Spv::Store => takes(&[Void, To(&T), T]).accesses(Spaces::WRITE),
+        Spv::CopyMemory => takes(&[Void, To(&T), To(&T)]).accesses(Spaces::WRITE),
         Spv::CopyMemorySized => takes(&[Void, Pointer, Pointer, Index]).accesses(Spaces::WRITE),
         Spv::LifetimeStart | Spv::LifetimeStop => takes(&[Void, Pointer, Literal])
             .accesses(Spaces::only("lifetime marker", &[Space::Private])),
@@ -27,13 +28,22 @@ pub(super) fn row(op: Spv) -> Option<Operation> {
         Spv::GenericPtrMemSemantics => {
             takes(&[INT, GenericBytes]).accesses(Spaces::only("query of fences", &[Space::Generic]))
         }
-        Spv::PtrEqual | Spv::PtrNotEqual => {
-            takes(&[Predicate, Pointer, Pointer]).since(Version::V1_4)
-        }
-        Spv::PtrDiff => takes(&[Index, Pointer, Pointer]).since(Version::V1_4),
+        Spv::PtrEqual | Spv::PtrNotEqual => takes(&[Predicate, Bytes, Bytes])
+            .provided(share_space)
+            .since(Version::V1_4),
+        Spv::PtrDiff => takes(&[Index, Pointer, Pointer])
+            .provided(share_space)
+            .since(Version::V1_4),
         Spv::SizeOf => takes(&[Index, Pointer]).since(Version::V1_1),
         _ => return None,
     })
+}
+
+fn share_space(pointers: &Instance) -> Verdict {
+    demand(
+        pointers.type_of(0) == pointers.type_of(1),
+        "takes pointers of one address space",
+    )
 }
 
 /// Every work-item that arrives also waits, so the second half of a split barrier can do all the waiting.

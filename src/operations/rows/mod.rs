@@ -8,6 +8,7 @@ mod dot_products;
 mod enqueue;
 mod groups;
 mod hints;
+mod image_rules;
 pub mod images;
 mod intel;
 mod matrices;
@@ -51,6 +52,7 @@ mod prelude {
     pub(crate) use crate::error::Result;
     pub use crate::ir::{Builder, Op, TypeId, Value};
     pub(in crate::operations) use crate::operations::operation::takes;
+    pub(in crate::operations) use crate::operations::rules::{Instance, Verdict, demand};
     pub use crate::operations::signature::OperandType::*;
     pub use crate::operations::signature::*;
     pub(in crate::operations) use crate::operations::spaces::Spaces;

@@ -1,7 +1,6 @@
 //! The extended instruction set OpenCL.std.
 
 use super::prelude::*;
-use crate::error::Error;
 use crate::ir::Space;
 
 const UNARY: Operation = takes(&[T, T]);
@@ -70,7 +69,7 @@ pub(super) fn row(op: Std) -> Operation {
         }
 
         shuffle => takes(&[T, AnyLength, Mask]).over(SHUFFLED),
-        shuffle2 => takes(&[T, AnyLength, AnyLength, Mask]).over(SHUFFLED).written_by(shuffle_two),
+        shuffle2 => takes(&[T, AnyLength, AnyLength, Mask]).over(SHUFFLED).provided(sources_agree),
         bitselect => TERNARY.over(NUMBERS),
         select => takes(&[T, T, T, Mask]).over(NUMBERS),
         printf => reads(&[INT, Pointer, Rest]),
@@ -80,10 +79,9 @@ pub(super) fn row(op: Std) -> Operation {
     }
 }
 
-/// A signature cannot say that two operands have one type other than `T`.
-fn shuffle_two(builder: &mut Builder, _: &mut Requirements, request: Request) -> Result<Value> {
-    if builder.type_of(request.operands[0]) != builder.type_of(request.operands[1]) {
-        return Err(Error::invalid("shuffle2 takes two vectors of one type"));
-    }
-    Ok(request.push(builder))
+fn sources_agree(shuffle: &Instance) -> Verdict {
+    demand(
+        shuffle.type_of(0) == shuffle.type_of(1),
+        "takes two vectors of one type",
+    )
 }

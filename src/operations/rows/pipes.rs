@@ -27,9 +27,23 @@ pub(super) fn row(op: Spv) -> Option<Operation> {
         }
         Spv::GroupCommitReadPipe => takes(&[Void, ScopeId, READ_PIPE, RESERVATION, INT, INT]),
         Spv::GroupCommitWritePipe => takes(&[Void, ScopeId, WRITE_PIPE, RESERVATION, INT, INT]),
-        Spv::GetNumPipePackets | Spv::GetMaxPipePackets => takes(&[INT, Opaque, INT, INT]),
+        Spv::GetNumPipePackets | Spv::GetMaxPipePackets => {
+            takes(&[INT, Opaque, INT, INT]).provided(|query| is_pipe(query, query.type_of(0)))
+        }
+        Spv::CreatePipeFromPipeStorage => {
+            let operation =
+                takes(&[Opaque, Object(Handle::PipeStorage)]).needs(Capability::PipeStorage);
+            return Some(operation.provided(|creation| is_pipe(creation, creation.result)));
+        }
         Spv::IsValidReserveId => takes(&[Predicate, RESERVATION]),
         _ => return None,
     };
     Some(operation.needs(Capability::Pipes))
+}
+
+fn is_pipe(instance: &Instance, ty: TypeId) -> Verdict {
+    demand(
+        matches!(instance.handle(ty), Some(Handle::Pipe(_))),
+        "works on a pipe",
+    )
 }

@@ -53,9 +53,14 @@ pub(super) fn row(op: Spv) -> Option<Operation> {
         Spv::GroupNonUniformShuffleUp | Spv::GroupNonUniformShuffleDown => {
             EXCHANGE.needs(Capability::GroupNonUniformShuffleRelative)
         }
-        Spv::GroupNonUniformQuadBroadcast | Spv::GroupNonUniformQuadSwap => {
-            EXCHANGE.needs(Capability::GroupNonUniformQuad)
-        }
+        Spv::GroupNonUniformQuadBroadcast | Spv::GroupNonUniformQuadSwap => EXCHANGE
+            .needs(Capability::GroupNonUniformQuad)
+            .provided(|exchange| {
+                demand(
+                    exchange.operands[2].as_constant().is_some(),
+                    "takes a constant index",
+                )
+            }),
         Spv::GroupNonUniformRotateKHR => takes(&[T, ScopeId, T, Index, ClusterSize])
             .over(NUMBERS_AND_BOOLEANS)
             .since(Version::V1_3)
@@ -77,6 +82,18 @@ pub(super) fn row(op: Spv) -> Option<Operation> {
         Spv::GroupNonUniformLogicalAnd
         | Spv::GroupNonUniformLogicalOr
         | Spv::GroupNonUniformLogicalXor => COMBINATION.over(BOOLEANS),
+
+        // SPV_KHR_shader_ballot and SPV_KHR_subgroup_vote, which came before the others.
+        Spv::SubgroupBallotKHR => takes(&[BALLOT, Predicate]).needs(Capability::SubgroupBallotKHR),
+        Spv::SubgroupFirstInvocationKHR => takes(&[T, T])
+            .over(NUMBERS_AND_BOOLEANS)
+            .needs(Capability::SubgroupBallotKHR),
+        Spv::SubgroupReadInvocationKHR => takes(&[T, T, Index])
+            .over(NUMBERS_AND_BOOLEANS)
+            .needs(Capability::SubgroupBallotKHR),
+        Spv::SubgroupAllKHR | Spv::SubgroupAnyKHR | Spv::SubgroupAllEqualKHR => {
+            takes(&[Predicate, Predicate]).needs(Capability::SubgroupVoteKHR)
+        }
         _ => return None,
     })
 }
