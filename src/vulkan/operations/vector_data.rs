@@ -30,7 +30,12 @@ pub fn expand(builder: &mut Builder, opcode: Cl, request: &Request) -> Rewrite {
             if opcode != Cl::vstoren {
                 let stated = operands.get(3).and_then(|mode| mode.as_literal());
                 let mode = stated.and_then(FPRoundingMode::from_u32);
-                value = floats::narrow(builder, value, 16, mode.unwrap_or(FPRoundingMode::RTE));
+                value = floats::narrow(
+                    builder,
+                    value,
+                    TypeId::F16,
+                    mode.unwrap_or(FPRoundingMode::RTE),
+                );
             }
             Place::of(builder, opcode, builder.type_of(value), &operands[1..])
                 .store(builder, value);

@@ -13,12 +13,8 @@ use crate::vulkan::operations::{bits, glsl};
 
 const GREATEST_HALF: i64 = 65_504;
 
-fn infinity(width: u32) -> i64 {
-    i64::from(2 * exponent_bias(width) + 1) << fraction_bits(width)
-}
-
-fn lane_width(builder: &Builder, ty: TypeId) -> u32 {
-    builder.module.types.bits(builder.module.types.scalar(ty))
+fn infinity(float: TypeId) -> i64 {
+    i64::from(2 * exponent_bias(float) + 1) << fraction_bits(float)
 }
 
 /// A constant of the type that `like` has.
@@ -44,7 +40,7 @@ pub fn of_integer(
     ty: TypeId,
     mode: FPRoundingMode,
 ) -> Value {
-    let (from, to) = (builder.width(value), lane_width(builder, ty));
+    let (from, to) = (builder.width(value), builder.module.types.scalar(ty));
     let digits = fraction_bits(to) + 1;
     if mode == RTE || from <= digits {
         return match sign {
@@ -55,7 +51,7 @@ pub fn of_integer(
     let is_negative = (sign == Signed).then(|| builder.is_negative(value));
     let magnitude = is_negative.map_or(value, |negative| builder.negate_if(negative, value));
     let mut kept = magnitude;
-    if to == 16 {
+    if to == TypeId::F16 {
         let greatest = number_like(builder, value, GREATEST_HALF);
         kept = glsl(builder, UMin, &[kept, greatest]);
     }
@@ -87,21 +83,23 @@ pub fn of_integer(
 
 /// Drivers take a double to a half by way of a float, which rounds twice.
 pub fn resize(builder: &mut Builder, value: Value, ty: TypeId, mode: FPRoundingMode) -> Value {
-    let (from, to) = (builder.width(value), lane_width(builder, ty));
-    if to >= from || (mode == RTE && from == 2 * to) {
+    let to = builder.module.types.scalar(ty);
+    let (from_bits, to_bits) = (builder.width(value), builder.module.types.bits(to));
+    if to_bits >= from_bits || (mode == RTE && from_bits == 2 * to_bits) {
         return builder.cast(CastOp::FpResize, value, ty);
     }
     let narrowed = narrow(builder, value, to, mode);
     builder.bits_as(narrowed, ty)
 }
 
-/// The bits of the float of `to` bits to which a wider one rounds.
-pub fn narrow(builder: &mut Builder, value: Value, to: u32, mode: FPRoundingMode) -> Value {
-    let from = builder.width(value);
+/// The bits of the float of type `to` to which a wider one rounds.
+pub fn narrow(builder: &mut Builder, value: Value, to: TypeId, mode: FPRoundingMode) -> Value {
+    let from = builder.module.types.scalar(builder.type_of(value));
+    let (from_bits, to_bits) = (builder.width(value), builder.module.types.bits(to));
     let signed = builder.bits_of(value);
-    let magnitude = builder.binary_with(And, signed, i64::MAX >> (64 - from));
+    let magnitude = builder.binary_with(And, signed, i64::MAX >> (64 - from_bits));
     let outward = rounds_outward(builder, signed, mode);
-    let (scaled, excess) = rebias(builder, magnitude, to);
+    let (scaled, excess) = rebias(builder, magnitude, from, to);
     let rounded = shift_and_round(builder, scaled, excess, mode, outward);
 
     // A finite number becomes infinite only if it is rounded to nearest, or outward.
@@ -120,16 +118,15 @@ pub fn narrow(builder: &mut Builder, value: Value, to: u32, mode: FPRoundingMode
     let payload = builder.binary_with(And, payload, (1 << fraction_bits(to)) - 1);
     let nan = builder.binary_with(Or, payload, infinity(to) | 1 << (fraction_bits(to) - 1));
     let unsigned = builder.select(is_nan, nan, number);
-    let sign = builder.shift(LShr, signed, from - to);
-    let sign = builder.binary_with(And, sign, 1 << (to - 1));
+    let sign = builder.shift(LShr, signed, from_bits - to_bits);
+    let sign = builder.binary_with(And, sign, 1 << (to_bits - 1));
     let result = builder.binary(Or, unsigned, sign);
-    builder.with_width(result, to, Unsigned)
+    builder.with_width(result, to_bits, Unsigned)
 }
 
 /// The bits of a positive float with the exponent of the narrower format, and how many of them
 /// are too many. A result that is denormal keeps the leading one among its digits.
-fn rebias(builder: &mut Builder, magnitude: Value, to: u32) -> (Value, Value) {
-    let from = builder.width(magnitude);
+fn rebias(builder: &mut Builder, magnitude: Value, from: TypeId, to: TypeId) -> (Value, Value) {
     let fraction = fraction_bits(from);
     let least_normal = i64::from(exponent_bias(from) - exponent_bias(to) + 1);
     let [one, highest] = [1, least_normal].map(|bound| number_like(builder, magnitude, bound));
@@ -176,22 +173,23 @@ fn shift_and_round(
 
 /// The `float` that the bits of a half stand for.
 pub fn widen_half(builder: &mut Builder, half: Value) -> Value {
+    let (from, to) = (TypeId::F16, TypeId::F32);
     let signed = builder.with_width(half, 32, Unsigned);
     let words = builder.type_of(signed);
-    let floats = builder.module.types.shaped_like(words, TypeId::F32);
+    let floats = builder.module.types.shaped_like(words, to);
     let magnitude = builder.binary_with(And, signed, 0x7fff);
-    let shifted = builder.shift(Shl, magnitude, fraction_bits(32) - fraction_bits(16));
-    let more_bias = i64::from(exponent_bias(32) - exponent_bias(16)) << fraction_bits(32);
+    let shifted = builder.shift(Shl, magnitude, fraction_bits(to) - fraction_bits(from));
+    let more_bias = i64::from(exponent_bias(to) - exponent_bias(from)) << fraction_bits(to);
     let normal = builder.binary_with(Add, shifted, more_bias);
-    let special = builder.binary_with(Or, shifted, infinity(32));
+    let special = builder.binary_with(Or, shifted, infinity(to));
 
     let steps = builder.cast(CastOp::UiToFp, magnitude, floats);
     let step = builder.number(floats, 2f32.powi(-24).to_bits().into());
     let denormal = builder.binary(FMul, steps, step);
     let denormal = builder.bits_of(denormal);
 
-    let is_special = builder.icmp_with(Uge, magnitude, infinity(16));
-    let is_denormal = builder.icmp_with(Ult, magnitude, 1 << fraction_bits(16));
+    let is_special = builder.icmp_with(Uge, magnitude, infinity(from));
+    let is_denormal = builder.icmp_with(Ult, magnitude, 1 << fraction_bits(from));
     let finite = builder.select(is_denormal, denormal, normal);
     let unsigned = builder.select(is_special, special, finite);
     let sign = builder.binary_with(And, signed, 0x8000);
