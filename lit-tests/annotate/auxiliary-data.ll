@@ -4,7 +4,7 @@
 ; RUN: FileCheck %s --check-prefix=WARNS --implicit-check-not=warning < %t.log
 ; RUN: run-kernel %t.spv --not-on rusticl 'no initialized variables' | FileCheck %s --check-prefix=RESULT
 ; RUN: llvm2spv link %t.spv -o %t.linked && spirv-val %t.linked
-; RESULT: run[0]: 5{{$}}
+; RESULT: run[0]: 05{{$}}
 ; WARNS: warning: {{.*}} in @helper: !nested is not preserved
 
 ; CHECK: OpExtension "SPV_KHR_non_semantic_info"
