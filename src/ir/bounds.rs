@@ -214,7 +214,7 @@ pub struct Edges {
 }
 
 impl Edges {
-    const BOTH: Self = Self {
+    pub const BOTH: Self = Self {
         start: true,
         end: true,
     };

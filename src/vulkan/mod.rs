@@ -9,6 +9,7 @@ mod library;
 mod maths;
 mod operations;
 mod physical;
+mod pointers;
 mod printf;
 mod reach;
 mod structure;
@@ -37,9 +38,9 @@ pub fn module(
 
     operations::module(module, requirements)?;
 
+    pointers::expand_copies(module)?;
     let description = interface::build(module, launch, descriptors, formats, requirements)?;
-
-    // pointers
+    pointers::remove(module)?;
 
     module.interface = description.write(module);
     for function in module.functions.ids() {

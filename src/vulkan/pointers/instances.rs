@@ -1,0 +1,303 @@
+//! Finds what each pointer may reach, from the kernels down.
+//!
+//! A function has an *instance* for each choice of memory that its callers pass. Once the copies have used up their
+//! budget, further private arguments go to the stack, for which one instance serves.
+
+use hashbrown::HashMap;
+use smallvec::SmallVec;
+
+use super::congruence::Congruence;
+use super::flow::{Flow, Flows, NodeId, Source};
+use super::variables::{Home, Memory, STACK, Target, VariableId, Variables};
+use crate::error::{Error, Result};
+use crate::ir::{Body, FunctionId, Id, IdVec, InstId, Module, Site, Space, define_id};
+use crate::reach;
+
+define_id!(InstanceId);
+
+/// Copies may add so many instructions for each one of the module, and then the next.
+const GROWTH_FACTOR: usize = 2;
+const FREE_GROWTH: usize = 20_000;
+
+pub struct Instance {
+    pub original: FunctionId,
+    /// The original, or a copy of it.
+    pub function: FunctionId,
+    /// The only kernel that runs it, if that decides which local variables it reaches.
+    kernel: Option<FunctionId>,
+    pub targets: IdVec<NodeId, Target>,
+    /// For each call of the flow.
+    pub callees: Vec<FunctionId>,
+}
+
+pub type Instances = IdVec<InstanceId, Instance>;
+
+#[derive(PartialEq, Eq, Hash)]
+struct Key {
+    original: FunctionId,
+    kernel: Option<FunctionId>,
+    arguments: SmallVec<[Memory; 2]>,
+}
+
+struct Finder<'a> {
+    module: &'a mut Module,
+    flows: &'a Flows,
+    variables: &'a mut Variables,
+    instances: Instances,
+    by_key: HashMap<Key, InstanceId>,
+    by_original: IdVec<FunctionId, Vec<InstanceId>>,
+    /// Whether each function, or one that it calls, has a pointer that may reach exposed local variables.
+    needs_kernel: IdVec<FunctionId, bool>,
+    /// Otherwise nothing is gained by exposing a private variable.
+    reaches_stack: bool,
+    budget: usize,
+}
+
+/// `order` has callers first. Afterwards targets name regions, and all their local variables.
+pub fn find(
+    module: &mut Module,
+    order: &[FunctionId],
+    flows: &Flows,
+    variables: &mut Variables,
+) -> Result<Instances> {
+    let mut needs_kernel = IdVec::filled(module.functions.len(), false);
+    for &function in order.iter().rev() {
+        let flow = &flows[function];
+        needs_kernel[function] = has_unknown_pointer(flow, Space::Local)
+            || flow.calls.iter().any(|&(_, callee)| needs_kernel[callee]);
+    }
+    let locals = locals_of_kernels(module, flows, variables, &needs_kernel);
+    let size: usize = order.iter().map(|&id| size_of(module, id)).sum();
+    let mut finder = Finder {
+        by_original: IdVec::filled(module.functions.len(), Vec::new()),
+        module,
+        flows,
+        variables,
+        instances: Instances::default(),
+        by_key: HashMap::new(),
+        needs_kernel,
+        reaches_stack: (flows.values()).any(|flow| has_unknown_pointer(flow, Space::Private)),
+        budget: GROWTH_FACTOR * size + FREE_GROWTH,
+    };
+    for &original in order {
+        if finder.by_original[original].is_empty() {
+            finder.instance(Key {
+                original,
+                kernel: Some(original).filter(|kernel| locals.contains_key(kernel)),
+                arguments: SmallVec::new(),
+            });
+        }
+        for instance in std::mem::take(&mut finder.by_original[original]) {
+            finder.evaluate(instance)?;
+        }
+    }
+    let mut instances = finder.instances;
+    for instance in instances.values_mut() {
+        let locals = instance.kernel.map_or(&[][..], |kernel| &locals[&kernel]);
+        for target in instance.targets.values_mut() {
+            settle(variables, &mut target.memory, locals);
+        }
+    }
+    Ok(instances)
+}
+
+fn size_of(module: &Module, function: FunctionId) -> usize {
+    module.functions[function].body.insts.len()
+}
+
+fn has_unknown_pointer(flow: &Flow, space: Space) -> bool {
+    let mut nodes = flow.nodes.values();
+    nodes
+        .any(|node| node.source == Source::Unknown && [space, Space::Generic].contains(&node.space))
+}
+
+/// The local variables that each kernel names, for the kernels that name any and may lose track of them.
+fn locals_of_kernels(
+    module: &Module,
+    flows: &Flows,
+    variables: &Variables,
+    needs_kernel: &IdVec<FunctionId, bool>,
+) -> HashMap<FunctionId, Vec<VariableId>> {
+    let mut kernels = crate::vulkan::reach::kernels(module);
+    kernels.retain(|&kernel| needs_kernel[kernel]);
+    let node_of = |variable: VariableId| flows.len() + variable.index();
+    let is_local = |&id: &VariableId| matches!(variables.0[id].home, Home::Local(_));
+    let locals: Vec<VariableId> = variables.0.ids().filter(is_local).collect();
+    let mut edges = Vec::new();
+    for (function, flow) in flows.iter() {
+        let callees = flow.calls.iter().map(|&(_, callee)| callee.index());
+        let named = flow.locals.iter().map(|&variable| node_of(variable));
+        edges.extend(callees.chain(named).map(|to| (function.index(), to)));
+    }
+    let starts: Vec<usize> = kernels.iter().map(|kernel| kernel.index()).collect();
+    let goals: Vec<usize> = locals.iter().map(|&local| node_of(local)).collect();
+    let node_count = flows.len() + variables.0.len();
+    let mut found = HashMap::<_, Vec<_>>::new();
+    for (kernel, local) in reach::connected(node_count, &edges, &starts, &goals) {
+        found
+            .entry(kernels[kernel])
+            .or_default()
+            .push(locals[local]);
+    }
+    found
+}
+
+/// Replaces what stands for exposed variables by those that there are.
+fn settle(variables: &mut Variables, memory: &mut Memory, locals_of_kernel: &[VariableId]) {
+    memory.private = memory.private.map(|id| variables.region(id));
+    if memory.private == Some(STACK) && !variables.0[STACK].is_exposed {
+        memory.private = None;
+    }
+    if memory.exposed_locals {
+        memory.exposed_locals = false;
+        let locals = locals_of_kernel.iter().copied();
+        memory.add_locals(locals.filter(|&id| variables.0[id].is_exposed));
+    }
+}
+
+impl Finder<'_> {
+    fn instance(&mut self, key: Key) -> InstanceId {
+        if let Some(&known) = self.by_key.get(&key) {
+            return known;
+        }
+        let original = key.original;
+        let mut function = original;
+        if !self.by_original[original].is_empty() {
+            function = self.module.copy_function(original);
+            self.budget = self.budget.saturating_sub(size_of(self.module, original));
+        }
+        let id = self.instances.push(Instance {
+            original,
+            function,
+            kernel: key.kernel,
+            targets: IdVec::filled(self.flows[original].nodes.len(), Target::default()),
+            callees: Vec::new(),
+        });
+        self.by_original[original].push(id);
+        self.by_key.insert(key, id);
+        id
+    }
+
+    /// All its callers have given the instance their arguments.
+    fn evaluate(&mut self, id: InstanceId) -> Result<()> {
+        let Instance {
+            original, kernel, ..
+        } = self.instances[id];
+        let flow = &self.flows[original];
+        let mut targets = std::mem::take(&mut self.instances[id].targets);
+        self.propagate(flow, &mut targets);
+        for &node in &flow.exposed {
+            self.expose(&targets[node].memory);
+        }
+        for &(call, callee) in &flow.calls {
+            let function = self.call(original, kernel, &targets, (call, callee));
+            self.instances[id].callees.push(function);
+            let origin = self.module.functions[original].body[call].origin;
+            let at_call = |error: Error| error.at(Site::Function(original, origin));
+            self.module.check_growth().map_err(at_call)?;
+        }
+        self.instances[id].targets = targets;
+        Ok(())
+    }
+
+    fn propagate(&mut self, flow: &Flow, targets: &mut IdVec<NodeId, Target>) {
+        for (target, node) in targets.values_mut().zip(flow.nodes.values()) {
+            let mut memory = Memory::default();
+            match node.source {
+                Source::Edges | Source::Parameter(_) => continue,
+                Source::Global => memory.global = true,
+                Source::Variable(id) => match self.variables.0[id].home {
+                    Home::Local(_) => memory.locals.push(id),
+                    Home::Alloca(..) | Home::Nowhere => memory.private = Some(id),
+                },
+                Source::Unknown => {
+                    memory.global = true;
+                    memory.private = Some(STACK);
+                    memory.exposed_locals = true;
+                    target.offset = Congruence::ANY;
+                }
+            }
+            target.memory = memory.within(node.space);
+        }
+        let mut pending: Vec<NodeId> = flow.nodes.ids().rev().collect();
+        while let Some(node) = pending.pop() {
+            for &(user, step) in &flow.nodes[node].users {
+                let memory = targets[node].memory.within(flow.nodes[user].space);
+                let offset = targets[node].offset.plus(step);
+                if self.variables.widen(&mut targets[user], memory, offset) {
+                    pending.push(user);
+                }
+            }
+        }
+    }
+
+    fn expose(&mut self, memory: &Memory) {
+        if let Some(variable) = memory.private.filter(|_| self.reaches_stack) {
+            self.variables.share(variable, STACK);
+        }
+        for &local in &memory.locals {
+            self.variables.0[local].is_exposed = true;
+        }
+    }
+
+    /// Passes a call's arguments to the instance for them, and gives its function.
+    fn call(
+        &mut self,
+        caller: FunctionId,
+        kernel: Option<FunctionId>,
+        targets: &IdVec<NodeId, Target>,
+        (call, original): (InstId, FunctionId),
+    ) -> FunctionId {
+        let operands = self.module.functions[caller].body.operands(call);
+        let mut arguments = SmallVec::<[(NodeId, Target); 4]>::new();
+        for (index, &argument) in operands[1..].iter().enumerate() {
+            let Some(parameter) = self.flows[original].pointer(Body::parameter(index).into())
+            else {
+                continue;
+            };
+            let mut target = Target::default();
+            if let Some(pointer) = self.flows[caller].pointer(argument) {
+                target.memory.clone_from(&targets[pointer.node].memory);
+                target.offset = targets[pointer.node].offset.plus(pointer.offset);
+            }
+            arguments.push((parameter.node, target));
+        }
+        let mut key = self.key(original, kernel, &arguments);
+        let is_copy = !self.by_key.contains_key(&key) && !self.by_original[original].is_empty();
+        if is_copy && size_of(self.module, original) > self.budget {
+            for variable in key.arguments.iter().filter_map(|memory| memory.private) {
+                self.variables.share(variable, STACK);
+            }
+            key = self.key(original, kernel, &arguments);
+        }
+        let id = self.instance(key);
+        let callee = &mut self.instances[id];
+        for (parameter, Target { memory, offset }) in arguments {
+            self.variables
+                .widen(&mut callee.targets[parameter], memory, offset);
+        }
+        callee.function
+    }
+
+    fn key(
+        &mut self,
+        original: FunctionId,
+        kernel: Option<FunctionId>,
+        arguments: &[(NodeId, Target)],
+    ) -> Key {
+        let mut key = Key {
+            original,
+            kernel: kernel.filter(|_| self.needs_kernel[original]),
+            arguments: SmallVec::new(),
+        };
+        for (_, target) in arguments {
+            let mut memory = target.memory.clone();
+            memory.private = memory.private.map(|id| self.variables.region(id));
+            if memory.exposed_locals {
+                key.kernel = kernel;
+            }
+            key.arguments.push(memory);
+        }
+        key
+    }
+}

@@ -1,0 +1,87 @@
+//! Removes the pointers that Vulkan has no values for: private, local and generic ones.
+//!
+//! 1. [`copies`] turns copies of memory into loads and stores.
+//! 2. [`flow`] traces the pointers of each function, and [`instances`] finds which [`variables`] each may reach. A
+//!    function is copied for each choice of them that its callers pass.
+//! 3. [`regions`] gives the variables their types. One keeps its own if every access fits that ([`layout`]).
+//!    Otherwise it is an array of the one type that is accessed, or else of words ([`survey`]).
+//! 4. [`lower`] writes each access as a variable and indices.
+//!
+//! Where a pointer is needed as a value, it is an `i64`: a tag for its space, the number of its region, and an offset
+//! in the low half. Null is zero, and a global address stands for itself, so no cast changes the bits. A generic
+//! pointer that can only be a global one becomes a global pointer.
+//!
+//! Afterwards there is no generic pointer, copy of memory or lifetime marker. A private or local pointer is a variable
+//! or an `Element` of one, just before the access that uses it. No such variable holds a pointer, and one that other
+//! functions access is in the space `Invocation`.
+
+mod access;
+mod address;
+mod atomics;
+mod blocks;
+mod calls;
+mod congruence;
+mod copies;
+mod erasure;
+mod flow;
+mod instances;
+mod layout;
+mod lower;
+mod regions;
+mod survey;
+mod values;
+mod variables;
+
+use crate::error::Result;
+use crate::ir::{GlobalId, IdVec, Module, Space};
+use erasure::Erasure;
+use flow::{Flow, Flows};
+use regions::Regions;
+use values::Values;
+use variables::{Home, VariableId, Variables};
+
+pub use copies::expand as expand_copies;
+
+/// Copies have been expanded.
+pub fn remove(module: &mut Module) -> Result<()> {
+    let order = calls::callers_first(module);
+    for &function in &order {
+        copies::copy_arguments(module, function)?;
+    }
+    let mut erasure = Erasure::new(&module.types);
+    let mut variables = Variables::new();
+    let locals = add_locals(module, &mut variables);
+    let mut flows: Flows = module.functions.ids().map(|_| Flow::default()).collect();
+    let mut context = flow::Context {
+        module,
+        erasure: &erasure,
+        variables: &mut variables,
+        locals: &locals,
+    };
+    for &function in order.iter().rev() {
+        flows[function] = Flow::of(&mut context, &flows, function)?;
+    }
+    if flows.values().all(|flow| !flow.is_affected) {
+        return Ok(());
+    }
+    calls::overlay_arguments(module, &order, &flows, &mut variables);
+    let instances = instances::find(module, &order, &flows, &mut variables)?;
+    let program = (&order[..], &flows, &instances);
+    let regions = Regions::new(module, &mut erasure, &mut variables, program);
+    let mut values = Values::new(erasure, &regions, &locals);
+    for instance in instances.values() {
+        values.retype_signature(module, &flows[instance.original], instance);
+    }
+    for instance in instances.values() {
+        lower::instance(module, &mut values, &flows[instance.original], instance)?;
+    }
+    Ok(())
+}
+
+fn add_locals(module: &Module, variables: &mut Variables) -> IdVec<GlobalId, Option<VariableId>> {
+    let add = |(id, global): (GlobalId, &crate::ir::Global)| {
+        let is_local = global.space == Space::Local;
+        is_local.then(|| variables.add(Home::Local(id), global.storage, global.align))
+    };
+    module.globals.iter().map(add).collect()
+}

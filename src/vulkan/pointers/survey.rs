@@ -1,0 +1,146 @@
+//! Chooses a region's layout by its accesses.
+
+use super::layout::{Access, Layout, Location, integer, stored_type};
+use crate::ir::{Body, InstId, Module, Op, Type, TypeId, pieces};
+
+const WORD: u64 = 4;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Load,
+    Store,
+    Atomic,
+}
+
+/// What a load, store or atomic instruction moves, and the alignment that it states.
+pub fn describe(module: &Module, body: &Body, id: InstId) -> (Kind, TypeId, u32) {
+    if let Op::Core(_) = body[id].op {
+        let ty = match body[id].ty {
+            TypeId::VOID => body.type_of(&module.constants, body.operands(id)[3]),
+            ty => ty,
+        };
+        return (Kind::Atomic, ty, module.types.size(ty) as u32);
+    }
+    let (ty, align) = pieces::accessed(module, body, id);
+    match body[id].op {
+        Op::Load(_) => (Kind::Load, ty, align),
+        _ => (Kind::Store, ty, align),
+    }
+}
+
+/// The one type that some values have.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Common {
+    #[default]
+    NoneYet,
+    Only(TypeId),
+    Mixed,
+}
+
+impl Common {
+    fn add(&mut self, ty: Option<TypeId>) {
+        *self = match (*self, ty) {
+            (Self::NoneYet, Some(ty)) => Self::Only(ty),
+            (Self::Only(known), Some(ty)) if known == ty => *self,
+            _ => Self::Mixed,
+        };
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Survey {
+    /// The variable's own type, for as long as it takes every access.
+    declared: Option<TypeId>,
+    is_local: bool,
+    reads_padding: bool,
+    writes_padding: bool,
+    /// Of the scalars and vectors, of their lanes, and of the integers as wide as those. A misaligned one has none.
+    value: Common,
+    lane: Common,
+    width: Common,
+    /// The sizes of the aligned pieces that are accessed, and of the atomic ones, as a bit for each.
+    sizes: u64,
+    atomic_sizes: u64,
+}
+
+impl Survey {
+    pub fn new(declared: Option<TypeId>, is_local: bool) -> Self {
+        Self {
+            declared,
+            is_local,
+            ..Self::default()
+        }
+    }
+
+    pub fn add(&mut self, access: &Access, kind: Kind, ty: TypeId) {
+        // Nobody else sees private memory, so its atomics are loads and stores.
+        let is_atomic = kind == Kind::Atomic && self.is_local;
+        if is_atomic {
+            self.atomic_sizes |= access.module.types.size(ty);
+        }
+        self.add_parts(access, ty, 0, u64::MAX);
+        let Some(storage) = self.declared else { return };
+        let Some(pieces) = access.pieces(Layout::Declared(storage), ty) else {
+            self.declared = None;
+            return;
+        };
+        for piece in pieces {
+            let is_exact = matches!(piece.location, Location::Part { ty: part, .. } if part == ty);
+            if is_atomic && !is_exact {
+                self.declared = None;
+            }
+            if let Location::Padding = piece.location {
+                self.reads_padding |= kind != Kind::Store;
+                self.writes_padding |= kind != Kind::Load;
+            }
+        }
+    }
+
+    /// The first element of an array stands for all, with the alignment `limit` that they share.
+    fn add_parts(&mut self, access: &Access, ty: TypeId, offset: u64, limit: u64) {
+        let types = &access.module.types;
+        match types[ty] {
+            _ if types.size(ty) == 0 => {}
+            Type::Array {
+                element, stride, ..
+            } => {
+                let limit = limit.min(1 << stride.trailing_zeros());
+                self.add_parts(access, element, offset, limit);
+            }
+            Type::Struct(id) => {
+                for member in &types[id].members {
+                    self.add_parts(access, member.ty, offset + member.offset, limit);
+                }
+            }
+            _ => {
+                let align = access.alignment(offset).min(limit);
+                let value = stored_type(types, ty);
+                let lane = types.scalar(value);
+                let if_aligned = |ty: TypeId| (types.size(ty) <= align).then_some(ty);
+                self.value.add(if_aligned(value));
+                self.lane.add(if_aligned(lane));
+                self.width.add(if_aligned(integer(types.size(lane))));
+                self.sizes |= types.size(lane).min(align);
+            }
+        }
+    }
+
+    /// `is_argument` says that the host counts the region's elements, and leaves out one that is not whole.
+    pub fn choose(&self, is_argument: bool) -> Layout {
+        if let Some(storage) = self.declared
+            && !(self.reads_padding && self.writes_padding)
+        {
+            return Layout::Declared(storage);
+        }
+        for common in [self.value, self.lane, self.width] {
+            if let Common::Only(unit) = common {
+                return Layout::Flat(unit);
+            }
+        }
+        let size = match self.atomic_sizes {
+            0 if is_argument && self.sizes != 0 => 1 << self.sizes.trailing_zeros(),
+            sizes => 1 << (sizes | WORD).ilog2(),
+        };
+        Layout::Flat(integer(size))
+    }
+}
