@@ -11,14 +11,24 @@ pub fn scalar(call: &mut Call) -> Result<Value> {
         && NUMBERS_AND_BOOLEANS
             .scalars()
             .contains(call.types(), call.result)
-        && call.argument_type(1) == call.result
+        && has_default(call)
         && let Some(Ok(id)) = call.constant(id).map(u32::try_from)
         && let Some(default) = call.constant(default)
     {
+        let default = match call.result {
+            TypeId::BOOL => u64::from(default != 0),
+            _ => default,
+        };
         let constant = Constant::Specialization { id, default };
         return Ok(call.builder.module.constants.intern(call.result, constant));
     }
     Err(call.misuse("takes a constant id, and a constant scalar as its default"))
+}
+
+/// SYCL has given the default of a `bool` as a byte.
+fn has_default(call: &Call) -> bool {
+    let given = call.argument_type(1);
+    given == call.result || (given, call.result) == (TypeId::I8, TypeId::BOOL)
 }
 
 /// `__spirv_SpecConstantComposite(part...)`.
