@@ -1,10 +1,12 @@
-//! What Vulkan asks of pointers to global and constant memory: none is a null constant, and each
-//! access is of an aligned scalar, vector or pointer. An aggregate there has another type than a value has.
+//! What Vulkan asks of pointers to global and constant memory: none is a null constant, an address
+//! has 64 bits, and each access is of an aligned scalar, vector or pointer. An aggregate there has another
+//! type than a value has.
 
 use super::constants::replace_pointers;
 use crate::error::Result;
+use crate::ir::intrinsics::Sign;
 use crate::ir::pieces::{self, Aggregates};
-use crate::ir::{CastOp, Constant, FunctionId, InstId, Module, Op, Rewrite, Space, TypeId};
+use crate::ir::{Body, CastOp, Constant, FunctionId, InstId, Module, Op, Rewrite, Space, TypeId};
 
 pub fn legalize(module: &mut Module, function: FunctionId) -> Result<()> {
     replace_pointers(module, function, &mut |builder, constant| {
@@ -14,6 +16,7 @@ pub fn legalize(module: &mut Module, function: FunctionId) -> Result<()> {
         let (zero, ty) = (builder.zero(TypeId::I64), builder.type_of(constant));
         Ok(Some(builder.cast(CastOp::IntToPtr, zero, ty)))
     })?;
+    widen_addresses(module, function)?;
     let body = &module.functions[function].body;
     let must_split = |id: InstId| {
         let (Op::Load(_) | Op::Store(_)) = body[id].op else {
@@ -31,5 +34,28 @@ pub fn legalize(module: &mut Module, function: FunctionId) -> Result<()> {
     module.rewrite(function, |builder, id| match accesses.next_if_eq(&id) {
         Some(id) => pieces::split(builder, id, Aggregates::Split),
         None => Ok(Rewrite::Keep),
+    })
+}
+
+fn widen_addresses(module: &mut Module, function: FunctionId) -> Result<()> {
+    let is_narrow = |module: &Module, body: &Body, id: InstId| match body[id].op {
+        Op::Cast(CastOp::PtrToInt) => body[id].ty != TypeId::I64,
+        Op::Cast(CastOp::IntToPtr) => {
+            body.type_of(&module.constants, body.operands(id)[0]) != TypeId::I64
+        }
+        _ => false,
+    };
+    let body = &module.functions[function].body;
+    if !body.live().any(|id| is_narrow(module, body, id)) {
+        return Ok(());
+    }
+    module.rewrite(function, |builder, id| {
+        if !is_narrow(builder.module, &builder.body, id) {
+            return Ok(Rewrite::Keep);
+        }
+        let bits = builder.bits_of(builder.body.operands(id)[0]);
+        let ty = builder.body[id].ty;
+        let resized = builder.with_width(bits, builder.module.types.bits(ty), Sign::Unsigned);
+        Ok(Rewrite::Replace(builder.bits_as(resized, ty)))
     })
 }

@@ -26,15 +26,15 @@ pub fn admit(
         }
         _ => return Err(Error::unsupported(format!("Vulkan has no Op{opcode:?}"))),
     }
-    check_types(builder, id, opcode)?;
+    refuse_wide_vectors(builder, id, opcode)?;
     Ok(Rewrite::Keep)
 }
 
 fn needs_nothing(opcode: Spv) -> bool {
     [
-        Spv::VectorExtractDynamic..=Spv::CopyObject,
+        Spv::VectorExtractDynamic..=Spv::VectorInsertDynamic,
         Spv::ConvertFToU..=Spv::QuantizeToF16,
-        Spv::Bitcast..=Spv::VectorTimesScalar,
+        Spv::SNegate..=Spv::VectorTimesScalar,
         Spv::Dot..=Spv::IsInf,
         Spv::LogicalEqual..=Spv::BitCount,
     ]
@@ -43,17 +43,11 @@ fn needs_nothing(opcode: Spv) -> bool {
 }
 
 /// An aggregate operand stands for a wide vector, which `normalize` did not know how to take apart.
-fn check_types(builder: &Builder, id: InstId, opcode: Spv) -> Result<()> {
-    let types = &builder.module.types;
-    let takes_aggregates = (Spv::CompositeExtract..=Spv::CopyObject).contains(&opcode);
-    let gives_pair = (Spv::IAddCarry..=Spv::SMulExtended).contains(&opcode);
-    let result = builder.body[id].ty;
-    let operands = builder.body.operands(id).iter();
-    let mut operand_types = operands.map(|&operand| builder.type_of(operand));
-    let is_unfit = |ty| types.holds_pointers(ty) || (types.is_aggregate(ty) && !takes_aggregates);
-    if operand_types.any(is_unfit) || (is_unfit(result) && !gives_pair) {
+fn refuse_wide_vectors(builder: &Builder, id: InstId, opcode: Spv) -> Result<()> {
+    let is_wide = |&operand: &Value| builder.module.types.is_aggregate(builder.type_of(operand));
+    if builder.body.operands(id).iter().any(is_wide) {
         return Err(Error::unsupported(format!(
-            "Vulkan has no Op{opcode:?} for pointers, aggregates or vectors of over 4 lanes"
+            "Vulkan has no Op{opcode:?} for vectors of over 4 lanes"
         )));
     }
     Ok(())

@@ -187,9 +187,6 @@ fn core(
         Spv::Store => memory::store(builder, &request),
         Spv::PtrEqual | Spv::PtrNotEqual => memory::compare(builder, &request),
         Spv::GenericPtrMemSemantics => memory::semantics_of(builder, operands[0]),
-        Spv::Select if builder.space_of(operands[1]).is_some() => {
-            builder.select(operands[0], operands[1], operands[2])
-        }
 
         Spv::GroupAsyncCopy => async_copies::copy(builder, context, &request)?,
         Spv::GroupWaitEvents => async_copies::wait(builder, context, operands[0])?,
