@@ -88,7 +88,7 @@ pub enum FpContract {
 #[non_exhaustive]
 pub struct Options {
     target_env: TargetEnv,
-    driver: Option<Driver>,
+    pub(crate) driver: Option<Driver>,
     /// This and the next two override the driver's profile.
     max_version: Option<Version>,
     debug_format: Option<DebugFormat>,

@@ -122,7 +122,7 @@ pub fn stages(mut module: Module, options: &Options, observer: Observer) -> Resu
     let target = options.target();
     module.types.set_target(target);
     if target.runs_shaders() {
-        vulkan::admit(&module)?;
+        vulkan::admit(&module, options)?;
     }
     let allowed = Requirements::new(options.allowed_version(), options.allowed_extensions())
         .within_triple(module.version_ceiling);

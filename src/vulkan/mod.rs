@@ -19,7 +19,7 @@ pub use layout::state as state_layouts;
 
 use crate::error::{Error, Result};
 use crate::ir::Module;
-use crate::options::Options;
+use crate::options::{DebugFormat, Options};
 use crate::spirv::requirements::{Requirements, Version};
 
 /// `requirements` starts empty: each step requires what it leaves or makes.
@@ -63,7 +63,17 @@ pub fn opencl_requirements(options: &Options) -> Requirements {
 }
 
 /// Refuses a module before any stage has spent time on it.
-pub fn admit(module: &Module) -> Result<()> {
+pub fn admit(module: &Module, options: &Options) -> Result<()> {
+    if options.driver.is_some() {
+        return Err(Error::unsupported(
+            "--driver names an OpenCL driver, and the target is Vulkan",
+        ));
+    }
+    if options.chosen_debug_format() != DebugFormat::NonSemanticShader100 {
+        return Err(Error::unsupported(
+            "Vulkan takes debug info only as nonsemantic-shader-100",
+        ));
+    }
     if module.types.pointer_bits() != 64 {
         return Err(
             Error::unsupported("Vulkan's addresses have 64 bits, and the input's have 32")
