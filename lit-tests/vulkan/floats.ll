@@ -1,7 +1,7 @@
 ; A Vulkan driver may fuse arithmetic and ignore special values, unless the module forbids it.
 
 ; RUN: %vulkan %s | FileCheck %s --implicit-check-not=FPFastMathMode --implicit-check-not=NoContraction
-; RUN: run-kernel %t.vk.spv --kernel run out:f32[2] f32=inf f64=1 | FileCheck %s --check-prefix=RESULT
+; RUN: run-kernel %t.vk.spv --kernel run out:f32[1] out:f64[1] f32=inf f64=1 | FileCheck %s --check-prefix=RESULT
 ; RUN: %vulkan %s --spirv-fp-contract=fast | not grep NoContraction
 ; RUN: %vulkan %s --spirv-fp-contract=off | grep -c NoContraction | FileCheck %s --check-prefix=OFF
 
@@ -9,15 +9,14 @@
 ; CHECK-NOT: SignedZeroInfNanPreserve 64
 ; CHECK: OpDecorate [[STRICT:%[0-9]+]] NoContraction
 ; CHECK: [[STRICT]] = OpFMul %float
-; RESULT: run[0]: {{-?}}nan 2
+; RESULT: run[0]: {{-?}}nan
+; RESULT: run[1]: 2
 ; OFF: 2
 
-define spir_kernel void @run(ptr addrspace(1) %out, float %x, double %y) {
+define spir_kernel void @run(ptr addrspace(1) %out, ptr addrspace(1) %wide, float %x, double %y) {
   %strict = fmul float %x, 0.0
   store float %strict, ptr addrspace(1) %out
   %loose = fadd fast double %y, %y
-  %narrow = fptrunc fast double %loose to float
-  %next = getelementptr float, ptr addrspace(1) %out, i64 1
-  store float %narrow, ptr addrspace(1) %next
+  store double %loose, ptr addrspace(1) %wide
   ret void
 }

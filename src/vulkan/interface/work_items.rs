@@ -1,6 +1,6 @@
 //! Computes OpenCL's built-in variables from Vulkan's, and from what the host tells of the launch.
 
-use rspirv::spirv::{BuiltIn, Capability, Decoration};
+use rspirv::spirv::{BuiltIn, Capability, Decoration, GlslStd450Op};
 
 use super::launch::{Fact, Launch};
 use super::specialization::Specializations;
@@ -90,10 +90,19 @@ impl WorkItems<'_> {
         use BuiltIn::*;
         self.requirements.capability(Capability::GroupNonUniform)?;
         Ok(match name {
-            NumSubgroups | SubgroupId | SubgroupLocalInvocationId => self.input(builder, name, 1),
+            SubgroupId | SubgroupLocalInvocationId => self.input(builder, name, 1),
             // Vulkan's size is that of a full sub-group.
             SubgroupMaxSize => self.input(builder, SubgroupSize, 1),
-            NumEnqueuedSubgroups => self.enqueued_sub_groups(builder),
+            NumEnqueuedSubgroups => {
+                let size = self.launch.load(builder, Fact::EnqueuedLocalSize);
+                self.fewest_sub_groups(builder, size)
+            }
+            // lavapipe 22 does not count a last sub-group that is not full.
+            NumSubgroups => {
+                let stated = self.input(builder, name, 1);
+                let fewest = self.fewest_sub_groups(builder, self.specializations.workgroup_size);
+                builder.push(Op::Glsl(GlslStd450Op::UMax), TypeId::I32, &[stated, fewest])
+            }
             SubgroupSize => {
                 self.requirements
                     .capability(Capability::GroupNonUniformBallot)?;
@@ -158,8 +167,8 @@ impl WorkItems<'_> {
         linear
     }
 
-    fn enqueued_sub_groups(&mut self, builder: &mut Builder) -> Value {
-        let size = self.launch.load(builder, Fact::EnqueuedLocalSize);
+    /// How many sub-groups it takes to hold a work-group of this size.
+    fn fewest_sub_groups(&mut self, builder: &mut Builder, size: Value) -> Value {
         let size = builder.lanes_of(size);
         let area = builder.binary(BinaryOp::Mul, size[0], size[1]);
         let items = builder.binary(BinaryOp::Mul, area, size[2]);
