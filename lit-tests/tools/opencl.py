@@ -12,7 +12,9 @@ MEM_READ_WRITE, MEM_COPY_HOST_PTR = 1 << 0, 1 << 5
 PROGRAM_BUILD_LOG = 0x1183
 QUEUE_PROPERTIES = 0x1093
 QUEUE_OUT_OF_ORDER, QUEUE_ON_DEVICE, QUEUE_ON_DEVICE_DEFAULT = 1 << 0, 1 << 2, 1 << 3
-IMAGE_TYPES = {1: 0x10F4, 2: 0x10F1, 3: 0x10F2}
+# By the kind of image, and the number of its extents. The last extent of an array counts its layers.
+IMAGE_TYPES = {("image", 1): 0x10F4, ("image", 2): 0x10F1, ("image", 3): 0x10F2, ("layers", 2): 0x10F5}
+IMAGE_TYPES |= {("layers", 3): 0x10F3, ("texels", 1): 0x10F6}
 CHANNELS_RGBA = 0x10B5
 CHANNEL_TYPES = {"i8": 0x10D7, "i16": 0x10D8, "i32": 0x10D9, "u8": 0x10DA, "u16": 0x10DB, "u32": 0x10DC}
 CHANNEL_TYPES |= {"f16": 0x10DD, "f32": 0x10DE}
@@ -99,12 +101,15 @@ class Device:
             self.create("clCreateBuffer", self.context, flags, c_size_t(len(contents)), contents), len(contents)
         )
 
-    def image(self, channel_type: str, extent: Sequence[int], contents: bytes) -> Memory:
-        """An RGBA image of one to three dimensions."""
+    def image(self, channel_type: str, extent: Sequence[int], contents: bytes, kind: str = "image") -> Memory:
+        """An RGBA image. The kinds are those of `IMAGE_TYPES`."""
         flags = c_uint64(MEM_READ_WRITE | MEM_COPY_HOST_PTR)
         image_format = (c_uint * 2)(CHANNELS_RGBA, CHANNEL_TYPES[channel_type])
-        description = ImageDescription(IMAGE_TYPES[len(extent)], tuple(extent))
-        handle = self.create("clCreateImage", self.context, flags, image_format, byref(description), contents)
+        description = ImageDescription(IMAGE_TYPES[kind, len(extent)], tuple(extent), (extent[-1], 0, 0))
+        source: bytes | None = contents
+        if kind == "texels":
+            description.buffer, flags, source = self.buffer(contents).handle, c_uint64(0), None
+        handle = self.create("clCreateImage", self.context, flags, image_format, byref(description), source)
         return Memory(handle, len(contents), [*extent, 1, 1][:3])
 
     def sampler(self, normalized: bool, addressing: str, filtering: str) -> Handle:
