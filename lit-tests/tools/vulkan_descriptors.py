@@ -47,16 +47,30 @@ class Sampler(Descriptor):
         self.info = {"pImageInfo": [vk.VkDescriptorImageInfo(sampler=sampler)]}
 
 
+def rgba_format(channel_type: str) -> int:
+    bits, numbers = channel_type[1:], NUMBER_FORMATS[channel_type[0]]
+    return int(getattr(vk, f"VK_FORMAT_R{bits}G{bits}B{bits}A{bits}_{numbers}"))
+
+
+class TexelBuffer(Descriptor):
+    def __init__(self, texels: Buffer, cleanup: ExitStack, channel_type: str, is_storage: bool) -> None:
+        self.kind = getattr(vk, f"VK_DESCRIPTOR_TYPE_{'STORAGE' if is_storage else 'UNIFORM'}_TEXEL_BUFFER")
+        description = vk.VkBufferViewCreateInfo(
+            buffer=texels.handle, format=rgba_format(channel_type), offset=texels.start, range=texels.size
+        )
+        self.info = {"pTexelBufferView": [texels.device.create(cleanup, "BufferView", description)]}
+
+
 class Image(Descriptor):
     """An RGBA image, whose texels are copied from a buffer before a dispatch and back after it."""
 
     def __init__(
-        self, texels: Buffer, cleanup: ExitStack, channel_type: str, extent: Sequence[int], is_storage: bool
+        self, texels: Buffer, cleanup: ExitStack, channel_type: str, extent: Sequence[int], is_array: bool, is_storage: bool
     ) -> None:
+        extent, layer_count = (extent[:-1], extent[-1]) if is_array else (extent, 1)
         self.texels, device = texels, texels.device
         self.kind = vk.VK_DESCRIPTOR_TYPE_STORAGE_IMAGE if is_storage else vk.VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE
-        bits, numbers = channel_type[1:], NUMBER_FORMATS[channel_type[0]]
-        texel_format = getattr(vk, f"VK_FORMAT_R{bits}G{bits}B{bits}A{bits}_{numbers}")
+        texel_format = rgba_format(channel_type)
         size = vk.VkExtent3D(*[*extent, 1, 1][:3])
         usage = vk.VK_IMAGE_USAGE_STORAGE_BIT if is_storage else vk.VK_IMAGE_USAGE_SAMPLED_BIT
         description = vk.VkImageCreateInfo(
@@ -64,7 +78,7 @@ class Image(Descriptor):
             format=texel_format,
             extent=size,
             mipLevels=1,
-            arrayLayers=1,
+            arrayLayers=layer_count,
             samples=vk.VK_SAMPLE_COUNT_1_BIT,
             usage=usage | vk.VK_IMAGE_USAGE_TRANSFER_SRC_BIT | vk.VK_IMAGE_USAGE_TRANSFER_DST_BIT,
         )
@@ -73,16 +87,16 @@ class Image(Descriptor):
         cleanup.callback(vk.vkFreeMemory, device.handle, memory, None)
         vk.vkBindImageMemory(device.handle, self.image, memory, 0)
 
-        self.whole = vk.VkImageSubresourceRange(vk.VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1)
+        self.whole = vk.VkImageSubresourceRange(vk.VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, layer_count)
         description = vk.VkImageViewCreateInfo(
             image=self.image,
-            viewType=getattr(vk, f"VK_IMAGE_VIEW_TYPE_{len(extent)}D"),
+            viewType=getattr(vk, f"VK_IMAGE_VIEW_TYPE_{len(extent)}D{'_ARRAY' if is_array else ''}"),
             format=texel_format,
             subresourceRange=self.whole,
         )
         view = device.create(cleanup, "ImageView", description)
         self.info = {"pImageInfo": [vk.VkDescriptorImageInfo(imageView=view, imageLayout=vk.VK_IMAGE_LAYOUT_GENERAL)]}
-        layers = vk.VkImageSubresourceLayers(vk.VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1)
+        layers = vk.VkImageSubresourceLayers(vk.VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, layer_count)
         self.copy = vk.VkBufferImageCopy(bufferOffset=texels.start, imageSubresource=layers, imageExtent=size)
 
     def change_layout(self, commands: Any, old: int, new: int) -> None:

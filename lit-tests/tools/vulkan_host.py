@@ -40,7 +40,8 @@ class Memory:
 
 
 class Image(Memory):
-    def __init__(self, channel_type: str, extent: Sequence[int], contents: bytes) -> None:
+    def __init__(self, channel_type: str, extent: Sequence[int], contents: bytes, is_array: bool) -> None:
+        self.is_array = is_array
         super().__init__(contents)
         self.channel_type, self.extent = channel_type, extent
 
@@ -139,9 +140,8 @@ class Parameters:
                 self.write(description, value)
             case "local", Local(size):
                 self.spec_constants[description["spec_id"]] = -(-size // description["element_size"])
-            case "sampled_image" | "storage_image" as kind, Image() as image:
-                texels, is_storage = image.on(self.device), kind == "storage_image"
-                bound = descriptors.Image(texels, self.cleanup, image.channel_type, image.extent, is_storage)
+            case kind, Image() as image if kind.endswith(("_image", "_texel_buffer")):
+                bound = self.image_descriptor(image, kind)
                 self.bind(description, bound)
                 self.push(description, "channel_order", CHANNELS_RGBA)
                 self.push(description, "channel_data_type", CHANNEL_TYPES[image.channel_type])
@@ -154,6 +154,12 @@ class Parameters:
 
     def bind(self, place: dict[str, Any], descriptor: Descriptor) -> None:
         self.descriptors[place["set"], place["binding"]] = descriptor
+
+    def image_descriptor(self, image: Image, kind: str) -> Descriptor:
+        texels, is_storage = image.on(self.device), kind.startswith("storage")
+        if kind.endswith("_texel_buffer"):
+            return descriptors.TexelBuffer(texels, self.cleanup, image.channel_type, is_storage)
+        return descriptors.Image(texels, self.cleanup, image.channel_type, image.extent, image.is_array, is_storage)
 
     def push(self, argument: dict[str, Any], fact: str, value: int) -> bool:
         """Tells whether the kernel asks for this fact."""
@@ -215,9 +221,8 @@ class Device:
     def buffer(self, contents: bytes) -> Memory:
         return Memory(contents)
 
-    def image(self, channel_type: str, extent: Sequence[int], contents: bytes) -> Image:
-        """An RGBA image of one to three dimensions."""
-        return Image(channel_type, extent, contents)
+    def image(self, channel_type: str, extent: Sequence[int], contents: bytes, kind: str = "image") -> Image:
+        return Image(channel_type, extent, contents, is_array=kind == "layers")
 
     def sampler(self, normalized: bool, addressing: str, filtering: str) -> Sampler:
         return Sampler(normalized | descriptors.ADDRESSING_BITS[addressing] | descriptors.FILTER_BITS[filtering])

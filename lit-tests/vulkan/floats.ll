@@ -8,13 +8,13 @@
 ; CHECK: OpExecutionMode %run SignedZeroInfNanPreserve 32
 ; CHECK-NOT: SignedZeroInfNanPreserve 64
 ; CHECK: OpDecorate [[STRICT:%[0-9]+]] NoContraction
-; CHECK: [[STRICT]] = OpFMul %float
+; CHECK: [[STRICT]] = OpFSub %float
 ; RESULT: run[0]: {{-?}}nan
 ; RESULT: run[1]: 2
 ; OFF: 2
 
 define spir_kernel void @run(ptr addrspace(1) %out, ptr addrspace(1) %wide, float %x, double %y) {
-  %strict = fmul float %x, 0.0
+  %strict = fsub float %x, %x
   store float %strict, ptr addrspace(1) %out
   %loose = fadd fast double %y, %y
   store double %loose, ptr addrspace(1) %wide
