@@ -2,7 +2,7 @@
 // The validation layer objects if a kernel names a descriptor that is not its own, or with the wrong type of texel.
 
 // RUN: clang-22 %opencl -O2 %s -o %t.bc && %vulkan %t.bc > /dev/null
-// RUN: clang-22 %opencl -O0 -g %s -o %t.O0.bc && llvm2spv %t.O0.bc --target-env vulkan1.2 -o %t.O0.spv
+// RUN: clang-22 %opencl -O0 %s -o %t.O0.bc && llvm2spv %t.O0.bc --target-env vulkan1.2 -o %t.O0.spv
 // RUN: clang-14 %opencl -O1 %s -o %t.typed.bc && llvm2spv %t.typed.bc --target-env vulkan1.2 -o %t.typed.spv
 // RUN: run-kernel %t.vk.spv %t.O0.spv %t.typed.spv \
 // RUN:   --kernel either out:f32[2] image-in:f32[1x1]=1 image-in:f32[1x1]=2 sampler:unnormalized:edge:nearest --global 2 \
