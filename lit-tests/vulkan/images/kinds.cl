@@ -1,7 +1,7 @@
 // Every kind of image is read, written and queried as under OpenCL.
 
 // RUN: clang-22 %opencl -O2 %s -o %t.bc && %translate %t.bc > /dev/null && %vulkan %t.bc | FileCheck %s
-// RUN: run-kernel %t.spv %t.vk.spv \
+// RUN: run-kernel %t.spv %t.vk.spv --not-on rusticl 'misreads 1D arrays, and the format of a second image' \
 // RUN:   --kernel plane out:f32[7] image-in:f32[3x2]=iota image-out:f32[1x1] sampler:unnormalized:edge:linear \
 // RUN:   --kernel volume out:f32[5] image-in:f32[3x3x7]=iota image-in:f32[3x2]=iota sampler:unnormalized:edge:nearest \
 // RUN:   --kernel volume out:f32[5] image-in:f32[3x3x7]=iota image-in:f32[3x2]=iota sampler:normalized:edge:nearest \

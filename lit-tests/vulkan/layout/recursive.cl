@@ -3,7 +3,8 @@
 // RUN: clang-22 %opencl -O2 %s -o %t.bc && %translate %t.bc > /dev/null && %vulkan %t.bc | FileCheck %s
 // RUN: clang-22 %opencl -O0 %s -o %t.O0.bc && llvm2spv %t.O0.bc --target-env vulkan1.3 -o %t.O0.spv
 // RUN: spirv-val --target-env vulkan1.3 %t.O0.spv
-// RUN: run-kernel %t.spv %t.vk.spv %t.O0.spv --kernel run out:i32[2] in:u64[24] i32=7 | FileCheck %s --check-prefix=RESULT
+// RUN: run-kernel %t.spv %t.vk.spv --kernel run out:i32[2] in:u64[24] i32=7 | FileCheck %s --check-prefix=RESULT
+// RUN: run-kernel %t.O0.spv --kernel run out:i32[2] in:u64[24] i32=7 | FileCheck %s --check-prefix=RESULT
 
 // CHECK-DAG: OpMemberDecorate %struct_Tree 0 Offset 0
 // CHECK-DAG: OpMemberDecorate %struct_Tree 1 Offset 16
