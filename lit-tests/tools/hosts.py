@@ -9,6 +9,9 @@ VULKAN_DRIVER = "lavapipe"
 DRIVERS = (*OPENCL_DRIVERS, VULKAN_DRIVER)
 # The driver that `on-driver` has started this process for, if it has.
 DRIVER = os.environ.get("LLVM2SPV_TEST_DRIVER")
+# Debian 12's validation layer wrongly refuses a DebugTypePointer to anything but a scalar. So a Vulkan module that
+# imports this set goes to spirv-val, and the one that runs is translated with --strip-debug.
+DEBUG_INFO = b"NonSemantic.Shader.DebugInfo"
 
 
 class DriverError(Exception):

@@ -15,8 +15,10 @@ from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 
+from hosts import DEBUG_INFO, DRIVERS, VULKAN_DRIVER, target_options
+
 from .optimizer import reoptimize
-from .runtime import DRIVERS, VULKAN_DRIVER, Runtime, target_options
+from .runtime import Runtime
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[2]
@@ -131,8 +133,15 @@ def cached(entry: Path, folder: Path, make: Callable[[], int]) -> int:
 
 
 def translate(bitcode: Path, driver: str, is_tailored: bool) -> Path:
-    module = bitcode.with_name(f"{driver}.spv")
     flags = TAILORED_FLAGS[driver] if is_tailored else PLAIN_FLAGS[driver]
+    module = translate_with(bitcode, driver, flags)
+    if driver == VULKAN_DRIVER and DEBUG_INFO in module.read_bytes():
+        return translate_with(bitcode, driver, [*flags, "--strip-debug"])
+    return module
+
+
+def translate_with(bitcode: Path, driver: str, flags: list[str]) -> Path:
+    module = bitcode.with_name(f"{driver}.spv")
     try:
         run = call(LLVM2SPV, bitcode, *target_options(driver), *flags, "-o", module)
     except subprocess.TimeoutExpired:

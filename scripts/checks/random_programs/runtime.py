@@ -10,13 +10,10 @@ from functools import cache
 from multiprocessing.connection import Connection, Pipe
 from pathlib import Path
 
-TOOLS = Path(__file__).resolve().parents[3] / "lit-tests/tools"
-sys.path.append(str(TOOLS))
-import hosts  # noqa: E402
+import hosts
 
-DRIVERS = hosts.DRIVERS
-VULKAN_DRIVER = hosts.VULKAN_DRIVER
-target_options = hosts.target_options
+TOOLS = Path(hosts.__file__).parent
+
 # Every kernel is `run(global ulong *checksum, global A *, global B *, constant C *, local D *)`.
 BUFFER = bytes((37 * index + 11) % 256 for index in range(1024))
 CPU_SECONDS = 10
@@ -27,7 +24,7 @@ device = cache(hosts.device)
 
 
 def build(path: Path, options: str) -> object:
-    if hosts.DRIVER == VULKAN_DRIVER:
+    if hosts.DRIVER == hosts.VULKAN_DRIVER:
         return device().build(path.read_bytes())
     if path.suffix == ".spv":
         return device().build(path.read_bytes(), options)
@@ -67,7 +64,9 @@ class Runtime:
 
     def start(self) -> None:
         self.connection, other_end = Pipe()
-        environment = os.environ | ({"LLVM2SPV_ICD_VENDORS": self.vendors} if self.vendors else {})
+        environment = (
+            os.environ | {"PYTHONPATH": str(TOOLS)} | ({"LLVM2SPV_ICD_VENDORS": self.vendors} if self.vendors else {})
+        )
         with other_end:
             command = [str(TOOLS / "on-driver"), self.driver, __file__]
             self.process = subprocess.Popen(command, stdin=other_end.fileno(), env=environment)
