@@ -33,7 +33,7 @@ EXPORT double sqrt_f64(double x) {
   bool is_short = rest > 2 * whole;
   bool is_inexact = rest != (is_short ? 2 * whole + 1 : 0);
   double result = encode((whole + is_short) << 1 | is_inexact, (exponent(x) >> 1) - 55);
-  return is_ordinary_positive(x) ? result : has_sign(x) & !is_zero(x) ? NAN : x;
+  return is_ordinary_positive(x) ? result : is_negative(x) ? NAN : x;
 }
 
 EXPORT double rsqrt_f64(double x) { return divide_f64(1, sqrt_f64(x)); }

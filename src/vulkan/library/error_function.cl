@@ -1,13 +1,13 @@
 // The error function and its complement.
 
 // For |x| <= 1.
-INLINE float small_erf(float x) { return mad(x, erf_polynomial(x * x), x); }
+INLINE float small_erf(float x) { return x * (1 + erf_polynomial(x * x)); }
 
 // For x >= 1/2. From 10.2 on, the result is zero.
 SHARED float large_erfc(float x) {
   x = fmin(x, 10.2f);
-  float u = total(wide_quotient(1, x < 2 ? ordered_sum(2, x) : ordered_sum(x, 2)));
-  return u * erfc_polynomial(u - 0.25f) * wide_exp(wide_product(pair(-x, 0), pair(x, 0)), 0);
+  float u = total(wide_quotient(1, exact_sum(x, 2)));
+  return u * erfc_polynomial(u - 0.25f) * wide_exp(exact_product(-x, x), 0);
 }
 
 EXPORT float erf_f32(float x) { return fabs(x) > 1 ? times_sign(1 - large_erfc(fabs(x)), x) : small_erf(x); }

@@ -73,34 +73,3 @@ EXPORT real TYPED(floored_mod)(real x, real y) {
   real rest = divide_whole(x, y, false).x;
   return rest == 0 | has_sign(rest) == has_sign(y) ? copysign(rest, y) : rest + y;
 }
-
-// A shift whose last bit tells whether anything was lost.
-INLINE double_word shifted_out(double_word x, int distance) {
-  distance = min(distance, 2 * TYPE_WIDTH - 1);
-  return x >> distance | (x >> distance << distance != x);
-}
-
-// GLSL's Fma need not be fused, so this adds in integers. Both terms have their point after the fourth bit.
-EXPORT real TYPED(fma)(real a, real b, real c) {
-  if (!is_ordinary(a) | !is_ordinary(b))
-    return a * b + c;
-  if (!is_finite(c))
-    return c;
-  const int point = 2 * TYPE_WIDTH - 4;
-  double_word product = (double_word)significand(a) * significand(b) << (point - 2 * FRACTION_BITS);
-  double_word addend = (double_word)(is_zero(c) ? 0 : significand(c)) << (point - FRACTION_BITS);
-  int product_exponent = exponent(a) + exponent(b);
-  int lead = is_zero(c) ? 0 : product_exponent - exponent(c);
-  double_word first = lead >= 0 ? product : addend;
-  double_word second = shifted_out(lead >= 0 ? addend : product, abs(lead));
-
-  bool is_product_negative = has_sign(a) != has_sign(b);
-  bool subtracts = is_product_negative != has_sign(c);
-  bool turns = subtracts & second > first;
-  double_word sum = subtracts ? first - second : first + second;
-  sum = turns ? -sum : sum;
-
-  int dropped = TYPE_WIDTH - (int)clz((word)(sum >> TYPE_WIDTH));
-  real result = encode((word)shifted_out(sum, dropped), product_exponent - min(lead, 0) - point + dropped);
-  return negated_if(sum != 0 & (lead >= 0 ? is_product_negative : has_sign(c)) != turns, result);
-}

@@ -43,6 +43,7 @@ INLINE word magnitude(real x) { return bits(x) & ~SIGN_BIT; }
 
 INLINE bool has_sign(real x) { return (signed_word)bits(x) < 0; }
 INLINE bool is_zero(real x) { return magnitude(x) == 0; }
+INLINE bool is_negative(real x) { return bits(x) > SIGN_BIT; }
 INLINE bool is_finite(real x) { return magnitude(x) < INFINITE_BITS; }
 INLINE bool is_infinite(real x) { return magnitude(x) == INFINITE_BITS; }
 INLINE bool is_nan(real x) { return magnitude(x) > INFINITE_BITS; }

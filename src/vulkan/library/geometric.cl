@@ -26,7 +26,8 @@ EXPORT real TYPED(length)(real4 v) {
   return is_finite(size) ? norm(v * rescaling(size, 1)) * rescaling(size, -1) : unbounded;
 }
 
-INLINE real beside_infinity(real x) { return is_infinite(x) ? times_sign((real)1, x) : x * 0; }
+// Not x * 0, which lavapipe 22 takes for +0.
+INLINE real beside_infinity(real x) { return is_nan(x) ? x : times_sign((real)is_infinite(x), x); }
 
 EXPORT real4 TYPED(normalize)(real4 v) {
   if (is_infinite(largest(v)))

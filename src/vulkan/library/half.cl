@@ -7,13 +7,8 @@ EXPORT float divide_f16(float x, float y) {
 
 EXPORT float sqrt_f16(float x) { return is_ordinary_positive(x) ? square_root(x) : x < 0 ? NAN : x; }
 
-// The product is exact. An inexact sum takes its odd neighbour, so that it cannot pass for a tie between halves.
-EXPORT float fma_f16(float a, float b, float c) {
-  float product = a * b;
-  wide sum = fabs(product) > fabs(c) ? ordered_sum(product, c) : ordered_sum(c, product);
-  uint toward_zero = bits(sum.hi) - (has_sign(sum.hi) != has_sign(sum.lo));
-  return is_ordinary(sum.lo) ? from_bits(toward_zero | 1) : sum.hi;
-}
+// The product is exact.
+EXPORT float fma_f16(float a, float b, float c) { return rounded_to_odd(exact_sum(a * b, c)); }
 
 EXPORT float2 fract_f16(float x) {
   const float below_one = 0x1.ffcp-1f;

@@ -19,6 +19,7 @@
 #include "wide.cl"
 #include "roots.cl"
 #include "exact.cl"
+#include "fma.cl"
 #include "geometric.cl"
 
 #include "exponential.cl"
@@ -37,4 +38,5 @@
 #include "format.cl"
 #include "double.cl"
 #include "exact.cl"
+#include "fma.cl"
 #include "geometric.cl"

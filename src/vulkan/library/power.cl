@@ -16,8 +16,8 @@ EXPORT float pow_f32(float x, float y) {
 }
 
 EXPORT float powr_f32(float x, float y) {
-  bool is_undefined = x < 0 | is_nan(x) | is_nan(y) | (y == 0 & !is_ordinary(x)) | (x == 1 & is_infinite(y));
-  return is_undefined ? NAN : power_of_magnitude(x, pair(y, 0));
+  bool is_indeterminate = (y == 0 & !is_ordinary(x)) | (x == 1 & is_infinite(y));
+  return is_negative(x) | is_nan(x) | is_nan(y) | is_indeterminate ? NAN : power_of_magnitude(x, pair(y, 0));
 }
 
 INLINE wide wide_integer(int n) { return ordered_sum(n & ~255, n & 255); }
@@ -30,5 +30,5 @@ EXPORT float pown_f32(float x, int n) {
 EXPORT float rootn_f32(float x, int n) {
   wide inverse = wide_quotient(1, wide_integer(n));
   float result = negated_if(has_sign(x) & n, power_of_magnitude(x, ordered_sum(inverse.hi, inverse.lo)));
-  return n == 0 | is_nan(x) | (has_sign(x) & !is_zero(x) & ~n) ? NAN : result;
+  return n == 0 | is_nan(x) | (is_negative(x) & ~n) ? NAN : result;
 }

@@ -15,13 +15,29 @@ INLINE wide ordered_sum(float large, float small) {
   return pair(sum, (large - sum) + small);
 }
 
+INLINE wide exact_sum(float a, float b) {
+  float sum = a + b;
+  float share_of_b = sum - a;
+  return pair(sum, (a - (sum - share_of_b)) + (b - share_of_b));
+}
+
+INLINE wide exact_product(float a, float b) {
+  float rough = a * b;
+  float error = mad(head(a), head(b), -rough);
+  error = mad(head(a), tail(b), error);
+  error = mad(tail(a), head(b), error);
+  return pair(rough, mad(tail(a), tail(b), error));
+}
+
 INLINE wide wide_product(wide a, wide b) {
-  float rough = a.hi * b.hi;
-  float error = mad(head(a.hi), head(b.hi), -rough);
-  error = mad(head(a.hi), tail(b.hi), error);
-  error = mad(tail(a.hi), head(b.hi), error);
-  error = mad(tail(a.hi), tail(b.hi), error);
-  return pair(rough, mad(a.lo, b.hi, mad(a.hi, b.lo, error)));
+  wide leading = exact_product(a.hi, b.hi);
+  return pair(leading.hi, mad(a.lo, b.hi, mad(a.hi, b.lo, leading.lo)));
+}
+
+// An inexact sum as its odd neighbour, which a later and coarser rounding cannot take for a tie.
+INLINE float rounded_to_odd(wide sum) {
+  uint toward_zero = bits(sum.hi) - (has_sign(sum.hi) != has_sign(sum.lo));
+  return is_ordinary(sum.lo) ? from_bits(toward_zero | 1) : sum.hi;
 }
 
 // The next two give 12 bits in `hi`, and correct them by the exact remainder. So the device's error only touches `lo`.
