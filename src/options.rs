@@ -296,6 +296,11 @@ impl Options {
         self.debug_format.unwrap_or(self.profile().debug_format)
     }
 
+    pub(crate) fn may_import(&self, intrinsic: &[u8]) -> bool {
+        let mut prefixes = self.importable_intrinsics.iter();
+        prefixes.any(|prefix| intrinsic.starts_with(prefix.as_bytes()))
+    }
+
     pub(crate) fn allowed_extensions(&self) -> ExtensionSet {
         let mut extensions = ExtensionSet::default();
         for name in self.profile().extensions {

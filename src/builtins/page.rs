@@ -113,6 +113,16 @@ const EXTENSIONS: &[[&str; 3]] = &[
         "An error, unless it is empty",
     ],
     [
+        "SPV_INTEL_joint_matrix",
+        "Intel's additions to cooperative matrices",
+        "An error",
+    ],
+    [
+        "SPV_INTEL_predicated_io",
+        "Loads and stores under a condition",
+        "An error",
+    ],
+    [
         "SPV_INTEL_split_barrier",
         "`cl_intel_split_work_group_barrier`",
         "A fence to arrive, and a whole barrier to wait",

@@ -4,7 +4,7 @@ const FLOAT4: &str = "SPV_INTEL_float4 or SPV_EXT_ocp_microscaling_types";
 const MOTION_ESTIMATION: &str = "SPV_INTEL_device_side_avc_motion_estimation";
 
 /// The starts of names, with their extensions.
-const NAMES: [(&str, &str); 15] = [
+const NAMES: &[(&str, &str)] = &[
     ("__spirv_SubgroupAvc", MOTION_ESTIMATION),
     ("__spirv_VmeImageINTEL", MOTION_ESTIMATION),
     (
@@ -14,6 +14,10 @@ const NAMES: [(&str, &str); 15] = [
     ("__spirv_Fixed", "SPV_INTEL_arbitrary_precision_fixed_point"),
     ("__spirv_ReadPipeBlocking", "SPV_INTEL_blocking_pipes"),
     ("__spirv_WritePipeBlocking", "SPV_INTEL_blocking_pipes"),
+    (
+        "__spirv_CooperativeMatrixApplyFunction",
+        "the part of SPV_INTEL_joint_matrix that takes function objects",
+    ),
     ("__spirv_TaskSequence", "SPV_INTEL_task_sequence"),
     ("__builtin_spirv_ConvertE2M1", FLOAT4),
     ("__builtin_spirv_ConvertFP16ToE2M1", FLOAT4),
@@ -33,7 +37,7 @@ const NAMES: [(&str, &str); 15] = [
 
 /// The extension that a function belongs to, if it is one of those. `name` is not mangled.
 pub fn owner(name: &[u8]) -> Option<&'static str> {
-    let mut rows = NAMES.into_iter();
+    let mut rows = NAMES.iter();
     let (_, owner) = rows.find(|(start, _)| name.starts_with(start.as_bytes()))?;
     Some(owner)
 }

@@ -212,6 +212,9 @@ impl Output {
         for &capability in self.requirements.needed_capabilities() {
             head.push(Op::Capability, &[capability as u32]);
         }
+        for &number in self.requirements.needed_unlisted_capabilities() {
+            head.push(Op::Capability, &[number]);
+        }
         for extension in self.requirements.needed_extensions() {
             head.push_text(Op::Extension, &[], extension.as_bytes(), &[])?;
         }

@@ -35,6 +35,7 @@ mod calls;
 mod control_flow;
 mod dead_code;
 mod freeze;
+mod imports;
 mod initializers;
 mod intrinsics;
 mod irreducible;
@@ -85,6 +86,7 @@ pub fn module(
     options: &Options,
     requirements: &mut Requirements,
 ) -> Result<()> {
+    imports::check_signatures(module, options, requirements)?;
     let variadics = variadics::pass_in_memory(module)?;
     let mut context = Context {
         options,

@@ -8,6 +8,8 @@ use rspirv::grammar::{
 };
 use rspirv::spirv;
 
+use super::unlisted;
+
 type Index<Op> = Vec<Option<&'static BaseInstruction<'static, Op>>>;
 
 fn index<Op: Copy + Into<u32>>(
@@ -25,8 +27,13 @@ fn index<Op: Copy + Into<u32>>(
 }
 
 pub fn instruction(opcode: u32) -> Option<&'static Instruction<'static>> {
-    static INDEX: LazyLock<Index<spirv::Op>> =
-        LazyLock::new(|| index(grammar::INSTRUCTION_TABLE.iter()));
+    static INDEX: LazyLock<Index<spirv::Op>> = LazyLock::new(|| {
+        let mut index = index(grammar::INSTRUCTION_TABLE.iter());
+        for row in &unlisted::INSTRUCTIONS {
+            index[usize::from(row.opcode)].get_or_insert(&row.grammar);
+        }
+        index
+    });
     *INDEX.get(opcode as usize)?
 }
 

@@ -7,6 +7,7 @@ pub mod module;
 mod print;
 pub mod reader;
 pub mod requirements;
+pub mod unlisted;
 pub mod words;
 
 pub use print::disassemble;

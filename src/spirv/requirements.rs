@@ -5,6 +5,7 @@ use std::fmt;
 use rspirv::dr::Operand;
 use rspirv::spirv::Capability;
 
+use super::unlisted;
 use crate::error::{Error, Result};
 
 /// A version of SPIR-V.
@@ -179,6 +180,7 @@ pub struct Requirements {
     allowed: ExtensionSet,
     version: Version,
     capabilities: Vec<Capability>,
+    unlisted_capabilities: Vec<u32>,
     extensions: Vec<&'static str>,
 }
 
@@ -190,6 +192,7 @@ impl Requirements {
             allowed,
             version: Version::V1_0,
             capabilities: Vec::new(),
+            unlisted_capabilities: Vec::new(),
             extensions: Vec::new(),
         }
     }
@@ -298,6 +301,14 @@ impl Requirements {
         Err(error.with_help(self.help(obstacle)))
     }
 
+    pub fn unlisted_capability(&mut self, capability: unlisted::Capability) -> Result<()> {
+        self.extension(capability.extension)?;
+        if !self.unlisted_capabilities.contains(&capability.number) {
+            self.unlisted_capabilities.push(capability.number);
+        }
+        Ok(())
+    }
+
     /// How to allow what a provider brings.
     fn help(&self, provider: Provider) -> String {
         match (provider.version, self.triple_ceiling, provider.extension) {
@@ -318,6 +329,10 @@ impl Requirements {
 
     pub fn needed_capabilities(&self) -> &[Capability] {
         &self.capabilities
+    }
+
+    pub fn needed_unlisted_capabilities(&self) -> &[u32] {
+        &self.unlisted_capabilities
     }
 
     pub fn needed_extensions(&self) -> &[&'static str] {

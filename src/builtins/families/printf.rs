@@ -12,7 +12,13 @@ pub fn printf(call: &mut Call, op: Op) -> Result<Value> {
     let Some(space) = call.builder.space_of(format) else {
         return Err(call.misuse("takes a pointer to its format"));
     };
-    if space != Space::Constant && !call.requirements.try_extension(RELAXED_STRINGS) {
+    // Local memory has no initial value, so a string that is defined there can only be a copy.
+    let prefers_copy = match space {
+        Space::Constant => false,
+        Space::Local => true,
+        _ => !call.requirements.try_extension(RELAXED_STRINGS),
+    };
+    if prefers_copy {
         match constant_copy(call, format) {
             Some(copy) => format = copy,
             None => call.requirements.extension(RELAXED_STRINGS)?,
@@ -30,7 +36,7 @@ pub fn printf(call: &mut Call, op: Op) -> Result<Value> {
 
 /// A copy in constant memory of the string at an address, if that is a variable that never changes.
 fn constant_copy(call: &mut Call, address: Value) -> Option<Value> {
-    let &Constant::Global(id) = call.builder.module.constants.get(call.uncast(address))? else {
+    let &Constant::Global(id) = call.builder.module.constants.get(start_of(call, address))? else {
         return None;
     };
     let globals = &mut call.builder.module.globals;
@@ -47,4 +53,15 @@ fn constant_copy(call: &mut Call, address: Value) -> Option<Value> {
         })
     });
     Some(call.builder.module.address_of_global(copy))
+}
+
+/// The pointer before any casts, and before a `getelementptr` of its first element.
+fn start_of(call: &Call, address: Value) -> Value {
+    let (address, body) = (call.uncast(address), &call.builder.body);
+    match address.as_inst().map(|id| (body[id].op, body.operands(id))) {
+        Some((Op::Offset { .. }, &[base, index])) if call.constant(index) == Some(0) => {
+            call.uncast(base)
+        }
+        _ => address,
+    }
 }

@@ -65,6 +65,7 @@ pub fn lower(call: &mut Call, instruction: &Instruction, suffix: &str) -> Result
     }
     if has_matrices {
         matrices::fit(call, opcode)?;
+        matrices::require_packed_layout(call, instruction.opname)?;
     } else {
         signature::fit(call, op)?;
     }
@@ -105,6 +106,10 @@ fn check_callable(call: &Call, instruction: &Instruction) -> Result<()> {
             "Op{name} works on a type that is not supported"
         )));
     }
+    check_result(call, instruction)
+}
+
+pub fn check_result(call: &Call, instruction: &Instruction) -> Result<()> {
     let first = instruction.operands.first();
     let has_result = first.is_some_and(|first| first.kind == OperandKind::IdResultType);
     if has_result && call.result == TypeId::VOID {

@@ -8,6 +8,7 @@ use crate::error::{Error, Result};
 use crate::ir::{CastOp, Matrix, Op, TypeId, Value};
 use crate::operations::signature::INTEGERS;
 use crate::operations::{self, Operation};
+use crate::spirv::unlisted::{BFLOAT_MATRICES, Capability, PACKED_MATRICES, TF32_MATRICES};
 
 pub fn are_involved(call: &Call) -> bool {
     let types = signature::declared_types(call);
@@ -17,6 +18,9 @@ pub fn are_involved(call: &Call) -> bool {
 /// Checks the types, and gives the pointer of a load or store its pointee.
 pub fn fit(call: &mut Call, opcode: Spv) -> Result<()> {
     use Spv::*;
+    for capability in intel_components(call, opcode) {
+        call.requirements.unlisted_capability(capability)?;
+    }
     match opcode {
         SNegate | FNegate | IAdd | FAdd | ISub | FSub | IMul | FMul | UDiv | SDiv | FDiv
         | ConvertFToU | ConvertFToS | ConvertSToF | ConvertUToF | UConvert | SConvert
@@ -31,6 +35,44 @@ pub fn fit(call: &mut Call, opcode: Spv) -> Result<()> {
         }
         _ => signature::fit(call, Op::Core(opcode)),
     }
+}
+
+/// Intel's joint matrices hold `bfloat` in `i16` and TF32 in `float`, and the instruction says so.
+fn intel_components(call: &Call, opcode: Spv) -> Vec<Capability> {
+    const TF32_FACTORS: u32 = 0x20;
+    const BFLOAT_FACTORS_OR_SUMS: u32 = 0x40 | 0x80 | 0x100;
+    let mask = match opcode {
+        Spv::RoundFToTF32INTEL => TF32_FACTORS,
+        Spv::ConvertFToBF16INTEL | Spv::ConvertBF16ToFINTEL => BFLOAT_FACTORS_OR_SUMS,
+        Spv::CooperativeMatrixMulAddKHR => call
+            .arguments
+            .get(3)
+            .and_then(|mask| mask.as_literal())
+            .unwrap_or(0),
+        _ => 0,
+    };
+    let all = [
+        (TF32_FACTORS, TF32_MATRICES),
+        (BFLOAT_FACTORS_OR_SUMS, BFLOAT_MATRICES),
+    ];
+    let used = all.into_iter().filter(|(bits, _)| mask & bits != 0);
+    used.map(|(_, capability)| capability).collect()
+}
+
+/// Beside rows and columns, Intel has a layout in which the rows of a word's elements are interleaved.
+pub fn require_packed_layout(call: &mut Call, instruction: &str) -> Result<()> {
+    const PACKED: u64 = 2;
+    let position = match instruction.strip_prefix("CooperativeMatrix") {
+        Some("LoadKHR") => 1,
+        Some("StoreKHR") => 2,
+        Some("LoadCheckedINTEL" | "LoadOffsetINTEL") => 3,
+        Some("StoreCheckedINTEL" | "StoreOffsetINTEL" | "PrefetchINTEL") => 4,
+        _ => return Ok(()),
+    };
+    if call.constant(call.arguments[position]) == Some(PACKED) {
+        call.requirements.unlisted_capability(PACKED_MATRICES)?;
+    }
+    Ok(())
 }
 
 fn row(opcode: Spv) -> Operation {

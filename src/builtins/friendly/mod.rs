@@ -9,6 +9,7 @@ mod plain;
 mod scopes;
 mod signature;
 mod specialization;
+mod unlisted;
 mod wrappers;
 
 pub use globals::resolve_globals;
@@ -24,6 +25,7 @@ use crate::operations::{
     self,
     signature::{INTEGERS, OperandType},
 };
+use crate::spirv::unlisted::Unlisted;
 
 pub const PREFIX: &[u8] = b"__spirv_";
 
@@ -32,6 +34,7 @@ pub enum Friendly {
     /// With what follows the instruction's name, such as `Ruchar_sat_rte`.
     Core(&'static Instruction<'static>, Box<str>),
     Extended(Std, &'static ExtendedInstruction<'static>),
+    Unlisted(&'static Unlisted),
     Unknown,
 }
 
@@ -69,6 +72,9 @@ impl Friendly {
 
     fn core(name: &str) -> Option<Self> {
         let (name, suffix) = name.split_once('_').unwrap_or((name, ""));
+        if let Some(row) = unlisted::named(name) {
+            return Some(Self::Unlisted(row));
+        }
         let find = |name| {
             grammar::INSTRUCTION_TABLE
                 .iter()
@@ -102,7 +108,7 @@ impl Friendly {
         let operation = match self {
             Self::Core(found, _) => operations::find(Op::Core(found.opcode)),
             Self::Extended(op, _) => operations::find(Op::OpenCl(*op)),
-            Self::Variable(_) | Self::Unknown => None,
+            Self::Variable(_) | Self::Unlisted(_) | Self::Unknown => None,
         };
         let numeric = operation.filter(|operation| operation.class.is_some());
         numeric.map_or(&[], |operation| operation.signature)
@@ -117,6 +123,7 @@ impl Friendly {
                 _ => instruction::lower(call, found, suffix),
             },
             Self::Extended(op, found) => extended::lower(call, *op, found),
+            Self::Unlisted(row) => unlisted::lower(call, row),
             Self::Unknown => Err(Error::unsupported(
                 "no instruction or built-in variable of OpenCL's SPIR-V has this name",
             )),

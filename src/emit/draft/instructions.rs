@@ -7,6 +7,7 @@ use crate::emit::flags::{ARITHMETIC, memory_access};
 use crate::emit::opcodes::{binary_opcode, cast_opcode, float_comparison, int_comparison};
 use crate::error::Result;
 use crate::ir::{self, Access, CastOp, Flags, FunctionId, InstId, Space, TypeId, Value};
+use crate::spirv::unlisted;
 use crate::{limits, operations};
 
 impl Draft<'_> {
@@ -71,12 +72,8 @@ impl Draft<'_> {
                 self.end(Op::Store, start)
             }
             Call => self.call(id, operands),
-            Core(op @ Op::CooperativeMatrixLengthKHR) => {
-                let start = self.begin_value();
-                let matrix = self.value_type(self.type_of(operands[0]));
-                self.words.push(matrix);
-                self.end_value(id, op, start)
-            }
+            Core(Op::CooperativeMatrixLengthKHR) => self.matrix_length(id, operands[0]),
+            Core(unlisted::STAND_IN) => self.unlisted(id, operands),
             Core(op) => self.core(id, op, operands),
             OpenCl(op) => {
                 self.check_spaces(id)?;
@@ -216,6 +213,22 @@ impl Draft<'_> {
         } else {
             self.end(op, start)
         }
+    }
+
+    /// The instruction takes the type of the matrix.
+    fn matrix_length(&mut self, id: InstId, matrix: Value) -> Result<()> {
+        let start = self.begin_value();
+        let ty = self.value_type(self.type_of(matrix));
+        self.words.push(ty);
+        self.end_value(id, Op::CooperativeMatrixLengthKHR, start)
+    }
+
+    fn unlisted(&mut self, id: InstId, operands: &[Value]) -> Result<()> {
+        let opcode = operands[0].as_literal().expect("the opcode comes first");
+        let start = self.words.len();
+        self.core(id, Op::Nop, &operands[1..])?;
+        self.words[start] |= opcode;
+        Ok(())
     }
 
     fn named_function(&mut self, function: FunctionId) -> Word {

@@ -31,7 +31,7 @@ struct Expansion<'a, 'm> {
 }
 
 /// Whether the type stays.
-fn is_native(types: &Types, requirements: &Requirements) -> bool {
+pub fn is_native(types: &Types, requirements: &Requirements) -> bool {
     !types.target().runs_shaders() && requirements.allows(Capability::BFloat16TypeKHR)
 }
 

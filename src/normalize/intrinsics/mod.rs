@@ -178,8 +178,7 @@ fn import(
     call: &Call,
 ) -> Result<Rewrite> {
     let name = String::from_utf8_lossy(&builder.module.functions[callee].name);
-    let prefixes = &context.options.importable_intrinsics;
-    if !prefixes.iter().any(|prefix| name.starts_with(prefix)) {
+    if !context.options.may_import(name.as_bytes()) {
         return Err(Error::unsupported(format!(
             "the intrinsic @{name} has no equivalent in SPIR-V"
         ))

@@ -4,7 +4,7 @@ use std::ops::{Index, IndexMut, Range};
 
 use rspirv::spirv::{Op, StorageClass};
 
-use crate::spirv::reader::{Operand, OperandForm};
+use crate::spirv::reader::{Operand, OperandForm, Parsed};
 use crate::spirv::words::string_bytes;
 
 pub type Id = u32;
@@ -143,6 +143,13 @@ impl Code {
         let mut operands: Vec<Word> = self.operands(inst).collect();
         operands[0].1 = first;
         self.add(inst.op, operands)
+    }
+
+    /// Adds an instruction that was read, without its operands. It keeps its opcode even if rspirv lacks that.
+    pub(super) fn begin(&mut self, parsed: &Parsed) -> Inst {
+        let inst = self.add(parsed.op, []);
+        self.words[inst.start as usize] = parsed.words[0] & 0xFFFF;
+        inst
     }
 
     /// Gives more operands to the instruction that was added last.

@@ -35,7 +35,7 @@ impl Module {
             let is_continued = |last: &mut Inst| CONTINUATIONS.contains(&(last.op, parsed.op));
             let start = match insts.pop_if(is_continued) {
                 Some(last) => last,
-                None => module.code.add(parsed.op, []),
+                None => module.code.begin(&parsed),
             };
             insts.push(module.code.extend(start, parsed.operands));
         }

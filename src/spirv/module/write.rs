@@ -53,7 +53,7 @@ impl Module {
         let mut highest = 0;
         for inst in insts {
             let mut start = out.len();
-            out.push(inst.op as u32);
+            out.push(self.code[inst][0]);
             for (role, mut word) in self.code.operands(inst) {
                 if out.len() - start == limits::INSTRUCTION_WORDS {
                     let continuation = continuation_of(inst.op)?;
