@@ -202,6 +202,8 @@ pub struct Module {
     pub had_typed_pointers: bool,
     /// The input names `bfloat`. Most modules do not, and are not searched for it.
     pub has_bfloat: bool,
+    /// A function of the input may have code that only an exception reaches.
+    pub has_landing_pads: bool,
     /// The operands of `OpSource`.
     pub source: Option<(spirv::SourceLanguage, u32)>,
     /// Texts that tools look for among the module's `OpString`s.
@@ -230,6 +232,7 @@ impl Module {
             version_ceiling: None,
             had_typed_pointers: false,
             has_bfloat: false,
+            has_landing_pads: false,
             source: None,
             strings: Vec::new(),
             interface: Interface::default(),

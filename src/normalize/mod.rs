@@ -40,6 +40,7 @@ mod initializers;
 mod intrinsics;
 mod irreducible;
 mod kernel_parameters;
+mod landing_pads;
 mod loop_allocas;
 mod lower;
 mod memory_image;
@@ -86,6 +87,9 @@ pub fn module(
     options: &Options,
     requirements: &mut Requirements,
 ) -> Result<()> {
+    if module.has_landing_pads {
+        landing_pads::drop_handlers(module);
+    }
     imports::check_signatures(module, options, requirements)?;
     let variadics = variadics::pass_in_memory(module)?;
     let mut context = Context {

@@ -11,6 +11,7 @@ mod bitcode;
 mod data_layout;
 mod declared;
 pub mod llvm;
+mod old_keywords;
 mod target;
 mod types;
 
@@ -44,7 +45,7 @@ impl<'a> Source<'a> {
         check_kind_and_size(input)?;
         if !bitcode::is_bitcode(input) {
             return Ok(Self {
-                bitcode: llvm::assemble(input, options)?.into(),
+                bitcode: assemble(input, options)?.into(),
                 dropped: declared::from_text(input),
             });
         }
@@ -74,6 +75,14 @@ impl<'a> Source<'a> {
     pub fn places(&self, sites: &[Site]) -> Vec<Place> {
         bitcode::places(&self.bitcode, sites)
     }
+}
+
+/// Only text that fails is searched for old keywords.
+fn assemble(text: &[u8], options: &Options) -> Result<Vec<u8>> {
+    llvm::assemble(text, options).or_else(|error| match old_keywords::renamed(text) {
+        Some(current) => llvm::assemble(&current, options),
+        None => Err(error),
+    })
 }
 
 fn check_kind_and_size(input: &[u8]) -> Result<()> {

@@ -1,6 +1,6 @@
 """Runs operations on bfloat, and compares each result with the exact one, rounded once. Arguments go to llvm2spv.
 
-A device may flush subnormal floats, so arithmetic that has or gives one is not compared. Conversions are.
+A device may flush subnormal floats, so what it would compute as one is not compared.
 """
 
 import math

@@ -48,6 +48,7 @@ impl Provenance {
 pub fn merge(mut inputs: Vec<Module>) -> Result<(Module, Provenance)> {
     let mut merged = Module::new(common_pointer_bits(&inputs)?);
     merged.has_bfloat = inputs.iter().any(|input| input.has_bfloat);
+    merged.has_landing_pads = inputs.iter().any(|input| input.has_landing_pads);
     merged.had_typed_pointers = inputs.iter().any(|input| input.had_typed_pointers);
     merged.version_ceiling = inputs
         .iter()

@@ -7,14 +7,15 @@ use rspirv::spirv::{FPRoundingMode, Op as Spv, OpenclStd100Op as Cl};
 
 use super::Expansion;
 use crate::error::Result;
-use crate::ir::intrinsics::Sign;
+use crate::ir::intrinsics::{Extreme, Sign};
 use crate::ir::shorthand::{exponent_bias, fraction_bits};
-use crate::ir::{BinaryOp, CastOp, FloatPredicate, IntPredicate, Op, TypeId, Value};
+use crate::ir::{BinaryOp, Builder, CastOp, FloatPredicate, IntPredicate, Op, TypeId, Value};
+use crate::normalize::intrinsics::integer;
 use crate::operations::signature::SINGLES;
 use crate::operations::{self, Request, bfloat};
 
-/// How many digits of an integer are kept: more than two above `bfloat`'s, and fewer than `float`'s.
-const KEPT_DIGITS: u32 = 16;
+/// How many digits are kept after the first: over two more than a `bfloat` has, and few enough for a subnormal `float`.
+const KEPT_DIGITS: u32 = 12;
 
 impl Expansion<'_, '_> {
     pub(super) fn widen(&mut self, value: Value) -> Result<Value> {
@@ -64,22 +65,18 @@ impl Expansion<'_, '_> {
     /// Any number as a `float`.
     pub(super) fn round_to_odd(&mut self, cast: CastOp, number: Value) -> Value {
         let floats = self.like(number, TypeId::F32);
-        let nearest = self.builder.cast(cast, number, floats);
         let width = self.builder.width(number);
         match cast {
             CastOp::FpResize if width > 32 => {
-                let rounded = self
-                    .builder
-                    .cast(cast, nearest, self.builder.type_of(number));
-                let is_above = self.builder.fcmp(FloatPredicate::Ogt, number, rounded);
-                let is_below = self.builder.fcmp(FloatPredicate::Olt, number, rounded);
-                self.make_odd(nearest, is_above, is_below)
-            }
-            CastOp::SiToFp | CastOp::UiToFp if width > fraction_bits(TypeId::F32) + 1 => {
-                let short = self.shorten_to_odd(number, nearest);
+                let short = self.shorten_double(number);
                 self.builder.cast(cast, short, floats)
             }
-            _ => nearest,
+            CastOp::SiToFp | CastOp::UiToFp if width > fraction_bits(TypeId::F32) + 1 => {
+                let nearest = self.builder.cast(cast, number, floats);
+                let short = self.shorten_integer(number, nearest);
+                self.builder.cast(cast, short, floats)
+            }
+            _ => self.builder.cast(cast, number, floats),
         }
     }
 
@@ -99,7 +96,7 @@ impl Expansion<'_, '_> {
     }
 
     /// Rounds an integer of either sign to so few digits that a float holds it. `nearest` tells how many it has.
-    fn shorten_to_odd(&mut self, integer: Value, nearest: Value) -> Value {
+    fn shorten_integer(&mut self, integer: Value, nearest: Value) -> Value {
         let builder = &mut *self.builder;
         let ty = builder.type_of(integer);
         let bits = builder.bits_of(nearest);
@@ -110,14 +107,32 @@ impl Expansion<'_, '_> {
         let is_long = builder.icmp(IntPredicate::Ugt, exponent, least);
         let exponent = builder.select(is_long, exponent, least);
         let dropped = builder.binary(BinaryOp::Sub, exponent, least);
-        let ones = builder.number(ty, -1);
-        let kept = builder.binary(BinaryOp::Shl, ones, dropped);
-        let low = builder.not(kept);
-        let rest = builder.binary(BinaryOp::And, integer, low);
-        // This carries into the lowest digit that is kept, unless the rest is zero.
-        let carry = builder.binary(BinaryOp::Add, rest, low);
-        let odd = builder.binary(BinaryOp::Or, integer, carry);
-        builder.binary(BinaryOp::And, odd, kept)
+        drop_to_odd(builder, integer, dropped)
+    }
+
+    /// Brings a double into a float's range and digits. This works on the bits, since Mesa takes a conversion to
+    /// `float` and back for the identity.
+    fn shorten_double(&mut self, double: Value) -> Value {
+        /// Below half of the least `bfloat`, and still a `float`.
+        const TINY: f64 = f32::from_bits(1 << 8) as f64;
+        const HUGE: f64 = f32::MAX as f64;
+        let builder = &mut *self.builder;
+        let bits = builder.bits_of(double);
+        let integers = builder.type_of(bits);
+        let [tiny, huge, infinity] = [TINY, HUGE, f64::INFINITY]
+            .map(|bound| builder.number(integers, bound.to_bits() as i64));
+        let magnitude = builder.binary_with(BinaryOp::And, bits, i64::MAX);
+        let clamped = integer::extreme(builder, Extreme::Max, Sign::Unsigned, magnitude, tiny);
+        let clamped = integer::extreme(builder, Extreme::Min, Sign::Unsigned, clamped, huge);
+        let dropped = builder.number(integers, (fraction_bits(TypeId::F64) - KEPT_DIGITS).into());
+        let short = drop_to_odd(builder, clamped, dropped);
+        let sign = builder.binary(BinaryOp::Xor, bits, magnitude);
+        let short = builder.binary(BinaryOp::Or, short, sign);
+        let is_zero = builder.icmp_with(IntPredicate::Eq, magnitude, 0);
+        let is_no_number = builder.icmp(IntPredicate::Uge, magnitude, infinity);
+        let stays = builder.binary(BinaryOp::Or, is_zero, is_no_number);
+        let bits = builder.select(stays, bits, short);
+        builder.bits_as(bits, builder.type_of(double))
     }
 
     /// The product of two `bfloat`s has few enough digits for a `float`. So the sum has one rounding error, and
@@ -148,4 +163,15 @@ impl Expansion<'_, '_> {
         let odd = self.make_odd(sum, is_above, is_below);
         self.narrow(odd)
     }
+}
+
+/// Clears the lowest `count` bits of an integer, and sets the next one if any of them was set.
+fn drop_to_odd(builder: &mut Builder, integer: Value, count: Value) -> Value {
+    let ones = builder.number(builder.type_of(integer), -1);
+    let kept = builder.binary(BinaryOp::Shl, ones, count);
+    let low = builder.not(kept);
+    let rest = builder.binary(BinaryOp::And, integer, low);
+    let carry = builder.binary(BinaryOp::Add, rest, low);
+    let odd = builder.binary(BinaryOp::Or, integer, carry);
+    builder.binary(BinaryOp::And, odd, kept)
 }

@@ -51,6 +51,11 @@ impl<'a> Lexer<'a> {
         Self { rest: text }
     }
 
+    /// How many bytes follow the latest token.
+    pub fn remaining(&self) -> usize {
+        self.rest.len()
+    }
+
     /// Whether a `*` stands outside strings and comments. This is far quicker than taking tokens.
     pub fn has_star(mut self) -> bool {
         loop {

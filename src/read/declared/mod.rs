@@ -5,7 +5,7 @@
 //! a claim is made only where the declared type is the IR's but for its pointees.
 
 mod handles;
-mod lexer;
+pub mod lexer;
 mod pointees;
 #[cfg(test)]
 mod tests;

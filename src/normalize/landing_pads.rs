@@ -1,0 +1,41 @@
+//! Drops the functions that only exceptions would call.
+//!
+//! They import the C++ runtime, as `__clang_call_terminate` does, and no device has that.
+
+use super::control_flow;
+use crate::ir::{Body, FunctionId, Module};
+
+pub fn drop_handlers(module: &mut Module) {
+    for function in module.functions.values_mut() {
+        if !function.is_declaration() {
+            control_flow::normalize(&mut function.body);
+        }
+    }
+    let mut is_kept = module.functions_with_address_taken();
+    for (id, function) in module.functions.iter() {
+        is_kept[id] |= function.is_kernel || function.linkage.is_public();
+    }
+    for alias in &module.aliases {
+        if let Some(target) = module.constants.function(alias.target) {
+            is_kept[target] = true;
+        }
+    }
+    let mut pending: Vec<FunctionId> = module.functions.ids().filter(|&id| is_kept[id]).collect();
+    while let Some(caller) = pending.pop() {
+        let body = &module.functions[caller].body;
+        for callee in body
+            .live()
+            .filter_map(|id| body.callee(&module.constants, id))
+        {
+            if !is_kept[callee] {
+                is_kept[callee] = true;
+                pending.push(callee);
+            }
+        }
+    }
+    for (function, &is_kept) in module.functions.values_mut().zip(is_kept.values()) {
+        if !is_kept {
+            function.body = Body::EMPTY;
+        }
+    }
+}
