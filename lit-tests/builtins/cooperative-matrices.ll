@@ -61,19 +61,21 @@ done:
 ; CHECK: %[[M:.*]] = OpTypeCooperativeMatrixKHR %uint
 ; CHECK: %Tile = OpTypeStruct %[[M]]
 ; CHECK-NOT: OpBitcast
-; CHECK: %[[LENGTH:.*]] = OpCooperativeMatrixLengthKHR %uint %[[M]]
+; CHECK: OpCooperativeMatrixLengthKHR %uint %[[M]]
+; CHECK: %[[LENGTH:.*]] = OpUConvert %uint
 ; CHECK-NOT: OpBitcast
 ; CHECK: %[[ELEMENT:.*]] = OpAccessChain %_ptr_Generic_uint %{{.*}} %index
 ; CHECK: OpStore %[[ELEMENT]] %[[LENGTH]]
 %Tile = type { M(i32, 3, 8, 8, 2) }
-declare i32 @__spirv_CooperativeMatrixLengthKHR(M(i32, 3, 8, 8, 2))
+declare i64 @__spirv_CooperativeMatrixLengthKHR(M(i32, 3, 8, 8, 2))
 declare ptr addrspace(4) @__spirv_AccessChain(ptr addrspace(4), i64)
 
 define spir_kernel void @run(i64 %tile, i64 %index) {
   %tiles = alloca [2 x %Tile]
   %chosen = getelementptr inbounds [2 x %Tile], ptr %tiles, i64 0, i64 %tile
   %matrix = load M(i32, 3, 8, 8, 2), ptr %chosen
-  %length = call i32 @__spirv_CooperativeMatrixLengthKHR(M(i32, 3, 8, 8, 2) %matrix)
+  %size = call i64 @__spirv_CooperativeMatrixLengthKHR(M(i32, 3, 8, 8, 2) %matrix)
+  %length = trunc i64 %size to i32
   %generic = addrspacecast ptr %chosen to ptr addrspace(4)
   %element = call ptr addrspace(4) @__spirv_AccessChain(ptr addrspace(4) %generic, i64 %index)
   store i32 %length, ptr addrspace(4) %element

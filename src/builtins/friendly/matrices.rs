@@ -28,6 +28,11 @@ pub fn fit(call: &mut Call, opcode: Spv) -> Result<()> {
             check_elementwise(call, opcode)
         }
         CompositeConstruct => fill(call),
+        // SYCL declares it to give a `size_t`.
+        CooperativeMatrixLengthKHR if call.result == TypeId::I64 => {
+            call.result = TypeId::I32;
+            fit(call, opcode)
+        }
         CooperativeMatrixLoadKHR | CooperativeMatrixStoreKHR => {
             signature::check(call, &row(opcode), signature::declared_types(call))?;
             view_elements(call);

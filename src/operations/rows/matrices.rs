@@ -34,8 +34,7 @@ fn multiply_add(builder: &mut Builder, _: &mut Requirements, request: Request) -
     };
     let [left, right, addend] =
         [0, 1, 2].map(|index| matrix(builder.type_of(request.operands[index])));
-    let has_shape_of_product =
-        |sum: crate::ir::Matrix| (sum.rows, sum.columns) == (left.rows, right.columns);
+    let has_shape_of_product = |sum: Matrix| (sum.rows, sum.columns) == (left.rows, right.columns);
     if left.columns != right.rows
         || !has_shape_of_product(addend)
         || !has_shape_of_product(matrix(request.result))

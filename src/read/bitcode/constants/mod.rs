@@ -123,10 +123,14 @@ impl Table {
         &self.fields[record.fields.clone()]
     }
 
-    /// Its record holds a type, flags, and two strings, each after its length.
+    /// None for any other value. The record holds flags and two strings, each after its length, and since LLVM 14 a type first.
+    #[inline]
     pub fn assembly(&self, number: u32) -> Option<Assembly> {
         const HAS_SIDE_EFFECTS: u64 = 1;
-        let [_, flags, strings @ ..] = self.fields(self.record(number)?) else {
+        let record = self.record(number)?;
+        let ((code::ASSEMBLY, [_, flags, strings @ ..])
+        | (code::OLD_ASSEMBLY, [flags, strings @ ..])) = (record.code, self.fields(record))
+        else {
             return None;
         };
         let mut rest = strings;
@@ -230,7 +234,9 @@ impl Reader<'_> {
         let ty = self.ty(record.ty)?;
         match record.code {
             code::AGGREGATE => self.aggregate(record, ty, parts),
-            code::ASSEMBLY | code::OLD_ASSEMBLY => lacking("inline assembly of this form"),
+            code::ASSEMBLY | code::OLD_ASSEMBLY => Err(Error::damaged(
+                "inline assembly is cut short, or is not called",
+            )),
             code::BLOCK_ADDRESS => lacking("addresses of blocks"),
             code::LOCAL_EQUIVALENT
             | code::NO_CFI

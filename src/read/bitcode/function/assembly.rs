@@ -3,8 +3,8 @@
 use rspirv::spirv;
 
 use super::BodyReader;
-use crate::error::{Error, Result};
-use crate::ir::{Constant, Flags, Inst, InstId, Op, TypeId, Value};
+use crate::error::Result;
+use crate::ir::{Assembly, Constant, Flags, Inst, InstId, Op, TypeId, Value};
 use crate::read::bitcode::attributes::Owner;
 use crate::read::bitcode::instruction::Call;
 use crate::read::types::NodeId;
@@ -13,12 +13,11 @@ impl BodyReader<'_, '_> {
     #[cold]
     pub(super) fn assembly_call(
         &mut self,
+        assembly: Assembly,
         mut call: Call,
         parameters: &[NodeId],
         ty: TypeId,
     ) -> Result<InstId> {
-        let assembly = self.reader.constants.assembly(call.callee.number);
-        let assembly = assembly.ok_or_else(|| Error::damaged("inline assembly is cut short"))?;
         self.reader
             .allowance
             .spend::<u8>(assembly.text.len() + assembly.constraints.len())?;

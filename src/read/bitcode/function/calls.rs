@@ -6,7 +6,6 @@ use crate::ir::{
     self, Annotation, AnnotationKind, Constant, Function, InstId, Module, Op, TypeId, Value,
 };
 use crate::read::bitcode::attributes::{Group, Owner};
-use crate::read::bitcode::codes::constant::ASSEMBLY;
 use crate::read::bitcode::instruction::Call;
 use crate::read::bitcode::intrinsics::Callee;
 use crate::read::bitcode::metadata::Node as Metadata;
@@ -34,10 +33,8 @@ impl BodyReader<'_, '_> {
             return Ok(None);
         }
         let ty = self.reader.ty(result)?;
-        if let Some(record) = self.reader.constants.record(call.callee.number)
-            && record.code == ASSEMBLY
-        {
-            let id = self.assembly_call(call, parameters, ty)?;
+        if let Some(assembly) = self.reader.constants.assembly(call.callee.number) {
+            let id = self.assembly_call(assembly, call, parameters, ty)?;
             return Ok(has_value.then_some(id));
         }
         let id = self.push_gathered(Op::Call, ty, |body, operands| {

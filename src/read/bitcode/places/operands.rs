@@ -42,7 +42,7 @@ impl Quoter<'_, '_> {
         };
         let text = match record.code {
             code::POISON => Some("poison".into()),
-            code::ASSEMBLY => self
+            code::ASSEMBLY | code::OLD_ASSEMBLY => self
                 .reader
                 .constants
                 .assembly(operand.number)
