@@ -14,6 +14,18 @@ def struct_ring(n: int) -> Lines:
     yield f"br i1 %c, label %loop, label %done done: {END}"
 
 
+@shape()
+def byte_offset_ring(n: int) -> Lines:
+    """No struct is left, so each is rebuilt from its accesses. All of them point to one wide object."""
+    yield f"{kernel()} br label %loop loop: %first = phi {PTR} [%p, %entry], [%v{n - 1}, %loop]"
+    for i in range(n):
+        here = previous(i, "%first")
+        yield f"store {PTR} %q, {PTR} {here} %a{i} = getelementptr i8, {PTR} {here}, i64 8"
+        yield f"%v{i} = load {PTR}, {PTR} %a{i}"
+        yield f"%b{i} = getelementptr i32, {PTR} %q, i64 {i} store i32 1, {PTR} %b{i}"
+    yield f"br i1 %c, label %loop, label %done done: {END}"
+
+
 @shape(10_000, "llvm-as-14")
 def typed_struct_ring(n: int) -> Lines:
     yield from (f"%s{i} = type {{ i32, %s{(i + 1) % n} addrspace(1)* }}" for i in range(n))

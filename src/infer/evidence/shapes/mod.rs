@@ -48,16 +48,9 @@ pub fn offer(
     }
     let priors = priors(module, findings, signatures, drafts, solver);
     let types = &mut module.types;
-    let is_explained = |prior| !matches!(prior, Prior::Named(_));
-    let explained: HashSet<Var> = priors
-        .iter()
-        .filter(|&&(_, prior)| is_explained(prior))
-        .map(|&(var, _)| var)
-        .collect();
-    if followed_roots(types, solver).all(|root| explained.contains(&root)) {
+    if is_all_explained(types, solver, &priors) {
         return;
     }
-
     let classes = Classes::of(types, solver, &same_structs(&priors));
     let mut strongest: HashMap<Var, Prior> = HashMap::new();
     for (var, prior) in priors {
@@ -125,6 +118,15 @@ fn followed_roots(types: &Types, solver: &Solver) -> impl Iterator<Item = Var> {
         Use::Read(value) | Use::Write(value) if types.space(value.ty).is_some() => Some(place.root),
         _ => None,
     })
+}
+
+/// Whether every pointer in memory is a member of a struct that other evidence describes.
+fn is_all_explained(types: &Types, solver: &Solver, priors: &[(Var, Prior)]) -> bool {
+    let mut is_explained = IdVec::filled(solver.terms.len(), false);
+    for &(var, prior) in priors {
+        is_explained[var] |= !matches!(prior, Prior::Named(_));
+    }
+    followed_roots(types, solver).all(|root| is_explained[root])
 }
 
 fn priors(
@@ -199,17 +201,14 @@ fn records(classes: &Classes) -> Vec<Var> {
         }
     }
 
-    let is_table = |class| {
-        classes.is_uniform(class)
-            && classes
-                .pointees(class)
-                .all(|pointee| !classes.is_uniform(pointee))
-    };
+    let is_uniform: IdVec<Var, bool> = all().map(|class| classes.is_uniform(class)).collect();
+    let is_table =
+        |class| is_uniform[class] && classes.pointees(class).all(|pointee| !is_uniform[pointee]);
     let is_record = |&class: &Var| {
         if is_on_cycle(class) {
             return !is_table(class);
         }
-        is_near_cycle[class] && !classes.is_uniform(class)
+        is_near_cycle[class] && !is_uniform[class]
     };
     all().filter(is_record).collect()
 }
