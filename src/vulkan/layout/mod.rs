@@ -6,6 +6,7 @@
 //! A chain through such a member becomes arithmetic on the address.
 
 mod chains;
+mod first_members;
 mod twins;
 mod used_scalars;
 
@@ -33,7 +34,7 @@ pub fn state(module: &mut Module) -> Result<()> {
         module.rewrite(function, |builder, id| Ok(retype(builder, &mut twins, id)))?;
     }
     twins.finish(&mut module.types);
-    Ok(())
+    first_members::cast_through_them(module)
 }
 
 fn retype_signature(module: &mut Module, twins: &mut Twins, id: FunctionId) {
