@@ -102,7 +102,7 @@ mod tests {
     use std::fs;
 
     use super::*;
-    use crate::{Driver, Options};
+    use crate::{Driver, Options, Warning};
 
     #[test]
     fn shares_cover_the_list_and_weigh_alike() {
@@ -126,13 +126,30 @@ mod tests {
                 let outcome = |count| {
                     let mut options = options.clone();
                     options.threads = Threads::Exactly(count);
-                    crate::translate(&input, &options).map_err(|error| error.to_string())
+                    format!("{:?}", crate::translate_with_warnings(&input, &options))
                 };
                 let alone = outcome(1);
                 assert!(alone == outcome(2) && alone == outcome(7), "{path:?}");
-                translated += usize::from(alone.is_ok());
+                translated += usize::from(alone.starts_with("Ok"));
             }
         }
         assert!(translated > 100);
+    }
+
+    #[test]
+    fn any_number_of_threads_gives_a_warning_its_first_place() {
+        let function = |index| {
+            let attachment = if index < 3 { "" } else { "!stall_enable !{}" };
+            format!("define void @f{index}() {attachment} {{ ret void }}\n")
+        };
+        let functions: String = (0..8).map(function).collect();
+        let text = format!("target triple = \"spir64\"\n{functions}");
+        for count in [1, 2, 7] {
+            let mut options = Options::new();
+            options.threads = Threads::Exactly(count);
+            let translated = crate::translate_with_warnings(text.as_bytes(), &options).unwrap();
+            let symbols: Vec<_> = translated.warnings.iter().map(Warning::symbol).collect();
+            assert_eq!(symbols, [Some("f3")]);
+        }
     }
 }

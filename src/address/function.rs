@@ -67,6 +67,7 @@ impl Addresser<'_> {
         self.locals.phis.clear();
         self.locals.rebuild_blocks(&mut self.body);
         self.locals.move_decorations(&mut self.body);
+        self.decorate_operands();
         self.module.functions[function].body = std::mem::take(&mut self.body);
         Ok(())
     }

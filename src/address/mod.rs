@@ -17,6 +17,7 @@ mod copies;
 mod function;
 mod handles;
 mod instructions;
+mod operand_decorations;
 mod paths;
 mod shares;
 mod spelling;

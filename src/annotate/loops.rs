@@ -7,9 +7,43 @@ use rspirv::spirv::{self, LoopControl};
 
 use super::number;
 use crate::ir::{
-    AnnotationKind, BlockId, Body, Constants, IdVec, Metadata, Op, Operands, TypeId, Value,
+    AnnotationKind, BlockId, Body, Constants, FunctionId, IdVec, Metadata, Op, Operands, Site,
+    TypeId, Value,
 };
 use crate::spirv::requirements::{Requirements, Version};
+use crate::warning::{Warning, Warnings};
+
+/// How the controls of SPV_INTEL_fpga_loop_controls start, after `llvm.loop.`.
+const FOR_FPGAS: [&str; 8] = [
+    "coalesce.",
+    "fusion.disable",
+    "ii.",
+    "intel.max_reinvocation_delay.",
+    "intel.pipelining.",
+    "intel.speculated.",
+    "max_concurrency.",
+    "max_interleaving.",
+];
+
+pub fn warn_of_fpga_controls(body: &Body, function: FunctionId, warnings: &mut Warnings) {
+    let loops = body.annotations.iter();
+    for annotation in loops.filter(|each| each.kind == AnnotationKind::Loop) {
+        let hints = annotation.node.operands().iter();
+        for name in hints.filter_map(|hint| hint.operands().first()?.as_text()) {
+            let stem = name.strip_prefix(b"llvm.loop.").unwrap_or_default();
+            if FOR_FPGAS
+                .iter()
+                .any(|start| stem.starts_with(start.as_bytes()))
+            {
+                let warning = Warning::new(format!(
+                    "`{}` is dropped: llvm2spv does not write SPV_INTEL_fpga_loop_controls",
+                    name.escape_ascii()
+                ));
+                warnings.add(warning.at(Site::Function(function, Some(annotation.origin))));
+            }
+        }
+    }
+}
 
 pub fn add_controls(body: &mut Body, constants: &Constants, requirements: &mut Requirements) {
     let mut annotations = body.annotations.iter();
@@ -68,13 +102,7 @@ pub fn latch_control(
 }
 
 fn hints(body: &Body, latch: BlockId) -> Option<&[Metadata]> {
-    let origin = body[*body.blocks[latch].last()?].origin?;
-    let from = body
-        .annotations
-        .partition_point(|annotation| annotation.origin < origin);
-    let mut own = body.annotations[from..]
-        .iter()
-        .take_while(|annotation| annotation.origin == origin);
+    let mut own = body.annotations_of(*body.blocks[latch].last()?);
     let annotation = own.find(|annotation| annotation.kind == AnnotationKind::Loop)?;
     Some(annotation.node.operands())
 }

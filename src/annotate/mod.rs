@@ -5,29 +5,46 @@
 //! - **Decorations** of variables, functions, parameters and instructions say all that is kept of the
 //!   attributes and of `!spirv.Decorations`. A target has a kind once, except for the kinds that
 //!   [`may_repeat`]. What a decoration needs is required, but for an instruction's, which waits for
-//!   [`require_decoration`].
+//!   [`require_decoration`]. Those of derived addresses are `Body::operand_decorations`.
+//! - **Alias scopes** that are `kept` hold for the whole run of a kernel.
 //! - **Execution modes** are only on kernels with a body. A kernel has a mode once, or once for each
 //!   width. `ContractionOff` is on those that must not fuse.
 //! - **Loop hints** are a `Core(LoopMerge)` just before the `Branch` or `BranchIf` that ends the
 //!   loop's header. No two name the same merge block.
 //! - `Module::source` and `Module::strings` are set.
 
+mod aliasing;
 mod contraction;
 mod decorations;
+mod kernel_hints;
 mod loops;
 mod modes;
 mod parameters;
 mod source;
+mod stated;
 
-pub use decorations::{decorate_instructions, require as require_decoration};
+pub use decorations::{
+    require as require_decoration, warn_of_symbols as warn_of_symbol_decorations,
+};
 pub use loops::latch_control;
 
 use rspirv::spirv;
 
-use crate::error::{Error, Result};
-use crate::ir::{Constants, Decoration, Function, Global, Metadata, Module, Name, Site};
+use crate::error::Result;
+use crate::ir::{
+    Constants, Decoration, Function, FunctionId, Global, Metadata, Module, Name, Site, Types,
+};
 use crate::options::Options;
 use crate::spirv::requirements::Requirements;
+use crate::warning::Warnings;
+
+/// What the work on each symbol shares.
+struct Context<'a> {
+    types: &'a Types,
+    constants: &'a Constants,
+    requirements: &'a mut Requirements,
+    warnings: &'a mut Warnings,
+}
 
 pub fn module(
     module: &mut Module,
@@ -44,24 +61,36 @@ pub fn module(
         warnings,
         ..
     } = module;
+    let context = &mut Context {
+        types,
+        constants,
+        requirements,
+        warnings,
+    };
     for id in globals.ids() {
-        decorations::warn_of_unknown(&globals[id].metadata, Site::Global(id), constants, warnings);
-        annotate_global(&mut globals[id], constants, requirements)
-            .map_err(|error| error.at(Site::Global(id)))?;
+        annotate_global(&mut globals[id], Site::Global(id), context)?;
     }
     for id in functions.ids() {
-        let function = &mut functions[id];
-        let in_function = |error: Error| error.at(Site::Function(id, None));
-        parameters::decorate(function, types);
-        decorations::apply_stated(function, id, constants, requirements).map_err(in_function)?;
-        modes::add_attached(function, types, constants, requirements).map_err(in_function)?;
-        loops::add_controls(&mut function.body, constants, requirements);
+        let (function, site) = (&mut functions[id], Site::Function(id, None));
+        parameters::decorate(function, context.types);
+        decorations::of_function(function, id, context)?;
+        modes::add_attached(
+            function,
+            context.types,
+            context.constants,
+            context.requirements,
+        )
+        .map_err(|error| error.at(site))?;
+        kernel_hints::add(function, context);
+        loops::add_controls(&mut function.body, context.constants, context.requirements);
+        loops::warn_of_fpga_controls(&function.body, id, context.warnings);
         if function.is_kernel && options.kernel_arg_type_strings {
             strings.extend(type_string(function, "kernel_arg_type"));
             strings.extend(type_string(function, "kernel_arg_type_qual"));
         }
     }
     modes::add_listed(module, requirements)?;
+    aliasing::keep_sound_scopes(module);
     contraction::forbid_where_needed(module, options.fp_contract);
     Ok(())
 }
@@ -74,6 +103,24 @@ pub fn kernel_modes(module: &mut Module, requirements: &mut Requirements) -> Res
             .map_err(|error| error.at(Site::Function(id, None)))?;
     }
     modes::add_listed(module, requirements)
+}
+
+/// Only the decorations that the input states of a function's results.
+pub fn decorate_instructions(
+    module: &mut Module,
+    function: FunctionId,
+    requirements: &Requirements,
+) -> Result<()> {
+    let context = &mut Context {
+        types: &module.types,
+        constants: &module.constants,
+        requirements: &mut requirements.clone(),
+        warnings: &mut module.warnings,
+    };
+    let body = &mut module.functions[function].body;
+    decorations::of_instructions(body, function, context)?;
+    body.operand_decorations.clear();
+    Ok(())
 }
 
 /// The value of an integer operand of metadata.
@@ -92,12 +139,16 @@ fn may_repeat(kind: spirv::Decoration) -> bool {
 
 /// Adds a decoration, in place of any that contradicts or repeats it.
 fn set(decorations: &mut Vec<Decoration>, new: Decoration) {
-    decorations.retain(|old| {
-        if may_repeat(new.kind) {
-            *old != new
-        } else {
-            old.kind != new.kind
-        }
+    use spirv::Decoration::{Aliased, CacheControlLoadINTEL, CacheControlStoreINTEL, Restrict};
+    if new.kind == Restrict && decorations.iter().any(|old| old.kind == Aliased) {
+        return;
+    }
+    decorations.retain(|old| match new.kind {
+        Aliased if old.kind == Restrict => false,
+        _ if old.kind != new.kind => true,
+        // One for each level of the cache.
+        CacheControlLoadINTEL | CacheControlStoreINTEL => old.literals[0] != new.literals[0],
+        _ => may_repeat(new.kind) && *old != new,
     });
     decorations.push(new);
 }
@@ -106,11 +157,7 @@ fn set_kind(decorations: &mut Vec<Decoration>, kind: spirv::Decoration, literals
     set(decorations, Decoration::new(kind, literals));
 }
 
-fn annotate_global(
-    global: &mut Global,
-    constants: &Constants,
-    requirements: &mut Requirements,
-) -> Result<()> {
+fn annotate_global(global: &mut Global, site: Site, context: &mut Context) -> Result<()> {
     let decorations = &mut global.decorations;
     if global.read_only {
         set_kind(decorations, spirv::Decoration::Constant, &[]);
@@ -118,11 +165,7 @@ fn annotate_global(
     if global.align != 0 {
         set_kind(decorations, spirv::Decoration::Alignment, &[global.align]);
     }
-    let stated = global
-        .metadata
-        .get(decorations::ATTACHMENT)
-        .unwrap_or_default();
-    decorations::add(decorations, stated, constants, requirements)
+    decorations::of_global(global, site, context)
 }
 
 /// The form in which drivers look for the source types of arguments: `kernel_arg_type.blur.float*,int,`.

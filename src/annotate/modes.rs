@@ -4,13 +4,13 @@ use rspirv::dr::Operand;
 use rspirv::grammar::OperandKind;
 use rspirv::spirv::{Capability, ExecutionMode};
 
-use super::decorations::literals;
 use super::number;
-use crate::spirv::capabilities::require_any;
-
+use super::stated::Stated;
 use crate::error::{Error, Result};
 use crate::ir::{Constants, Function, Metadata, Module, Site, TypeId, Types};
+use crate::spirv::capabilities::require_any;
 use crate::spirv::requirements::{Requirements, Version};
+use crate::warning::Warning;
 
 /// Adds a mode once. Those of `SPV_KHR_float_controls` come once for each width.
 pub fn set(kernel: &mut Function, mode: ExecutionMode, literals: Vec<u32>) {
@@ -40,10 +40,7 @@ pub fn add_attached(
         let Some(operands) = kernel.metadata.get(name) else {
             continue;
         };
-        let sizes: Option<Vec<u32>> = operands
-            .iter()
-            .map(|operand| number(constants, operand))
-            .collect();
+        let sizes = numbers(operands, constants);
         let Some(mut sizes) = sizes.filter(|sizes| (1..=count).contains(&sizes.len())) else {
             return Err(Error::invalid(format!(
                 "!{name} must hold from one to {count} sizes"
@@ -63,6 +60,11 @@ pub fn add_attached(
         set(kernel, ExecutionMode::VecTypeHint, vec![hint]);
     }
     Ok(())
+}
+
+pub fn numbers(operands: &[Metadata], constants: &Constants) -> Option<Vec<u32>> {
+    let numbers = operands.iter().map(|operand| number(constants, operand));
+    numbers.collect()
 }
 
 /// The element in the low half of the word, and a vector's length in the high half.
@@ -92,12 +94,12 @@ pub fn add_listed(module: &mut Module, requirements: &mut Requirements) -> Resul
         metadata,
         constants,
         functions,
+        warnings,
         ..
     } = module;
     for entry in metadata.get("spirv.ExecutionMode").unwrap_or_default() {
-        let [kernel, mode, operands @ ..] = entry.operands() else {
-            return Err(malformed());
-        };
+        let (kernel, rest) = entry.operands().split_first().ok_or_else(malformed)?;
+        let stated = Stated::of_node(rest, constants).ok_or_else(malformed)?;
         // An optimizer leaves a null where it has removed the function.
         let Some(id) = kernel
             .as_constant()
@@ -105,42 +107,86 @@ pub fn add_listed(module: &mut Module, requirements: &mut Requirements) -> Resul
         else {
             continue;
         };
-        if functions[id].is_kernel && !functions[id].is_declaration() {
-            let (mode, literals) = listed(mode, operands, constants, requirements)
-                .map_err(|error| error.at(Site::Function(id, None)))?;
-            set(&mut functions[id], mode, literals);
-        }
+        let site = Site::Function(id, None);
+        let loss = add_stated(&mut functions[id], &stated, requirements);
+        warnings.extend(
+            loss.map_err(|error| error.at(site))?
+                .map(|loss| loss.at(site)),
+        );
     }
     Ok(())
 }
 
-fn listed(
-    mode: &Metadata,
-    operands: &[Metadata],
-    constants: &Constants,
+/// Gives a warning if the mode is dropped, unless it is a hint.
+fn add_stated(
+    kernel: &mut Function,
+    stated: &Stated,
     requirements: &mut Requirements,
-) -> Result<(ExecutionMode, Vec<u32>)> {
-    let mode = number(constants, mode)
-        .and_then(ExecutionMode::from_u32)
-        .ok_or_else(malformed)?;
-    // Here a mode that takes ids has constants for them, so it can be its literal twin.
-    let mode = match mode {
-        ExecutionMode::LocalSizeId => ExecutionMode::LocalSize,
-        ExecutionMode::LocalSizeHintId => ExecutionMode::LocalSizeHint,
-        ExecutionMode::SubgroupsPerWorkgroupId => ExecutionMode::SubgroupsPerWorkgroup,
-        _ => mode,
+) -> Result<Option<Warning>> {
+    let Some(mode) = ExecutionMode::from_u32(stated.number).map(literal_twin) else {
+        let message = format!("the unknown execution mode {} is dropped", stated.number);
+        return Ok(Some(
+            Warning::new(message).with_help("it may be from a newer SPIR-V"),
+        ));
     };
+    let dropped = |help: &str| {
+        let warning = Warning::new(format!("the execution mode {mode:?} is dropped"));
+        (!is_hint(mode)).then(|| warning.with_help(help))
+    };
+    if !kernel.is_kernel || kernel.is_declaration() {
+        return Ok(dropped("only a kernel with a body can have one"));
+    }
     if matches!(mode, ExecutionMode::Initializer | ExecutionMode::Finalizer) {
         requirements.version(Version::V1_1)?;
     }
-    require_any(
-        requirements,
-        &Operand::ExecutionMode(mode).required_capabilities(),
-    )?;
-    let literals = literals(OperandKind::ExecutionMode, mode as u32, operands, constants)
-        .ok_or_else(malformed)?;
+    let capabilities = Operand::ExecutionMode(mode).required_capabilities();
+    match require_any(requirements, &capabilities) {
+        Err(refusal) if is_hint(mode) || is_for_fpgas(mode) => {
+            return Ok(dropped(refusal.help().unwrap_or_default()));
+        }
+        outcome => outcome?,
+    }
+    let literals = stated.literals(OperandKind::ExecutionMode, mode as u32);
+    let literals = literals.ok_or_else(malformed)?;
     check_sizes(mode, &literals)?;
-    Ok((mode, literals))
+    set(kernel, mode, literals);
+    Ok(None)
+}
+
+/// Here a mode that takes ids has constants for them.
+fn literal_twin(mode: ExecutionMode) -> ExecutionMode {
+    match mode {
+        ExecutionMode::LocalSizeId => ExecutionMode::LocalSize,
+        ExecutionMode::LocalSizeHintId => ExecutionMode::LocalSizeHint,
+        ExecutionMode::SubgroupsPerWorkgroupId => ExecutionMode::SubgroupsPerWorkgroup,
+        ExecutionMode::MaximumRegistersIdINTEL => ExecutionMode::MaximumRegistersINTEL,
+        _ => mode,
+    }
+}
+
+fn is_hint(mode: ExecutionMode) -> bool {
+    use ExecutionMode::*;
+    matches!(
+        mode,
+        LocalSizeHint
+            | VecTypeHint
+            | MaxWorkgroupSizeINTEL
+            | MaxWorkDimINTEL
+            | NoGlobalOffsetINTEL
+            | MaximumRegistersINTEL
+            | NamedMaximumRegistersINTEL
+    )
+}
+
+fn is_for_fpgas(mode: ExecutionMode) -> bool {
+    use ExecutionMode::*;
+    matches!(
+        mode,
+        NumSIMDWorkitemsINTEL
+            | SchedulerTargetFmaxMhzINTEL
+            | StreamingInterfaceINTEL
+            | RegisterMapInterfaceINTEL
+    )
 }
 
 fn check_sizes(mode: ExecutionMode, sizes: &[u32]) -> Result<()> {

@@ -3,6 +3,7 @@
 //! It only reads the module, in which `address` has left one instruction for each of SPIR-V's.
 //! Functions are drafted apart (`draft`), and then given their ids (`placing`).
 
+mod alias_scopes;
 mod assembly;
 mod auxiliary;
 mod constants;
@@ -49,6 +50,7 @@ struct Emitter<'m> {
     kernel_parameters: HashMap<FunctionId, Vec<Word>>,
     references: entry_points::References,
     names: HashSet<&'m [u8]>,
+    alias_scopes: alias_scopes::Declared,
     /// Present while debug info is being written.
     debug_set: Option<debug::Set>,
     warnings: Warnings,
@@ -67,6 +69,7 @@ pub fn module(module: &Module, options: &Options, requirements: Requirements) ->
         kernel_parameters: HashMap::new(),
         references: entry_points::References::new(module),
         names: HashSet::new(),
+        alias_scopes: HashMap::new(),
         debug_set: None,
         warnings: Warnings::default(),
         site: Site::Function(FunctionId::at(0), None),

@@ -1,15 +1,17 @@
 //! The sections of a module under construction.
 
+use std::borrow::Cow;
+
 use hashbrown::HashMap;
-use rspirv::spirv::{AddressingModel, MemoryModel, Op, Word};
+use rspirv::spirv::{self, AddressingModel, MemoryModel, Op, Word};
 
 use crate::error::{Error, Result};
 use crate::ir::{Decoration, Module};
 use crate::limits;
-use crate::spirv::GENERATOR;
 use crate::spirv::binary::Header;
 use crate::spirv::requirements::Requirements;
 use crate::spirv::words::push_string;
+use crate::spirv::{GENERATOR, host_access};
 
 /// A run of instructions.
 #[derive(Default)]
@@ -82,6 +84,7 @@ pub struct Sections {
     pub execution_modes: Section,
     pub strings: Section,
     pub names: Section,
+    pub alias_scopes: Section,
     pub annotations: Section,
     /// Types, constants and global variables.
     pub declarations: Section,
@@ -181,10 +184,21 @@ impl Output {
     }
 
     pub fn decorate(&mut self, id: Word, decorations: &[Decoration]) -> Result<()> {
-        let annotations = &mut self.sections.annotations;
-        decorations.iter().try_for_each(|each| {
-            annotations.push_list(Op::Decorate, &[id, each.kind as u32], &each.literals)
-        })
+        for each in decorations {
+            let (mut kind, mut literals) = (each.kind as u32, Cow::from(&each.literals[..]));
+            if each.kind == spirv::Decoration::HostAccessINTEL && self.has_draft_host_access() {
+                kind = host_access::DRAFT_DECORATION;
+                literals.to_mut()[0] = host_access::qualifier_to_draft(literals[0]);
+            }
+            let annotations = &mut self.sections.annotations;
+            annotations.push_list(Op::Decorate, &[id, kind], &literals)?;
+        }
+        Ok(())
+    }
+
+    fn has_draft_host_access(&self) -> bool {
+        let capabilities = self.requirements.needed_unlisted_capabilities();
+        capabilities.contains(&host_access::DRAFT.number)
     }
 
     /// Joins the sections behind a header.
@@ -237,6 +251,7 @@ impl Output {
             all.execution_modes,
             all.strings,
             all.names,
+            all.alias_scopes,
             all.annotations,
             all.declarations,
             all.debug_info,

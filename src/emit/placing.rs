@@ -65,6 +65,7 @@ impl<'m> Emitter<'m> {
             Meaning::Function(function) => Ok(self.function_id(function)),
             Meaning::InstructionSet(name) => self.out.instruction_set(name),
             Meaning::FunctionControl(attributes) => Ok(self.function_control(attributes)),
+            Meaning::AliasList(function, list) => self.alias_list(function, list),
             Meaning::Literal(number) => Ok(number),
             Meaning::Debug(request) => self.debug_id(request),
         }

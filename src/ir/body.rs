@@ -4,8 +4,8 @@ use std::ops::{Index, IndexMut, Range};
 
 use super::debug::Location;
 use super::{
-    BlockId, Constants, Decoration, Flags, FunctionId, Id, IdVec, InstId, Metadata, Op, TypeId,
-    Value, ValueKind, define_id,
+    AliasScopes, BlockId, Constants, Decoration, Flags, FunctionId, Id, IdVec, InstId, Metadata,
+    Op, TypeId, Value, ValueKind, define_id,
 };
 
 define_id!(
@@ -44,10 +44,20 @@ pub enum AnnotationKind {
     Loop,
     /// `!spirv.Decorations`.
     Decorations,
+    /// `!spirv.DecorationCacheControlINTEL`.
+    CacheControls,
+    /// The text of an `llvm.*.annotation`, if it may state decorations.
+    Text,
     /// `"fpbuiltin-max-error"`: a `float` that holds the ulp by which the result may be off at most.
     RequiredAccuracy,
     /// `!fpmath`: the same, for a result that would otherwise be as exact as the device makes it.
     RelaxedAccuracy,
+}
+
+impl AnnotationKind {
+    pub fn states_decorations(self) -> bool {
+        matches!(self, Self::Decorations | Self::CacheControls | Self::Text)
+    }
 }
 
 /// Instructions are only ever added, so an id stays good. Those in no block are dead.
@@ -64,6 +74,9 @@ pub struct Body {
     /// In order of origin.
     pub annotations: Vec<Annotation>,
     pub decorations: Vec<(InstId, Decoration)>,
+    /// Those of an address as one instruction uses it, by the operand's position. `address` makes them `decorations`.
+    pub operand_decorations: Vec<((InstId, usize), Vec<Decoration>)>,
+    pub alias_scopes: Option<Box<AliasScopes>>,
 }
 
 impl Index<InstId> for Body {
@@ -90,6 +103,8 @@ impl Body {
         locations: IdVec::EMPTY,
         annotations: Vec::new(),
         decorations: Vec::new(),
+        operand_decorations: Vec::new(),
+        alias_scopes: None,
     };
 
     /// Makes an instruction that is in no block yet.
@@ -251,13 +266,13 @@ impl Body {
 
     /// Those of the input's instruction that `id` comes from.
     pub fn annotations_of(&self, id: InstId) -> impl Iterator<Item = &Annotation> {
-        let origin = self.insts[id].origin;
-        let first = self
-            .annotations
-            .partition_point(|annotation| Some(annotation.origin) < origin);
-        self.annotations[first..]
-            .iter()
-            .take_while(move |annotation| Some(annotation.origin) == origin)
+        self.annotations_at(self.insts[id].origin).iter()
+    }
+
+    pub fn annotations_at(&self, origin: Option<Origin>) -> &[Annotation] {
+        let all = &self.annotations;
+        let rest = &all[all.partition_point(|each| Some(each.origin) < origin)..];
+        &rest[..rest.partition_point(|each| Some(each.origin) == origin)]
     }
 
     pub fn location(&self, id: InstId) -> Option<Location> {

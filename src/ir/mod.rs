@@ -4,6 +4,7 @@
 //! access depends on a type's layout. Function bodies hold no constant expressions. And an
 //! instruction can name a SPIR-V operation outright, which is what builtins resolve to.
 
+mod alias_scopes;
 mod body;
 pub mod bounds;
 mod branching;
@@ -39,6 +40,7 @@ mod types;
 mod users;
 mod verify;
 
+pub use alias_scopes::*;
 pub use body::*;
 pub use builder::*;
 pub use constants::*;

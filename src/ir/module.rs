@@ -90,8 +90,11 @@ pub struct Global {
 }
 
 impl Global {
+    /// Whether other modules or the host may use it.
     pub fn is_public_definition(&self) -> bool {
-        self.initializer.is_some() && self.linkage.is_public()
+        let names_it = |each: &Decoration| each.kind == spirv::Decoration::HostAccessINTEL;
+        self.initializer.is_some()
+            && (self.linkage.is_public() || self.decorations.iter().any(names_it))
     }
 }
 
@@ -113,7 +116,10 @@ bitflags::bitflags! {
         const NO_UNDEF = 1 << 10;
         /// `optnone`, which counts only beside `NO_INLINE`.
         const NO_OPTIMIZE = 1 << 11;
-        const OF_FUNCTION = Self::ALWAYS_INLINE.bits() | Self::NO_INLINE.bits() | Self::NO_OPTIMIZE.bits();
+        /// `"referenced-indirectly"`.
+        const CALLED_INDIRECTLY = 1 << 12;
+        const OF_FUNCTION = Self::ALWAYS_INLINE.bits() | Self::NO_INLINE.bits()
+            | Self::NO_OPTIMIZE.bits() | Self::CALLED_INDIRECTLY.bits();
         /// On a function of our own: no option lets its arithmetic be fused or regrouped.
         const STRICT_FLOATS = 1 << 15;
     }

@@ -9,7 +9,7 @@ use super::bfloat;
 use crate::error::{Error, Result};
 use crate::ir::intrinsics::{Intrinsic, is_intrinsic};
 use crate::ir::legality::{Legal, Legality};
-use crate::ir::{FunctionId, Module, Printer, Site, TypeId};
+use crate::ir::{FunctionId, Module, Printer, Site, Space, TypeId};
 use crate::options::Options;
 use crate::spirv::requirements::Requirements;
 use crate::warning::Warning;
@@ -30,35 +30,67 @@ pub fn check_signatures(
             lacking.insert(id, ty);
         }
     }
-    if lacking.is_empty() {
-        return Ok(());
+    for (site, callee, ty) in first_calls(module, lacking) {
+        let cause = cause(module, ty);
+        if !is_intrinsic(&module.functions[callee]) {
+            let warning = Warning::new(format!("{cause}, so another stands in for it"));
+            module.warnings.add(
+                warning
+                    .with_help("translate the definition with llvm2spv too")
+                    .at(site),
+            );
+        } else if options.may_import(&module.functions[callee].name) {
+            return Err(Error::unsupported(cause).at(site));
+        }
     }
-    // The declaration of a builtin stays after its calls are gone.
-    let mut warnings = Vec::new();
+    Ok(())
+}
+
+/// For a module whose address space 0 becomes the generic one. Only the definition can tell whether that is right.
+pub fn warn_of_generic_pointers(module: &mut Module) {
+    let types = &module.types;
+    let mut changed = HashMap::new();
+    for (id, function) in module.functions.iter() {
+        let signature = &types[function.signature];
+        let mut all = signature.parameters.iter().chain([&signature.result]);
+        if function.is_declaration()
+            && Intrinsic::of(function).is_none()
+            && let Some(&ty) = all.find(|&&ty| types.space(ty) == Some(Space::Private))
+        {
+            changed.insert(id, ty);
+        }
+    }
+    if let Some(&(site, ..)) = first_calls(module, changed).first() {
+        let warning = Warning::new(
+            "imports take address space 0 for the generic one, since a global variable is in it",
+        );
+        module.warnings.add(
+            warning
+                .with_help("translate the definition in the same command")
+                .at(site),
+        );
+    }
+}
+
+/// The declaration of a builtin stays after its calls are gone, so only a call shows that there is an import.
+fn first_calls(
+    module: &Module,
+    mut imports: HashMap<FunctionId, TypeId>,
+) -> Vec<(Site, FunctionId, TypeId)> {
+    let mut calls = Vec::new();
     for (caller, function) in module.functions.iter() {
+        if imports.is_empty() {
+            break;
+        }
         for id in function.body.live() {
-            let Some(callee) = function.body.callee(&module.constants, id) else {
-                continue;
-            };
-            let Some(ty) = lacking.remove(&callee) else {
-                continue;
-            };
-            let site = Site::Function(caller, function.body[id].origin);
-            let cause = cause(module, ty);
-            if !is_intrinsic(&module.functions[callee]) {
-                let warning = Warning::new(format!("{cause}, so another stands in for it"));
-                warnings.push(
-                    warning
-                        .with_help("translate the definition with llvm2spv too")
-                        .at(site),
-                );
-            } else if options.may_import(&module.functions[callee].name) {
-                return Err(Error::unsupported(cause).at(site));
+            if let Some(callee) = function.body.callee(&module.constants, id)
+                && let Some(ty) = imports.remove(&callee)
+            {
+                calls.push((Site::Function(caller, function.body[id].origin), callee, ty));
             }
         }
     }
-    module.warnings.extend(warnings);
-    Ok(())
+    calls
 }
 
 fn lacking_type(

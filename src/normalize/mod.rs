@@ -109,6 +109,9 @@ pub fn module(
     symbols::run_constructors(module, context.requirements)?;
     traps::end_work_items(module, &context.intrinsics)?;
     context.stand_ins.legality.private_is_generic = private_variables::relocate(module)?;
+    if context.stand_ins.legality.private_is_generic {
+        imports::warn_of_generic_pointers(module);
+    }
     kernel_parameters::legalize(module, &mut context.stand_ins);
     // Helper functions join the end of the list as they are made, and take the same passes.
     let mut index = 0;

@@ -3,6 +3,7 @@
 pub mod binary;
 pub mod capabilities;
 pub mod grammar;
+pub mod host_access;
 pub mod module;
 mod print;
 pub mod reader;

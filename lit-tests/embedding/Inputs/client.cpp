@@ -27,7 +27,24 @@ static std::string translate(const std::string &input, const llvm2spv_options *o
   return module;
 }
 
+static void check_warnings() {
+  const char *text = "target triple = \"spir64\" @own = thread_local addrspace(1) global i32 0";
+  llvm2spv_result *result = llvm2spv_translate(text, strlen(text), nullptr);
+  assert(llvm2spv_result_status(result) == LLVM2SPV_OK && llvm2spv_result_warning_count(result) == 1);
+  assert(strstr(llvm2spv_result_warning(result, 0), "in @own: `thread_local`") && !llvm2spv_result_warning(result, 1));
+  llvm2spv_result_free(result);
+
+  llvm2spv_options *options = llvm2spv_options_new();
+  assert(llvm2spv_options_set(options, "strict", "true") == LLVM2SPV_OK);
+  result = llvm2spv_translate(text, strlen(text), options);
+  assert(llvm2spv_result_status(result) == LLVM2SPV_UNSUPPORTED && llvm2spv_result_warning_count(result) == 0);
+  assert(strstr(llvm2spv_result_message(result), "in @own: `thread_local`"));
+  llvm2spv_result_free(result);
+  llvm2spv_options_free(options);
+}
+
 int main() {
+  check_warnings();
   assert(LLVMContextCreate());
   assert(llvm2spv_llvm_major_version() == 22 && strchr(llvm2spv_version(), '.'));
 

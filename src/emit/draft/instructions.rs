@@ -6,7 +6,9 @@ use super::{Draft, Meaning, Request};
 use crate::emit::flags::{ARITHMETIC, memory_access};
 use crate::emit::opcodes::{binary_opcode, cast_opcode, float_comparison, int_comparison};
 use crate::error::Result;
-use crate::ir::{self, Access, CastOp, Flags, FunctionId, InstId, Space, TypeId, Value};
+use crate::ir::{
+    self, Access, Aliasing, CastOp, Flags, FunctionId, InstId, Site, Space, TypeId, Value,
+};
 use crate::spirv::unlisted;
 use crate::{limits, operations};
 
@@ -177,8 +179,30 @@ impl Draft<'_> {
             }
         }
         let align = self.literal(access.align.max(1));
+        let mask_position = self.words.len();
         self.words.extend([mask.bits(), align]);
         self.push_values(scope.as_slice());
+        if let Some(scopes) = &self.body.alias_scopes
+            && let Some(&aliasing) = scopes.kept.get(&id)
+        {
+            self.alias_operands(mask_position, aliasing);
+        }
+    }
+
+    fn alias_operands(&mut self, mask_position: usize, aliasing: Aliasing) {
+        let Site::Function(function, _) = self.site else {
+            unreachable!("a draft writes only functions")
+        };
+        for (list, bit) in [
+            (aliasing.within, MemoryAccess::ALIAS_SCOPE_INTEL_MASK),
+            (aliasing.apart_from, MemoryAccess::NO_ALIAS_INTEL_MASK),
+        ] {
+            if let Some(list) = list {
+                self.words[mask_position] |= bit.bits();
+                let symbol = self.symbol(Meaning::AliasList(function, list));
+                self.words.push(symbol);
+            }
+        }
     }
 
     /// Checks a store, or a `Core` or `OpenCl` instruction.

@@ -16,8 +16,8 @@ use super::debug::{DebugRequest, Format};
 use super::output::first_word;
 use crate::error::Result;
 use crate::ir::{
-    Attributes, BlockId, Body, ConstantId, Decoration, FunctionId, IdVec, Inst, InstId, Module,
-    Site, TypeId, Value, ValueKind,
+    AliasListId, Attributes, BlockId, Body, ConstantId, Decoration, FunctionId, IdVec, Inst,
+    InstId, Module, Site, TypeId, Value, ValueKind,
 };
 
 /// Set in a word that is a symbol. The other bits count the draft's symbols.
@@ -39,6 +39,7 @@ pub enum Meaning {
     InstructionSet(&'static str),
     /// The mask for these attributes.
     FunctionControl(Attributes),
+    AliasList(FunctionId, AliasListId),
     /// A number that would look like a symbol.
     Literal(Word),
     Debug(DebugRequest),

@@ -6,7 +6,7 @@ use super::{Call, Context};
 use crate::error::Result;
 use crate::ir::intrinsics::HintOp;
 use crate::ir::legality::Legal;
-use crate::ir::{Builder, CastOp, Constant, Op, TypeId, Value};
+use crate::ir::{Builder, CastOp, Constant, Flags, Op, TypeId, Value};
 use crate::limits;
 use crate::operations::{self, Request};
 
@@ -25,12 +25,25 @@ pub(super) fn expand(
         HintOp::ObjectSize => Some(object_size(builder, call)?),
         HintOp::IsConstant => Some(is_constant(builder, call)),
         HintOp::Always(number) => Some(builder.number(call.ty, number)),
-        HintOp::Identity => Some(call[0]),
+        HintOp::Identity => Some(identity(builder, call)),
         // `traps` has put a return behind it.
         HintOp::Trap => None,
         HintOp::Ignored if call.ty == TypeId::VOID => None,
         HintOp::Ignored => Some(builder.zero(call.ty)),
     })
+}
+
+/// A pointer that an annotation decorates stays a value of its own, so that its uses can be told from the operand's.
+fn identity(builder: &mut Builder, call: &Call) -> Value {
+    let annotations = builder.body.annotations_at(builder.origin);
+    let is_decorated = annotations
+        .iter()
+        .any(|each| each.kind.states_decorations());
+    if !is_decorated || builder.space_of(call[0]).is_none() {
+        return call[0];
+    }
+    let zero = builder.zero(builder.module.types.size_type());
+    builder.push_flagged(Op::offset(1), call.ty, &[call[0], zero], Flags::IN_BOUNDS)
 }
 
 fn assume(builder: &mut Builder, context: &mut Context, condition: Value) -> Result<Value> {

@@ -4,6 +4,7 @@ use hashbrown::HashMap;
 
 use super::codes::block;
 use super::container::{Fields, spells, text};
+use super::losses::LostAttribute;
 use super::outline::Outline;
 use crate::error::{Error, Result};
 use crate::ir::Attributes;
@@ -22,6 +23,7 @@ mod kind {
     pub const STRUCT_RETURN: u64 = 29;
     pub const ZERO_EXTEND: u64 = 34;
     pub const OPTIMIZE_NONE: u64 = 37;
+    pub const NULL_IS_VALID: u64 = 67;
     pub const NO_UNDEF: u64 = 68;
     pub const ELEMENT_TYPE: u64 = 77;
     pub const CAPTURES: u64 = 102;
@@ -62,6 +64,7 @@ pub struct Group {
     pub align: u32,
     /// In ulp, from `"fpbuiltin-max-error"`.
     pub max_error: Option<f32>,
+    pub lost: Option<LostAttribute>,
 }
 
 /// The lists that functions and calls name by number.
@@ -88,6 +91,10 @@ impl AttributeLists {
         Ok(Self { groups, ends })
     }
 
+    pub fn has_losses(&self) -> bool {
+        self.groups.iter().any(|group| group.lost.is_some())
+    }
+
     pub fn list(&self, number: u64) -> &[Group] {
         let number = number as usize;
         match self.ends.get(number.wrapping_sub(1)..=number) {
@@ -109,6 +116,7 @@ fn group(mut fields: Fields) -> Result<Group> {
         element: None,
         align: 0,
         max_error: None,
+        lost: None,
     };
     for_each_attribute(fields, |attribute| match attribute {
         Attribute::Numbered(kind, argument) => group.add(kind, argument),
@@ -143,6 +151,10 @@ pub fn for_each_attribute(
 
 impl Group {
     fn add_text(&mut self, key: &[u64], value: &[u64]) -> Result<()> {
+        self.lost = self.lost.or(LostAttribute::of_text(key, value));
+        if spells(key, "referenced-indirectly") {
+            self.flags |= Attributes::CALLED_INDIRECTLY;
+        }
         if spells(key, "fpbuiltin-max-error") {
             let ulps = String::from_utf8_lossy(&text(value)).parse::<f32>().ok();
             let ulps = ulps.filter(|&ulps| ulps >= 0.0).ok_or_else(|| {
@@ -165,6 +177,7 @@ impl Group {
             (kind::BY_VALUE | kind::STRUCT_RETURN, Some(ty)) => {
                 self.storage = Some(NodeId::from_number(ty));
             }
+            (kind::NULL_IS_VALID, _) => self.lost = Some(LostAttribute::ValidNull),
             (kind::ELEMENT_TYPE, Some(ty)) => self.element = Some(NodeId::from_number(ty)),
             _ => {}
         }

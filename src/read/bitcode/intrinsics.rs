@@ -38,6 +38,10 @@ pub enum Callee {
     LifetimeWithSize,
     /// From before LLVM 22: the sign of the last argument gives the direction.
     SignedSplice,
+    /// Its argument is a list of one alias scope.
+    ScopeDeclaration,
+    /// Its second argument is the address of a text.
+    Annotation,
     /// From before LLVM 19: the call stands for a debug record.
     Debug(RecordKind),
 }
@@ -54,6 +58,8 @@ impl Callee {
             (b"dbg.value" | b"dbg.assign", _) => Self::Debug(RecordKind::Value),
             (b"dbg.addr", _) => Self::Debug(RecordKind::Address),
             (b"dbg.label", _) => Self::Debug(RecordKind::Label),
+            (b"experimental.noalias.scope.decl", 1) => Self::ScopeDeclaration,
+            (_, 2..) if is(&["ptr.annotation", "var.annotation"]) => Self::Annotation,
             (_, 1) if is(&["lifetime.start", "lifetime.end"]) => Self::Lifetime,
             (_, 2) if is(&["lifetime.start", "lifetime.end"]) => Self::LifetimeWithSize,
             (_, 4) if is(&["masked.load.", "masked.gather."]) => Self::AccessWithAlignment(1),

@@ -16,6 +16,7 @@ mod debug;
 mod function;
 mod instruction;
 mod intrinsics;
+mod losses;
 mod metadata;
 mod operators;
 mod outline;
@@ -55,6 +56,9 @@ struct Typed {
 
 /// The state of a reading, shared by the files of this folder.
 struct Reader<'r> {
+    options: &'r Options,
+    /// Whether the output may have them.
+    reads_alias_scopes: bool,
     outline: &'r Outline<'r>,
     allowance: &'r Allowance,
     attributes: &'r AttributeLists,
@@ -71,6 +75,7 @@ struct Reader<'r> {
 
 /// What all threads that read one file share.
 struct File<'a> {
+    options: &'a Options,
     input_len: usize,
     outline: Outline<'a>,
     target: Target,
@@ -109,7 +114,7 @@ pub fn functions(input: &[u8], is_chosen: impl Fn(&[u8]) -> bool) -> Result<Modu
 }
 
 impl<'a> File<'a> {
-    fn open(input: &'a [u8], options: &Options) -> Result<Self> {
+    fn open(input: &'a [u8], options: &'a Options) -> Result<Self> {
         let outline = Outline::read(input)?;
         let target = Target::parse(&outline.triple)?;
         let data_layout = DataLayout::parse(&outline.data_layout, &target)?;
@@ -117,6 +122,7 @@ impl<'a> File<'a> {
             return Err(Error::unsupported("SPIR-V has no module-level assembly"));
         }
         Ok(Self {
+            options,
             input_len: input.len(),
             nodes: type_table::read(&outline)?,
             attributes: AttributeLists::read(&outline)?,
@@ -141,6 +147,12 @@ impl<'a> File<'a> {
             .values()
             .any(|node| *node == Node::Float(TypeId::BF16));
         let outcome = work(Reader {
+            options: self.options,
+            reads_alias_scopes: !self.options.target().runs_shaders()
+                && self
+                    .options
+                    .allowed_extensions()
+                    .contains("SPV_INTEL_memory_access_aliasing"),
             outline,
             allowance: &allowance,
             attributes: &self.attributes,
@@ -212,6 +224,7 @@ impl<'r> Reader<'r> {
 
     fn finish(mut self, dropped: Option<&Declarations>) -> Result<Module> {
         self.drop_unused_declarations();
+        self.warn_of_losses();
         self.copy_all_attributes()?;
         self.claim_declared_pointees(dropped);
         self.finish_debug_info();

@@ -152,6 +152,9 @@ impl Module {
             }
             Op::Name | Op::MemberName => &mut self.names,
             Op::ModuleProcessed => &mut self.processes,
+            Op::AliasDomainDeclINTEL | Op::AliasScopeDeclINTEL | Op::AliasScopeListDeclINTEL => {
+                &mut self.alias_scopes
+            }
             _ if op.is_annotation() => &mut self.annotations,
             _ => return None,
         })

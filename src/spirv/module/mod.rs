@@ -39,6 +39,8 @@ pub struct Module {
     pub sources: Vec<Inst>,
     pub names: Vec<Inst>,
     pub processes: Vec<Inst>,
+    /// The domains, scopes and lists of SPV_INTEL_memory_access_aliasing.
+    pub alias_scopes: Vec<Inst>,
     pub annotations: Vec<Inst>,
     pub globals: Vec<Inst>,
     pub functions: Vec<Function>,
@@ -80,7 +82,7 @@ pub fn quoted(name: &[u8]) -> String {
 
 impl Module {
     /// The sections before the functions, in order.
-    fn preamble(&mut self) -> (&mut Code, [&mut Vec<Inst>; 11]) {
+    fn preamble(&mut self) -> (&mut Code, [&mut Vec<Inst>; 12]) {
         let sections = [
             &mut self.capabilities,
             &mut self.extensions,
@@ -91,6 +93,7 @@ impl Module {
             &mut self.sources,
             &mut self.names,
             &mut self.processes,
+            &mut self.alias_scopes,
             &mut self.annotations,
             &mut self.globals,
         ];

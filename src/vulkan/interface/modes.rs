@@ -17,6 +17,7 @@ const ATTRIBUTES: [(ExecutionMode, &str); 3] = [
 
 /// Gives the kernels the modes that they would have under OpenCL.
 pub fn gather(module: &mut Module, requirements: &Requirements) -> Result<()> {
+    annotate::warn_of_symbol_decorations(module);
     annotate::kernel_modes(module, &mut requirements.clone())
 }
 

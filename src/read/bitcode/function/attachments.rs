@@ -62,6 +62,12 @@ impl BodyReader<'_, '_> {
                 (Kind::FpMath, _) => {
                     self.annotate(position, AnnotationKind::RelaxedAccuracy, number)
                 }
+                (Kind::AliasScope | Kind::NoAlias, Op::Load(_) | Op::Store(_)) => {
+                    self.attach_alias_list(position, kind, number)
+                }
+                (Kind::CacheControls, _) => {
+                    self.annotate(position, AnnotationKind::CacheControls, number)
+                }
                 (Kind::Loop, _) if is_branch => {
                     self.annotate(position, AnnotationKind::Loop, number)
                 }

@@ -57,6 +57,14 @@ impl BodyReader<'_, '_> {
         })?;
         self.scratch.body[id].flags = operators::fast_math(call.fast_math);
         self.note_max_error(id, call.attributes);
+        match callee {
+            Callee::Annotation => self.note_annotation(id),
+            Callee::ScopeDeclaration => {
+                let mut arguments = call.arguments;
+                self.note_scope_declaration(id, arguments.untyped()?.number.into());
+            }
+            _ => {}
+        }
         if matches!(callee, Callee::Lifetime | Callee::LifetimeWithSize) && !has_value {
             self.note_lifetime(id);
         }
@@ -75,6 +83,25 @@ impl BodyReader<'_, '_> {
                 origin,
                 kind: AnnotationKind::RequiredAccuracy,
                 node: ir::Metadata::Node(vec![ir::Metadata::Constant(ulps)]),
+            });
+        }
+    }
+
+    /// Decorations are written in braces. Any other text is the user's own, and means nothing to a driver.
+    fn note_annotation(&mut self, call: InstId) {
+        let Module {
+            constants, globals, ..
+        } = &self.reader.module;
+        let address = self.scratch.body.operands(call)[2];
+        if let Some(&Constant::Global(global)) = constants.get(address)
+            && let Some(initializer) = globals[global].initializer
+            && let Some(Constant::Data(text)) = constants.get(initializer)
+            && text.starts_with(b"{")
+        {
+            self.scratch.body.annotations.push(Annotation {
+                origin: self.origin,
+                kind: AnnotationKind::Text,
+                node: ir::Metadata::Text(self.reader.allowance.copy(text)),
             });
         }
     }
@@ -131,7 +158,12 @@ impl BodyReader<'_, '_> {
                 self.add_alignments(operands, |_| align);
             }
             Callee::SignedSplice => self.direct_splice(call.callee.number as usize, operands)?,
-            Callee::Plain | Callee::Lifetime | Callee::LifetimeWithSize | Callee::Debug(_) => {}
+            Callee::Plain
+            | Callee::Annotation
+            | Callee::ScopeDeclaration
+            | Callee::Lifetime
+            | Callee::LifetimeWithSize
+            | Callee::Debug(_) => {}
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use super::BodyReader;
 use crate::error::Result;
 use crate::ir::debug::ScopeId;
-use crate::ir::{CastOp, Constant, Id, InstId, Op, Origin, Type, TypeId, Value};
+use crate::ir::{CastOp, Constant, Id, InstId, Op, Origin, Site, Type, TypeId, Value};
 use crate::read::bitcode::codes::{constant, function as code};
 use crate::read::bitcode::container::too_short;
 use crate::read::bitcode::debug::{Position, RecordKind, StatedRecord};
@@ -104,8 +104,14 @@ impl BodyReader<'_, '_> {
             };
             let origin = Origin::at(index);
             if let Some(position) = self.scratch.positions[index] {
-                self.scratch.body.locations[origin] =
-                    self.reader.debug_copier().location(position, scope);
+                let location = self.reader.debug_copier().location(position, scope);
+                self.scratch.body.locations[origin] = location;
+                if location.is_none() {
+                    self.warn_of_unsound(
+                        "a source location whose scope is not in its function is left out",
+                        origin,
+                    );
+                }
             }
             while let Some(&record) = waiting.next_if(|record| record.origin <= origin) {
                 // Nothing may come between phis.
@@ -119,6 +125,11 @@ impl BodyReader<'_, '_> {
         self.scratch.records = records;
     }
 
+    fn warn_of_unsound(&mut self, message: &str, origin: Origin) {
+        let site = Site::Function(self.id, Some(origin));
+        self.reader.warn_of_debug_info(message, Some(site));
+    }
+
     fn add_record(
         &mut self,
         mut record: PendingRecord,
@@ -128,7 +139,11 @@ impl BodyReader<'_, '_> {
         if record.was_call {
             record.stated.position = self.scratch.positions[record.origin.index()];
         }
-        let (id, takes_operand) = self.reader.debug_copier().record(record.stated, function)?;
+        let Some((id, takes_operand)) = self.reader.debug_copier().record(record.stated, function)
+        else {
+            self.warn_of_unsound("a malformed debug record is left out", origin);
+            return None;
+        };
         let operand = match record.operand {
             Some(number) if takes_operand => self.record_operand(number),
             _ => None,

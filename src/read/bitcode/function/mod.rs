@@ -3,6 +3,7 @@
 //! Its block holds constants, metadata, instructions, names and attachments, in that order. The function's own debug
 //! node is among the last, so locations and debug records wait until the end.
 
+mod alias_scopes;
 mod assembly;
 mod attachments;
 mod calls;
@@ -63,6 +64,8 @@ struct BodyReader<'a, 'r> {
     /// The number of the function's `DISubprogram`.
     description: Option<u64>,
     names: Option<Block<'r>>,
+    /// None if they are not wanted.
+    alias_scopes: Option<alias_scopes::State<'r>>,
     expansion: Expansion,
     /// The constants that only instructions can say, by number, and those instructions.
     spelled_out: HashMap<u32, Typed>,
@@ -97,6 +100,7 @@ impl<'r> Reader<'r> {
             latest_position: None,
             description: None,
             names: None,
+            alias_scopes: self.reads_alias_scopes.then(Default::default),
             expansion: Expansion::default(),
             spelled_out: HashMap::new(),
             prelude: Vec::new(),
@@ -198,6 +202,7 @@ impl<'r> BodyReader<'_, 'r> {
         self.add_debug_info();
         self.settle_lifetimes();
         self.form_blocks()?;
+        self.finish_alias_scopes();
         self.reader
             .allowance
             .spend::<Inst>(self.expansion.visited_parts)?;

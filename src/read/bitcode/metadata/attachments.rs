@@ -43,8 +43,12 @@ impl<'r> Reader<'r> {
     pub(in crate::read::bitcode) fn attach_to_symbol(&mut self, site: Site, pairs: &[[u64; 2]]) {
         let mut copied = Attachments::default();
         for &[kind, number] in pairs {
-            if let Some((name, Kind::Kept | Kind::Decorations)) = self.graph.kinds.get(kind) {
-                copied.0.push((name, self.tree(number)));
+            match self.graph.kinds.get(kind) {
+                Some((name, Kind::Kept | Kind::Decorations)) => {
+                    copied.0.push((name, self.tree(number)))
+                }
+                Some((name, kind)) => self.warn_of_attachment(site, name, kind, number),
+                None => {}
             }
         }
         if let Some(all) = self.all_metadata(site, pairs) {

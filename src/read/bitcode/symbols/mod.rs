@@ -92,6 +92,12 @@ impl<'r> Table<'r> {
         })
     }
 
+    pub fn first_thread_local(&self) -> Option<GlobalId> {
+        let mut globals = self.globals.iter();
+        let (id, _) = globals.find(|&(_, &number)| self.all[number].record.fields[7] != 0)?;
+        Some(id)
+    }
+
     /// None for an alias, and for what is not in the module.
     pub fn site(&self, number: u64) -> Option<Site> {
         match self.all.get(usize::try_from(number).ok()?)?.role {

@@ -94,7 +94,8 @@ fn take_modifiers(
     let is_modifier = |kind| matches!(kind, Kind::SaturatedConversion | Kind::FPRoundingMode);
     let others = (body.decorations).extract_if(.., |(_, each)| !is_modifier(each.kind));
     let others = others.collect();
-    annotate::decorate_instructions(body, function, &module.constants, requirements)?;
+    annotate::decorate_instructions(module, function, requirements)?;
+    let body = &mut module.functions[function].body;
     let mut modifiers = HashMap::<InstId, Modifiers>::new();
     for (id, decoration) in std::mem::replace(&mut body.decorations, others) {
         match decoration.kind {

@@ -1,0 +1,197 @@
+//! The decorations of instructions.
+//!
+//! A driver looks for a cache control on the very operand of an access, and `address` may put a chain or a cast in
+//! between. So those, and whatever stands on a derived address, go to the uses: see `Body::operand_decorations`.
+
+use std::collections::BTreeMap;
+use std::iter;
+
+use hashbrown::{HashMap, HashSet};
+use rspirv::spirv::{self, Decoration as Kind};
+
+use super::targets::Target;
+use crate::annotate::stated::{Operand, Stated};
+use crate::annotate::{Context, may_repeat, set};
+use crate::error::Result;
+use crate::ir::{
+    Annotation, AnnotationKind, Body, CastOp, Decoration, Flags, FunctionId, InstId, Op, Origin,
+    Site, TypeId,
+};
+use crate::warning::Warning;
+
+/// Between a pointer and its use: a view, and a cast to the generic space and back.
+const MAX_CASTS: usize = 3;
+
+/// By instruction and position of the operand.
+type OfOperands = BTreeMap<(InstId, usize), Vec<Decoration>>;
+
+pub fn decorate(body: &mut Body, function: FunctionId, context: &mut Context) -> Result<()> {
+    if !body
+        .annotations
+        .iter()
+        .any(|each| each.kind.states_decorations())
+    {
+        return Ok(());
+    }
+    // A later stage may remove the instruction, so `emit` takes what its decorations need.
+    let context = &mut Context {
+        requirements: &mut context.requirements.clone(),
+        warnings: context.warnings,
+        ..*context
+    };
+    let results = results_by_origin(body);
+    let mut of_pointers = HashMap::new();
+    for index in 0..body.annotations.len() {
+        let annotation = &body.annotations[index];
+        let result = results.get(&annotation.origin).copied();
+        let target = result.map_or(Target::Nothing, |id| {
+            Target::Result(body[id].op, body[id].ty)
+        });
+        let stated = of_result(annotation, target, function, context)?;
+        let Some(id) = result else { continue };
+        for decoration in stated {
+            if target.is_derived_address() || is_cache_control(decoration.kind) {
+                set(of_pointers.entry(id).or_default(), decoration);
+            } else {
+                attach(body, id, decoration);
+            }
+        }
+    }
+    // A builtin's name may have said the same already.
+    let mut seen = HashSet::new();
+    body.decorations.retain(|(id, decoration)| {
+        may_repeat(decoration.kind) || seen.insert((*id, decoration.kind))
+    });
+
+    let mut of_operands = OfOperands::new();
+    for id in body.live().filter(|&id| accesses_memory(body[id].op)) {
+        inherit(body, id, &of_pointers, &mut of_operands);
+        add_own_cache_controls(body, id, function, context, &mut of_operands)?;
+    }
+    body.operand_decorations = of_operands.into_iter().collect();
+    Ok(())
+}
+
+/// Of the instructions that one of the input was rewritten into, the last gives its value.
+fn results_by_origin(body: &Body) -> HashMap<Origin, InstId> {
+    body.live()
+        .filter(|&id| body[id].ty != TypeId::VOID && !matches!(body[id].op, Op::View { .. }))
+        .filter_map(|id| Some((body[id].origin?, id)))
+        .collect()
+}
+
+fn of_result(
+    annotation: &Annotation,
+    target: Target,
+    function: FunctionId,
+    context: &mut Context,
+) -> Result<Vec<Decoration>> {
+    let site = Site::Function(function, Some(annotation.origin));
+    let mut decorations = Vec::new();
+    if annotation.kind == AnnotationKind::Decorations {
+        context.add_list(&mut decorations, annotation.node.operands(), target, site)?;
+    }
+    for entry in Stated::in_annotation(annotation.node.as_text().unwrap_or_default()) {
+        // Any text is a valid annotation, so none is an error.
+        let outcome = match entry {
+            Ok(stated) => context
+                .add(&mut decorations, stated, target, site)
+                .map_err(Warning),
+            Err(word) => Err(Warning::new(format!(
+                "the annotation `{}` is dropped: llvm2spv does not translate for FPGAs",
+                word.escape_ascii()
+            ))),
+        };
+        if let Err(warning) = outcome {
+            context.warnings.add(warning.at(site));
+        }
+    }
+    Ok(decorations)
+}
+
+/// The instruction's flags and alignment would state some a second time.
+fn attach(body: &mut Body, id: InstId, decoration: Decoration) {
+    let inst = &mut body.insts[id];
+    match (decoration.kind, &mut inst.op) {
+        (Kind::NoSignedWrap, _) => inst.flags |= Flags::NO_SIGNED_WRAP,
+        (Kind::NoUnsignedWrap, _) => inst.flags |= Flags::NO_UNSIGNED_WRAP,
+        (Kind::Alignment, Op::Alloca { align, .. }) => *align = decoration.literals[0].max(*align),
+        (Kind::FPFastMathMode, _) => {
+            inst.flags &= Flags::VOLATILE | Flags::NONTEMPORAL;
+            body.decorations.push((id, decoration));
+        }
+        _ => body.decorations.push((id, decoration)),
+    }
+}
+
+fn is_cache_control(kind: Kind) -> bool {
+    matches!(
+        kind,
+        Kind::CacheControlLoadINTEL | Kind::CacheControlStoreINTEL
+    )
+}
+
+fn accesses_memory(op: Op) -> bool {
+    match op {
+        // Drivers need to see the variable itself.
+        Op::Core(spirv::Op::LifetimeStart | spirv::Op::LifetimeStop) => false,
+        _ => matches!(
+            op,
+            Op::Load(_) | Op::Store(_) | Op::Call | Op::Core(_) | Op::OpenCl(_)
+        ),
+    }
+}
+
+/// Gives each address that an instruction uses the decorations of that pointer.
+fn inherit(
+    body: &Body,
+    user: InstId,
+    of_pointers: &HashMap<InstId, Vec<Decoration>>,
+    of_operands: &mut OfOperands,
+) {
+    let uncast = |&id: &InstId| match body[id].op {
+        Op::View { .. } | Op::Cast(CastOp::Space) => body.operands(id)[0].as_inst(),
+        _ => None,
+    };
+    for (position, operand) in body.operands(user).iter().enumerate() {
+        if matches!((body[user].op, position), (Op::Store(_), 1) | (Op::Call, 0)) {
+            continue;
+        }
+        let mut pointers = iter::successors(operand.as_inst(), uncast).take(1 + MAX_CASTS);
+        if let Some(decorations) = pointers.find_map(|id| of_pointers.get(&id)) {
+            of_operands.insert((user, position), decorations.clone());
+        }
+    }
+}
+
+/// An entry of `!spirv.DecorationCacheControlINTEL` ends in the position of a call's argument.
+fn add_own_cache_controls(
+    body: &Body,
+    user: InstId,
+    function: FunctionId,
+    context: &mut Context,
+    of_operands: &mut OfOperands,
+) -> Result<()> {
+    let site = Site::Function(function, body[user].origin);
+    let own = body.annotations_of(user);
+    let lists = own.filter(|annotation| annotation.kind == AnnotationKind::CacheControls);
+    for node in lists.flat_map(|annotation| annotation.node.operands()) {
+        let Some(mut stated) = Stated::of_node(node.operands(), context.constants) else {
+            continue;
+        };
+        let position = match (body[user].op, stated.operands.pop()) {
+            (Op::Load(_) | Op::Store(_), _) => 0,
+            (Op::Call, Some(Operand::Number(argument))) => 1 + argument as usize,
+            (_, Some(Operand::Number(argument))) => argument as usize,
+            _ => continue,
+        };
+        if Kind::from_u32(stated.number).is_some_and(is_cache_control)
+            && let Some(&pointer) = body.operands(user).get(position)
+        {
+            let target = Target::Parameter(body.type_of(context.constants, pointer));
+            let decorations = of_operands.entry((user, position)).or_default();
+            context.add(decorations, stated, target, site)?;
+        }
+    }
+    Ok(())
+}
