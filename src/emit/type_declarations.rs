@@ -56,7 +56,7 @@ pub fn write(
         Type::Void => Op::TypeVoid,
         Type::Int(1) => Op::TypeBool,
         Type::Int(bits) => {
-            operands.extend([bits, 0]);
+            operands.extend([bits, types.is_signed(ty).into()]);
             Op::TypeInt
         }
         Type::Float(bits) => {

@@ -11,7 +11,7 @@
 // RUN:   | FileCheck %s --check-prefix=RESULT
 
 // CHECK-DAG: OpTypeImage %float 2D 0 0 0 1 Unknown{{$}}
-// CHECK-DAG: OpTypeImage %uint Buffer 0 0 0 2 Unknown{{$}}
+// CHECK-DAG: OpTypeImage %int Buffer 0 0 0 2 Unknown{{$}}
 // CHECK-DAG: NonReadable
 // CHECK: LiteralSampler %uint_0 %uint_0 %uint_20
 

@@ -3,8 +3,8 @@
 //! Arrays and structs carry the strides and offsets of the input's data layout. The size and
 //! alignment of everything else are OpenCL's.
 
-mod laid_out;
 mod queries;
+mod shader;
 mod space;
 mod structs;
 
@@ -187,6 +187,7 @@ struct Summary {
 pub struct Types {
     pointer_bits: u32,
     target: &'static Target,
+    signed_word: Option<TypeId>,
     types: Interner<TypeId, Type>,
     summaries: IdVec<TypeId, Summary>,
     /// The pointer to each type in each space, which is asked for at every access.
@@ -225,6 +226,7 @@ impl Types {
         let mut types = Self {
             pointer_bits,
             target: &target::OPENCL,
+            signed_word: None,
             types: Interner::default(),
             summaries: IdVec::default(),
             pointers: IdVec::default(),

@@ -3,7 +3,7 @@
 //! Literal samplers are set 0, if there are any. The next set holds a kernel's arguments.
 
 use hashbrown::HashMap;
-use rspirv::spirv::{self, NonsemanticClspvreflectionOp as Reflection};
+use rspirv::spirv::{self, ImageOperands, NonsemanticClspvreflectionOp as Reflection};
 
 use super::numbers;
 use super::sources::{Source, Use};
@@ -11,6 +11,8 @@ use crate::ir::{
     Builder, Decoration, Flags, FunctionId, Handle, Image, Module, Op, Space, Type, TypeId, Types,
     Value,
 };
+use crate::operations::Request;
+use crate::operations::images::image_operands;
 use crate::vulkan::variables;
 
 /// An image or sampler that a kernel takes.
@@ -134,7 +136,7 @@ impl Descriptors {
     }
 
     /// Settles what depends on all uses together.
-    pub(super) fn plan(&mut self, module: &Module, uses: &[Use]) {
+    pub(super) fn plan(&mut self, module: &mut Module, uses: &[Use]) {
         for Use {
             function,
             id,
@@ -142,14 +144,10 @@ impl Descriptors {
         } in uses
         {
             let body = &module.functions[*function].body;
-            let texels = match body[*id].op {
-                Op::Core(spirv::Op::ImageWrite) => {
-                    Some(body.type_of(&module.constants, body.operands(*id)[2]))
-                }
-                Op::Core(opcode) => (opcode < spirv::Op::Image).then_some(body[*id].ty),
-                _ => None,
-            };
-            let texel = texels.map(|ty| texel_scalar(&module.types, ty));
+            let request = Request::new(body[*id].op, body[*id].ty, body.operands(*id));
+            let texel = texel_scalar(&mut module.types, &request, |value| {
+                body.type_of(&module.constants, value)
+            });
             let mut is_normalized = false;
             for &source in &choices.images {
                 is_normalized |= needs_normalized(self.image(source));
@@ -247,10 +245,21 @@ impl Descriptors {
     }
 }
 
-/// The scalar in which Vulkan reads and writes texels of this type.
-pub fn texel_scalar(types: &Types, ty: TypeId) -> TypeId {
-    match types[types.scalar(ty)] {
+/// The scalar in which Vulkan reads or writes the texels of an operation. None for a query.
+pub fn texel_scalar(
+    types: &mut Types,
+    request: &Request,
+    type_of: impl Fn(Value) -> TypeId,
+) -> Option<TypeId> {
+    let texels = match request.op {
+        Op::Core(spirv::Op::ImageWrite) => type_of(request.operands[2]),
+        Op::Core(opcode) if opcode < spirv::Op::Image => request.result,
+        _ => return None,
+    };
+    let (_, mask) = image_operands(request.op, &request.operands);
+    Some(match types[types.scalar(texels)] {
+        Type::Int(_) if mask.contains(ImageOperands::SIGN_EXTEND) => types.signed_word(),
         Type::Int(_) => TypeId::I32,
         _ => TypeId::F32,
-    }
+    })
 }

@@ -11,7 +11,8 @@ use super::sources::Source;
 use crate::error::{Error, Result};
 use crate::ir::intrinsics::Sign;
 use crate::ir::{
-    BinaryOp, Builder, CastOp, Handle, Image, IntPredicate, Op, Operands, Type, TypeId, Value,
+    BinaryOp, Builder, CastOp, Handle, Image, IntPredicate, Op, Operands, Type, TypeId, Types,
+    Value,
 };
 use crate::operations::Request;
 use crate::operations::images::{FIRST_CHANNEL_ORDER, FIRST_CHANNEL_TYPE, image_operands};
@@ -29,6 +30,8 @@ struct Access<'a, 'b> {
     source: Source,
     /// OpenCL's type.
     image: Image,
+    /// The scalar that is read or written.
+    texel: Option<TypeId>,
 }
 
 /// The result means nothing if the operation has none.
@@ -39,7 +42,12 @@ pub fn write(
     request: &Request,
     (source, sampler): Choice,
 ) -> Result<Value> {
+    let Builder { module, body, .. } = builder;
+    let texel = texel_scalar(&mut module.types, request, |value| {
+        body.type_of(&module.constants, value)
+    });
     let mut access = Access {
+        texel,
         builder,
         requirements,
         image: descriptors.image(source),
@@ -74,11 +82,18 @@ pub fn write(
     }
 }
 
+fn unsigned(types: &Types, scalar: TypeId) -> TypeId {
+    if types.is_signed(scalar) {
+        TypeId::I32
+    } else {
+        scalar
+    }
+}
+
 impl Access<'_, '_> {
     /// Gives the image, and Vulkan's type for it.
-    fn load_image(&mut self, texels: Option<TypeId>) -> (Value, Image) {
-        let texel = texels.map(|ty| texel_scalar(&self.builder.module.types, ty));
-        let ty = self.descriptors.image_type(self.source, texel);
+    fn load_image(&mut self) -> (Value, Image) {
+        let ty = self.descriptors.image_type(self.source, self.texel);
         (
             self.descriptors
                 .load(self.builder, self.source, Handle::Image(ty)),
@@ -164,9 +179,12 @@ impl Access<'_, '_> {
         further: (ImageOperands, Operands),
     ) -> Value {
         let types = &mut self.builder.module.types;
-        let channels = types.vector(texel_scalar(types, self.request.result), 4);
+        let scalar = self.texel.expect("it is a read");
+        let [channels, plain] =
+            [scalar, unsigned(types, scalar)].map(|scalar| types.vector(scalar, 4));
         let count = types.lanes(self.request.result).unwrap_or(1) as usize;
-        let mut texel = self.push(opcode, channels, &leading, further);
+        let texel = self.push(opcode, channels, &leading, further);
+        let mut texel = self.builder.cast(CastOp::Bitcast, texel, plain);
         if count < 4 {
             let lanes = self.builder.lanes_of(texel);
             texel = self.vector(&lanes[..count]);
@@ -177,7 +195,7 @@ impl Access<'_, '_> {
     fn read(&mut self) -> Result<Value> {
         let coordinate = self.coordinate()?;
         let coordinate = self.vector(&coordinate);
-        let (image, _) = self.load_image(Some(self.request.result));
+        let (image, _) = self.load_image();
         let (mut mask, mut values) = self.further_operands();
         if !self.image.is_read_only() {
             self.refuse_level(mask)?;
@@ -217,13 +235,12 @@ impl Access<'_, '_> {
         let coordinate = self.vector(&coordinate);
         let given = self.request.operands[2];
         let given_type = self.builder.type_of(given);
-        let (image, ty) = self.load_image(Some(given_type));
-        let texel_type = self
-            .builder
-            .module
-            .types
-            .shaped_like(given_type, ty.sampled_type);
-        let texel = self.resized(given, texel_type);
+        let (image, ty) = self.load_image();
+        let types = &mut self.builder.module.types;
+        let scalars = [ty.sampled_type, unsigned(types, ty.sampled_type)];
+        let [channels, plain] = scalars.map(|scalar| types.shaped_like(given_type, scalar));
+        let texel = self.resized(given, plain);
+        let texel = self.builder.cast(CastOp::Bitcast, texel, channels);
         Ok(self.push(
             Spv::ImageWrite,
             TypeId::VOID,
@@ -254,7 +271,7 @@ impl Access<'_, '_> {
             self.normalize(&mut coordinate, bits)?;
         }
         let coordinate = self.vector(&coordinate);
-        let (image, ty) = self.load_image(Some(self.request.result));
+        let (image, ty) = self.load_image();
         let sampler = self
             .descriptors
             .load(self.builder, sampler, Handle::Sampler);
@@ -339,7 +356,7 @@ impl Access<'_, '_> {
             ));
         }
         self.requirements.capability(Capability::ImageQuery)?;
-        let mut operands = Operands::from_slice(&[self.load_image(None).0]);
+        let mut operands = Operands::from_slice(&[self.load_image().0]);
         operands.extend_from_slice(arguments);
         let words = self.builder.module.types.shaped_like(ty, TypeId::I32);
         let answer = self.builder.push(Op::Core(opcode), words, &operands);

@@ -1,4 +1,4 @@
-//! Structs and arrays whose declarations state their layout. Each is a type of its own.
+//! Types that only shaders tell from others: structs and arrays that state their layout, and a signed integer.
 
 use super::{Struct, Type, TypeId, Types};
 
@@ -20,6 +20,18 @@ impl Types {
 
     pub fn states_layout(&self, ty: TypeId) -> bool {
         self.summaries[ty].states_layout
+    }
+
+    /// The integer of 32 bits that signed texels have. It is only ever bitcast.
+    pub fn signed_word(&mut self) -> TypeId {
+        let ty = self
+            .signed_word
+            .unwrap_or_else(|| self.add_unlisted(Type::Int(32)));
+        *self.signed_word.insert(ty)
+    }
+
+    pub fn is_signed(&self, ty: TypeId) -> bool {
+        self.signed_word == Some(ty)
     }
 
     fn add_laid_out(&mut self, ty: Type) -> TypeId {
