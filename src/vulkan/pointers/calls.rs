@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 
 use super::flow::Flows;
-use super::variables::{Home, VariableId, Variables};
+use super::variables::{Home, STACK, VariableId, Variables};
 use crate::ir::{FunctionId, IdVec, Module, TypeId};
 use crate::vulkan::reach;
 
@@ -34,18 +34,19 @@ pub fn callers_first(module: &Module) -> Vec<FunctionId> {
 }
 
 /// Lets variables that are passed to callees take turns in one place, if they have one type and never live at the
-/// same time. A callee then needs no second copy for the second of them.
-pub fn overlay_arguments(
+/// same time. A callee then needs no second copy for the second of them. Those that share a region already move to
+/// the stack, for the same gain.
+pub fn gather_arguments(
     module: &Module,
     order: &[FunctionId],
     flows: &Flows,
     variables: &mut Variables,
 ) {
-    // How many places of each type the callers of a function may be using.
+    // How many places of each type a function and its callees use. Counting from the leaves gives their callers like places.
     let mut in_use =
         IdVec::<FunctionId, Vec<(TypeId, u32)>>::filled(module.functions.len(), Vec::new());
     let mut places = HashMap::<(TypeId, u32), VariableId>::new();
-    for &function in order {
+    for &function in order.iter().rev() {
         let (flow, body) = (&flows[function], &module.functions[function].body);
         let arguments = flow.calls.iter().flat_map(|&(call, _)| body.operands(call));
         let mut passed: Vec<_> = arguments
@@ -54,22 +55,25 @@ pub fn overlay_arguments(
         passed.retain(|&id| matches!(variables.0[id].home, Home::Alloca(..)));
         passed.sort_unstable();
         passed.dedup();
-        let mut counts = std::mem::take(&mut in_use[function]);
+        let mut counts = Vec::new();
+        for &(ty, count) in flow.calls.iter().flat_map(|&(_, callee)| &in_use[callee]) {
+            let most = count_of(&mut counts, ty);
+            *most = count.max(*most);
+        }
         for variable in passed {
             let ty = variables.0[variable].storage;
-            if counts.len() < MAX_OVERLAID_TYPES || counts.iter().any(|&(used, _)| used == ty) {
+            if variables.is_shared(variable) {
+                variables.share(variable, STACK);
+            } else if counts.len() < MAX_OVERLAID_TYPES
+                || counts.iter().any(|&(used, _)| used == ty)
+            {
                 let count = count_of(&mut counts, ty);
                 let place = *places.entry((ty, *count)).or_insert(variable);
                 *count += 1;
                 variables.overlay(place, variable);
             }
         }
-        for &(_, callee) in &flow.calls {
-            for &(ty, count) in &counts {
-                let inherited = count_of(&mut in_use[callee], ty);
-                *inherited = count.max(*inherited);
-            }
-        }
+        in_use[function] = counts;
     }
 }
 

@@ -1,17 +1,19 @@
 //! Finds what each pointer may reach, from the kernels down.
 //!
-//! A function has an *instance* for each choice of memory that its callers pass. Once the copies have used up their
-//! budget, further private arguments go to the stack, for which one instance serves.
+//! A function has an *instance* for each choice of memory that its callers pass. A first search finds the variables
+//! that must share a region, and the others are then overlaid, so that a second needs fewer instances. Once those
+//! have used up their budget, further private arguments go to the stack, for which one instance serves.
 
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
+use super::calls;
 use super::congruence::Congruence;
 use super::flow::{Flow, Flows, NodeId, Source};
 use super::variables::{Home, Memory, STACK, Target, VariableId, Variables};
 use crate::error::{Error, Result};
 use crate::ir::{Body, FunctionId, Id, IdVec, InstId, Module, Site, Space, define_id};
-use crate::reach;
+use crate::{limits, reach};
 
 define_id!(InstanceId);
 
@@ -27,7 +29,7 @@ pub struct Instance {
     kernel: Option<FunctionId>,
     pub targets: IdVec<NodeId, Target>,
     /// For each call of the flow.
-    pub callees: Vec<FunctionId>,
+    pub callees: Vec<InstanceId>,
 }
 
 pub type Instances = IdVec<InstanceId, Instance>;
@@ -39,66 +41,116 @@ struct Key {
     arguments: SmallVec<[Memory; 2]>,
 }
 
-struct Finder<'a> {
-    module: &'a mut Module,
+/// What the searches share.
+struct Program<'a> {
+    module: &'a Module,
+    /// Callers first.
+    order: &'a [FunctionId],
     flows: &'a Flows,
-    variables: &'a mut Variables,
-    instances: Instances,
-    by_key: HashMap<Key, InstanceId>,
-    by_original: IdVec<FunctionId, Vec<InstanceId>>,
     /// Whether each function, or one that it calls, has a pointer that may reach exposed local variables.
     needs_kernel: IdVec<FunctionId, bool>,
+    /// Those of each such kernel that has any.
+    locals: HashMap<FunctionId, Vec<VariableId>>,
     /// Otherwise nothing is gained by exposing a private variable.
     reaches_stack: bool,
     budget: usize,
 }
 
-/// `order` has callers first. Afterwards targets name regions, and all their local variables.
+struct Search<'a> {
+    program: &'a Program<'a>,
+    variables: &'a mut Variables,
+    instances: Instances,
+    by_key: HashMap<Key, InstanceId>,
+    by_original: IdVec<FunctionId, Vec<InstanceId>>,
+    /// What a further instance of a function costs.
+    cost: &'a dyn Fn(FunctionId) -> usize,
+    spent: usize,
+}
+
+/// `order` has callers first. Afterwards each instance has a function, and targets name all their variables.
 pub fn find(
     module: &mut Module,
     order: &[FunctionId],
     flows: &Flows,
     variables: &mut Variables,
 ) -> Result<Instances> {
-    let mut needs_kernel = IdVec::filled(module.functions.len(), false);
-    for &function in order.iter().rev() {
-        let flow = &flows[function];
-        needs_kernel[function] = has_unknown_pointer(flow, Space::Local)
-            || flow.calls.iter().any(|&(_, callee)| needs_kernel[callee]);
+    let program = Program::new(module, order, flows, variables);
+    let effort = |id: FunctionId| 1 + flows[id].nodes.len() + flows[id].calls.len();
+    let mut instances = program.search(variables, &effort)?;
+    if instances.len() > order.len() {
+        variables.gather_stack();
+        calls::gather_arguments(module, order, flows, variables);
+        instances = program.search(variables, &|id| size_of(module, id))?;
     }
-    let locals = locals_of_kernels(module, flows, variables, &needs_kernel);
-    let size: usize = order.iter().map(|&id| size_of(module, id)).sum();
-    let mut finder = Finder {
-        by_original: IdVec::filled(module.functions.len(), Vec::new()),
-        module,
-        flows,
-        variables,
-        instances: Instances::default(),
-        by_key: HashMap::new(),
-        needs_kernel,
-        reaches_stack: (flows.values()).any(|flow| has_unknown_pointer(flow, Space::Private)),
-        budget: GROWTH_FACTOR * size + FREE_GROWTH,
-    };
-    for &original in order {
-        if finder.by_original[original].is_empty() {
-            finder.instance(Key {
-                original,
-                kernel: Some(original).filter(|kernel| locals.contains_key(kernel)),
-                arguments: SmallVec::new(),
-            });
-        }
-        for instance in std::mem::take(&mut finder.by_original[original]) {
-            finder.evaluate(instance)?;
-        }
-    }
-    let mut instances = finder.instances;
     for instance in instances.values_mut() {
-        let locals = instance.kernel.map_or(&[][..], |kernel| &locals[&kernel]);
+        let locals = instance.kernel.map(|kernel| &program.locals[&kernel][..]);
         for target in instance.targets.values_mut() {
-            settle(variables, &mut target.memory, locals);
+            settle(variables, &mut target.memory, locals.unwrap_or(&[]));
+        }
+    }
+    variables.gather_stack();
+    let mut is_taken = IdVec::filled(flows.len(), false);
+    for instance in instances.values_mut() {
+        if std::mem::replace(&mut is_taken[instance.original], true) {
+            instance.function = module.copy_function(instance.original);
         }
     }
     Ok(instances)
+}
+
+impl<'a> Program<'a> {
+    fn new(
+        module: &'a Module,
+        order: &'a [FunctionId],
+        flows: &'a Flows,
+        variables: &Variables,
+    ) -> Self {
+        let mut needs_kernel = IdVec::filled(module.functions.len(), false);
+        for &function in order.iter().rev() {
+            let flow = &flows[function];
+            needs_kernel[function] = has_unknown_pointer(flow, Space::Local)
+                || flow.calls.iter().any(|&(_, callee)| needs_kernel[callee]);
+        }
+        let size: usize = order.iter().map(|&id| size_of(module, id)).sum();
+        Self {
+            module,
+            order,
+            flows,
+            locals: locals_of_kernels(module, flows, variables, &needs_kernel),
+            needs_kernel,
+            reaches_stack: (flows.values()).any(|flow| has_unknown_pointer(flow, Space::Private)),
+            budget: GROWTH_FACTOR * size + FREE_GROWTH,
+        }
+    }
+
+    fn search(
+        &self,
+        variables: &mut Variables,
+        cost: &dyn Fn(FunctionId) -> usize,
+    ) -> Result<Instances> {
+        let mut search = Search {
+            program: self,
+            variables,
+            instances: Instances::default(),
+            by_key: HashMap::new(),
+            by_original: IdVec::filled(self.flows.len(), Vec::new()),
+            cost,
+            spent: 0,
+        };
+        for &original in self.order {
+            if search.by_original[original].is_empty() {
+                search.instance(Key {
+                    original,
+                    kernel: Some(original).filter(|kernel| self.locals.contains_key(kernel)),
+                    arguments: SmallVec::new(),
+                });
+            }
+            for instance in std::mem::take(&mut search.by_original[original]) {
+                search.evaluate(instance)?;
+            }
+        }
+        Ok(search.instances)
+    }
 }
 
 fn size_of(module: &Module, function: FunctionId) -> usize {
@@ -111,7 +163,6 @@ fn has_unknown_pointer(flow: &Flow, space: Space) -> bool {
         .any(|node| node.source == Source::Unknown && [space, Space::Generic].contains(&node.space))
 }
 
-/// The local variables that each kernel names, for the kernels that name any and may lose track of them.
 fn locals_of_kernels(
     module: &Module,
     flows: &Flows,
@@ -144,33 +195,29 @@ fn locals_of_kernels(
 
 /// Replaces what stands for exposed variables by those that there are.
 fn settle(variables: &mut Variables, memory: &mut Memory, locals_of_kernel: &[VariableId]) {
-    memory.private = memory.private.map(|id| variables.region(id));
-    if memory.private == Some(STACK) && !variables.0[STACK].is_exposed {
-        memory.private = None;
+    if std::mem::take(&mut memory.exposed_privates) && variables.0[STACK].is_exposed {
+        variables.share(*memory.private.get_or_insert(STACK), STACK);
     }
-    if memory.exposed_locals {
-        memory.exposed_locals = false;
+    if std::mem::take(&mut memory.exposed_locals) {
         let locals = locals_of_kernel.iter().copied();
         memory.add_locals(locals.filter(|&id| variables.0[id].is_exposed));
     }
 }
 
-impl Finder<'_> {
+impl Search<'_> {
     fn instance(&mut self, key: Key) -> InstanceId {
         if let Some(&known) = self.by_key.get(&key) {
             return known;
         }
         let original = key.original;
-        let mut function = original;
         if !self.by_original[original].is_empty() {
-            function = self.module.copy_function(original);
-            self.budget = self.budget.saturating_sub(size_of(self.module, original));
+            self.spent += (self.cost)(original);
         }
         let id = self.instances.push(Instance {
             original,
-            function,
+            function: original,
             kernel: key.kernel,
-            targets: IdVec::filled(self.flows[original].nodes.len(), Target::default()),
+            targets: IdVec::filled(self.program.flows[original].nodes.len(), Target::default()),
             callees: Vec::new(),
         });
         self.by_original[original].push(id);
@@ -183,18 +230,20 @@ impl Finder<'_> {
         let Instance {
             original, kernel, ..
         } = self.instances[id];
-        let flow = &self.flows[original];
+        let flow = &self.program.flows[original];
         let mut targets = std::mem::take(&mut self.instances[id].targets);
         self.propagate(flow, &mut targets);
         for &node in &flow.exposed {
             self.expose(&targets[node].memory);
         }
         for &(call, callee) in &flow.calls {
-            let function = self.call(original, kernel, &targets, (call, callee));
-            self.instances[id].callees.push(function);
-            let origin = self.module.functions[original].body[call].origin;
-            let at_call = |error: Error| error.at(Site::Function(original, origin));
-            self.module.check_growth().map_err(at_call)?;
+            let callee = self.call(original, kernel, &targets, (call, callee));
+            self.instances[id].callees.push(callee);
+            if self.spent > limits::ADDED_INSTRUCTIONS {
+                let origin = self.program.module.functions[original].body[call].origin;
+                let cause = "functions are called with too many choices of address spaces and local variables";
+                return Err(Error::limit(cause).at(Site::Function(original, origin)));
+            }
         }
         self.instances[id].targets = targets;
         Ok(())
@@ -212,7 +261,7 @@ impl Finder<'_> {
                 },
                 Source::Unknown => {
                     memory.global = true;
-                    memory.private = Some(STACK);
+                    memory.exposed_privates = true;
                     memory.exposed_locals = true;
                     target.offset = Congruence::ANY;
                 }
@@ -232,31 +281,33 @@ impl Finder<'_> {
     }
 
     fn expose(&mut self, memory: &Memory) {
-        if let Some(variable) = memory.private.filter(|_| self.reaches_stack) {
+        if let Some(variable) = memory.private.filter(|_| self.program.reaches_stack) {
             self.variables.share(variable, STACK);
+            self.variables.0[STACK].is_exposed = true;
         }
         for &local in &memory.locals {
             self.variables.0[local].is_exposed = true;
         }
     }
 
-    /// Passes a call's arguments to the instance for them, and gives its function.
+    /// Passes a call's arguments to the instance for them.
     fn call(
         &mut self,
         caller: FunctionId,
         kernel: Option<FunctionId>,
         targets: &IdVec<NodeId, Target>,
         (call, original): (InstId, FunctionId),
-    ) -> FunctionId {
-        let operands = self.module.functions[caller].body.operands(call);
+    ) -> InstanceId {
+        let operands = self.program.module.functions[caller].body.operands(call);
         let mut arguments = SmallVec::<[(NodeId, Target); 4]>::new();
         for (index, &argument) in operands[1..].iter().enumerate() {
-            let Some(parameter) = self.flows[original].pointer(Body::parameter(index).into())
+            let Some(parameter) =
+                self.program.flows[original].pointer(Body::parameter(index).into())
             else {
                 continue;
             };
             let mut target = Target::default();
-            if let Some(pointer) = self.flows[caller].pointer(argument) {
+            if let Some(pointer) = self.program.flows[caller].pointer(argument) {
                 target.memory.clone_from(&targets[pointer.node].memory);
                 target.offset = targets[pointer.node].offset.plus(pointer.offset);
             }
@@ -264,7 +315,7 @@ impl Finder<'_> {
         }
         let mut key = self.key(original, kernel, &arguments);
         let is_copy = !self.by_key.contains_key(&key) && !self.by_original[original].is_empty();
-        if is_copy && size_of(self.module, original) > self.budget {
+        if is_copy && self.spent + (self.cost)(original) > self.program.budget {
             for variable in key.arguments.iter().filter_map(|memory| memory.private) {
                 self.variables.share(variable, STACK);
             }
@@ -276,7 +327,7 @@ impl Finder<'_> {
             self.variables
                 .widen(&mut callee.targets[parameter], memory, offset);
         }
-        callee.function
+        id
     }
 
     fn key(
@@ -287,7 +338,7 @@ impl Finder<'_> {
     ) -> Key {
         let mut key = Key {
             original,
-            kernel: kernel.filter(|_| self.needs_kernel[original]),
+            kernel: kernel.filter(|_| self.program.needs_kernel[original]),
             arguments: SmallVec::new(),
         };
         for (_, target) in arguments {

@@ -39,15 +39,6 @@ pub fn instance(
     flow: &Flow,
     instance: &Instance,
 ) -> Result<()> {
-    for (&(call, original), &callee) in flow.calls.iter().zip(&instance.callees) {
-        if callee != original {
-            let address = module.address_of_function(callee);
-            module.functions[instance.function].body.operands_mut(call)[0] = address;
-        }
-    }
-    if !flow.is_affected {
-        return Ok(());
-    }
     let old = module.functions[instance.function].body.clone();
     values.retype_body(module, flow, instance);
     let mut lowerer = Lowerer {

@@ -64,7 +64,6 @@ pub fn remove(module: &mut Module) -> Result<()> {
     if flows.values().all(|flow| !flow.is_affected) {
         return Ok(());
     }
-    calls::overlay_arguments(module, &order, &flows, &mut variables);
     let instances = instances::find(module, &order, &flows, &mut variables)?;
     let program = (&order[..], &flows, &instances);
     let regions = Regions::new(module, &mut erasure, &mut variables, program);
@@ -73,7 +72,14 @@ pub fn remove(module: &mut Module) -> Result<()> {
         values.retype_signature(module, &flows[instance.original], instance);
     }
     for instance in instances.values() {
-        lower::instance(module, &mut values, &flows[instance.original], instance)?;
+        let flow = &flows[instance.original];
+        for (&(call, _), &callee) in flow.calls.iter().zip(&instance.callees) {
+            let address = module.address_of_function(instances[callee].function);
+            module.functions[instance.function].body.operands_mut(call)[0] = address;
+        }
+        if flow.is_affected {
+            lower::instance(module, &mut values, flow, instance)?;
+        }
     }
     Ok(())
 }

@@ -72,19 +72,7 @@ pub struct Regions {
 }
 
 impl Placement {
-    /// Regions that several functions share join the stack, where frames can take turns.
     fn new(variables: &mut Variables) -> Self {
-        let mut owners = IdVec::filled(variables.0.len(), Who::Nobody);
-        for id in variables.0.ids() {
-            if let Home::Alloca(function, _) = variables.0[id].home {
-                owners[variables.region(id)].add(function);
-            }
-        }
-        for (id, &who) in owners.iter() {
-            if who == Who::Several && variables.0[id].is_shared {
-                variables.share(id, STACK);
-            }
-        }
         let firsts: IdVec<_, _> = variables.0.ids().map(|id| variables.region(id)).collect();
         let is_shared = firsts.values().map(|&first| variables.0[first].is_shared);
         Self {
@@ -92,10 +80,6 @@ impl Placement {
             starts: IdVec::filled(firsts.len(), 0),
             firsts,
         }
-    }
-
-    pub fn is_shared(&self, variable: VariableId) -> bool {
-        self.is_shared[variable]
     }
 
     pub fn first(&self, variable: VariableId) -> VariableId {

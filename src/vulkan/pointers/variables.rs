@@ -10,7 +10,8 @@ use crate::ir::{FunctionId, GlobalId, IdVec, InstId, Space, TypeId, define_id};
 
 define_id!(VariableId);
 
-/// The region of the private variables whose addresses are exposed: put in memory, or turned into integers.
+/// The region of the private variables whose addresses are exposed: put in memory, or turned into integers. It also
+/// takes the other shared regions that are not one function's own.
 pub const STACK: VariableId = VariableId::at(0);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,7 +30,7 @@ pub struct Variable {
     parent: VariableId,
     /// Of a region: its variables lie side by side. Otherwise they take turns in one place.
     pub is_shared: bool,
-    /// Of a local variable, and of [`STACK`] once it has any.
+    /// Of a local variable, and of [`STACK`] once it has such a variable.
     pub is_exposed: bool,
 }
 
@@ -42,7 +43,8 @@ pub struct Memory {
     pub private: Option<VariableId>,
     /// Sorted.
     pub locals: SmallVec<[VariableId; 2]>,
-    /// Also any exposed local variable of the running kernel.
+    /// Also any exposed private variable, and any exposed local one of the running kernel.
+    pub exposed_privates: bool,
     pub exposed_locals: bool,
 }
 
@@ -58,7 +60,8 @@ impl Memory {
     }
 
     pub fn has_variables(&self) -> bool {
-        self.private.is_some() || !self.locals.is_empty() || self.exposed_locals
+        let has_exposed = self.exposed_privates || self.exposed_locals;
+        self.private.is_some() || !self.locals.is_empty() || has_exposed
     }
 
     /// The part that a pointer into `space` can reach.
@@ -66,7 +69,10 @@ impl Memory {
         let mut part = Self::default();
         match space {
             Space::Generic => part.clone_from(self),
-            Space::Private => part.private = self.private,
+            Space::Private => {
+                part.private = self.private;
+                part.exposed_privates = self.exposed_privates;
+            }
             Space::Local => {
                 part.locals.clone_from(&self.locals);
                 part.exposed_locals = self.exposed_locals;
@@ -123,7 +129,25 @@ impl Variables {
         if self.region(left) != self.region(right) {
             let region = self.overlay(left, right);
             self.0[region].is_shared = true;
-            self.0[region].is_exposed = region == STACK;
+        }
+    }
+
+    pub fn is_shared(&mut self, id: VariableId) -> bool {
+        let region = self.region(id);
+        self.0[region].is_shared
+    }
+
+    /// Moves the shared regions with variables of several functions to the stack, where frames can take turns.
+    pub fn gather_stack(&mut self) {
+        for id in self.0.ids() {
+            let region = self.region(id);
+            if let (Home::Alloca(owner, _), Home::Alloca(first_owner, _)) =
+                (self.0[id].home, self.0[region].home)
+                && owner != first_owner
+                && self.0[region].is_shared
+            {
+                self.share(region, STACK);
+            }
         }
     }
 
@@ -149,6 +173,7 @@ impl Variables {
             (left, right) => target.memory.private = left.or(right),
         }
         target.memory.global |= memory.global;
+        target.memory.exposed_privates |= memory.exposed_privates;
         target.memory.exposed_locals |= memory.exposed_locals;
         target.memory.add_locals(memory.locals);
         target.memory != before.memory || target.offset != before.offset
