@@ -151,6 +151,17 @@ impl Emitter<'_> {
             .map(Declared::special)
     }
 
+    /// Of a 32-bit specialization constant.
+    pub(super) fn quotient_rounded_up(&mut self, dividend: Word, divisor: u32) -> Result<Word> {
+        let mut result = dividend;
+        for (opcode, number) in [(Op::IAdd, divisor - 1), (Op::UDiv, divisor)] {
+            let operand = self.push_constant(Op::Constant, TypeId::I32, &[number])?;
+            let words = [opcode as Word, result, operand];
+            result = self.push_constant(Op::SpecConstantOp, TypeId::I32, &words)?;
+        }
+        Ok(result)
+    }
+
     pub(super) fn undefined(&mut self, ty: TypeId) -> Result<Word> {
         if let Some(known) = *self.constants.undefined.entry(ty) {
             return Ok(known);

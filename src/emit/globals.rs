@@ -135,7 +135,11 @@ impl Emitter<'_> {
     fn pointer_to_sized_array(&mut self, storage: TypeId, length: &ir::Decoration) -> Result<Word> {
         let element = self.module.types.part(storage, 0).expect("it is an array");
         let element = self.type_id(element.ty)?;
-        let length = self.specialization(TypeId::I32, length.literals[0], 1)?;
+        let count = self.specialization(TypeId::I32, length.literals[0], 1)?;
+        let length = match length.literals[..] {
+            [_, element_size] => self.quotient_rounded_up(count, element_size)?,
+            _ => count,
+        };
         let (array, pointer) = (self.out.fresh_id(), self.out.fresh_id());
         let declarations = &mut self.out.sections.declarations;
         declarations.push(Op::TypeArray, &[array, element, length]);

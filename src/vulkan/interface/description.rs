@@ -142,7 +142,11 @@ fn place_of(module: &Module, passing: Passing, arguments: &Arguments) -> (Reflec
             let Some(&Constant::Global(variable)) = module.constants.get(variable) else {
                 unreachable!("it is a variable's address");
             };
-            let element_size = module.types.size(module.globals[variable].storage) as u32;
+            let variable = &module.globals[variable];
+            let element_size = match variable.decorations[0].literals[..] {
+                [_, _] => 1,
+                _ => module.types.size(variable.storage) as u32,
+            };
             return (ArgumentWorkgroup, vec![length_id, element_size]);
         }
     };

@@ -5,7 +5,8 @@
 //!
 //! - The built-in variables are Vulkan's ([`work_items`]).
 //! - No global or constant variable is used. They lie in a buffer that the host makes ([`data`]).
-//! - A `local` argument is a variable with the decoration `SpecId`: an array whose length the host sets.
+//! - A `local` argument is a variable with the decoration `SpecId`: an array whose length the host sets. If a second
+//!   literal is added, the host sets the number of bytes instead, and that literal is the size of an element.
 
 mod arguments;
 mod block;

@@ -64,6 +64,8 @@ pub fn gather_arguments(
             let ty = variables.0[variable].storage;
             if variables.is_shared(variable) {
                 variables.share(variable, STACK);
+            } else if variables.0[variable].is_stage {
+                // It has a place of its own, which all callers use.
             } else if counts.len() < MAX_OVERLAID_TYPES
                 || counts.iter().any(|&(used, _)| used == ty)
             {

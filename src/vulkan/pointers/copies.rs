@@ -99,6 +99,15 @@ fn add_copies(builder: &mut Builder, parameters: &[(InstId, TypeId, u32)]) {
     }
 }
 
+/// Copies a small alloca to another of its type. It adds no blocks.
+pub fn copy_variable(builder: &mut Builder, target: Value, source: InstId) -> Result<()> {
+    let Op::Alloca { storage, align } = builder.body[source].op else {
+        unreachable!("only an alloca is copied");
+    };
+    let copy = Transfer::new(target, source.into(), align);
+    copy.typed(builder, storage, 0..builder.module.types.size(storage))
+}
+
 fn expand_in(module: &mut Module, function: FunctionId, contents: &mut Contents) -> Result<()> {
     blocks::rewrite(module, function, |builder, id| {
         match builder.body[id].op {
@@ -114,14 +123,7 @@ fn expand_copy(builder: &mut Builder, id: InstId, contents: &mut Contents) -> Re
     let operands = builder.operands(id);
     let mut literals = operands.iter().filter_map(|operand| operand.as_literal());
     let access = MemoryAccess::from_bits_retain(literals.next().unwrap_or(0));
-    let mut copy = Transfer {
-        target: operands[0],
-        source: operands[1],
-        start: 0,
-        known: None,
-        align: 1,
-        flags: Flags::INVENTED,
-    };
+    let mut copy = Transfer::new(operands[0], operands[1], 1);
     if access.contains(MemoryAccess::ALIGNED) {
         copy.align = literals.next().unwrap_or(1);
     }
@@ -227,6 +229,17 @@ struct Transfer<'a> {
 }
 
 impl Transfer<'_> {
+    fn new(target: Value, source: Value, align: u32) -> Self {
+        Self {
+            target,
+            source,
+            start: 0,
+            known: None,
+            align: align.max(1),
+            flags: Flags::INVENTED,
+        }
+    }
+
     fn at(self, offset: u64) -> Self {
         let start = self.start.wrapping_add(offset);
         Self { start, ..self }
@@ -402,6 +415,7 @@ impl Transfer<'_> {
                 self.advance(builder, index, size.into());
                 self.piece(builder, ty);
             });
+            None
         });
     }
 }

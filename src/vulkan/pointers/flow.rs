@@ -77,19 +77,40 @@ pub struct Flow {
 pub type Flows = IdVec<FunctionId, Flow>;
 
 /// What the flows of all functions share.
-pub struct Context<'a> {
-    pub module: &'a Module,
-    pub erasure: &'a Erasure,
-    pub variables: &'a mut Variables,
-    pub locals: &'a IdVec<GlobalId, Option<VariableId>>,
+pub struct Context {
+    pub erasure: Erasure,
+    pub variables: Variables,
+    pub locals: IdVec<GlobalId, Option<VariableId>>,
+}
+
+impl Context {
+    pub fn new(module: &Module) -> Self {
+        let mut variables = Variables::new();
+        let mut locals = IdVec::filled(module.globals.len(), None);
+        for (id, global) in module.globals.iter() {
+            if global.space == Space::Local {
+                locals[id] = Some(variables.add(Home::Local(id), global.storage, global.align));
+            }
+        }
+        Self {
+            erasure: Erasure::new(&module.types),
+            variables,
+            locals,
+        }
+    }
 }
 
 impl Flow {
     /// `flows` has those of the function's callees.
-    pub fn of(context: &mut Context, flows: &Flows, function: FunctionId) -> Result<Self> {
+    pub fn of(
+        module: &Module,
+        context: &mut Context,
+        flows: &Flows,
+        function: FunctionId,
+    ) -> Result<Self> {
         let mut tracer = Tracer {
-            module: context.module,
-            body: &context.module.functions[function].body,
+            module,
+            body: &module.functions[function].body,
             context,
             flows,
             function,
@@ -178,10 +199,10 @@ impl Flow {
     }
 }
 
-struct Tracer<'a, 'c> {
+struct Tracer<'a> {
     module: &'a Module,
     body: &'a Body,
-    context: &'a mut Context<'c>,
+    context: &'a mut Context,
     flows: &'a Flows,
     function: FunctionId,
     flow: Flow,
@@ -194,7 +215,7 @@ struct Tracer<'a, 'c> {
     composites: HashSet<Value>,
 }
 
-impl Tracer<'_, '_> {
+impl Tracer<'_> {
     fn trace(&mut self) -> Result<()> {
         let (module, body) = (self.module, self.body);
         let signature = &module.types[module.functions[self.function].signature];
@@ -283,7 +304,7 @@ impl Tracer<'_, '_> {
             self.flow.calls.push((id, callee));
             operands = &operands[1..];
         }
-        let erasure = self.context.erasure;
+        let erasure = &self.context.erasure;
         let is_affected = |&operand: &Value| erasure.affects(body.type_of(constants, operand));
         if !erasure.affects(body[id].ty) && !operands.iter().any(is_affected) {
             return Ok(());

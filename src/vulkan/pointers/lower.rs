@@ -349,7 +349,17 @@ fn in_global_memory(builder: &mut Builder, id: InstId, address: Value) -> Value 
         let (_, ty, _) = survey::describe(builder.module, &builder.body, id);
         operands[0] = builder.view(operands[0], ty);
     }
-    builder.push_flagged(inst.op, inst.ty, &operands, inst.flags)
+    let access =
+        |builder: &mut Builder| builder.push_flagged(inst.op, inst.ty, &operands, inst.flags);
+    if !matches!(inst.op, Op::Load(_)) {
+        return access(builder);
+    }
+    // lavapipe runs a short block even if no work-item takes it, and then loads through the tag. It skips an arm
+    // that branches again, as this needless test for null does.
+    let null = builder.zero(TypeId::I64);
+    let is_set = builder.icmp(IntPredicate::Ne, address, null);
+    let value = blocks::when(builder, is_set, |builder| Some(access(builder)));
+    value.expect("a load has a result")
 }
 
 /// The callee may know less than the caller of where a pointer points, or more.

@@ -2,7 +2,7 @@
 //!
 //! 1. [`copies`] turns copies of memory into loads and stores.
 //! 2. [`flow`] traces the pointers of each function, and [`instances`] finds which [`variables`] each may reach. A
-//!    function is copied for each choice of them that its callers pass.
+//!    function is copied for each choice of them that its callers pass, unless [`staging`] spares that.
 //! 3. [`regions`] gives the variables their types. One keeps its own if every access fits that ([`layout`]).
 //!    Otherwise it is an array of the one type that is accessed, or else of words ([`survey`]).
 //! 4. [`lower`] writes each access as a variable and indices.
@@ -28,17 +28,17 @@ mod instances;
 mod layout;
 mod lower;
 mod regions;
+mod staging;
 mod survey;
 mod values;
 mod variables;
 
 use crate::error::Result;
-use crate::ir::{GlobalId, IdVec, Module, Space};
-use erasure::Erasure;
-use flow::{Flow, Flows};
+use crate::ir::{FunctionId, Module};
+use flow::{Context, Flow, Flows};
 use regions::Regions;
+use staging::Staging;
 use values::Values;
-use variables::{Home, VariableId, Variables};
 
 pub use copies::expand as expand_copies;
 
@@ -48,22 +48,16 @@ pub fn remove(module: &mut Module) -> Result<()> {
     for &function in &order {
         copies::copy_arguments(module, function)?;
     }
-    let mut erasure = Erasure::new(&module.types);
-    let mut variables = Variables::new();
-    let locals = add_locals(module, &mut variables);
-    let mut flows: Flows = module.functions.ids().map(|_| Flow::default()).collect();
-    let mut context = flow::Context {
-        module,
-        erasure: &erasure,
-        variables: &mut variables,
-        locals: &locals,
-    };
-    for &function in order.iter().rev() {
-        flows[function] = Flow::of(&mut context, &flows, function)?;
-    }
+    let mut context = Context::new(module);
+    let flows = trace(module, &mut context, &order)?;
     if flows.values().all(|flow| !flow.is_affected) {
         return Ok(());
     }
+    let Context {
+        mut erasure,
+        mut variables,
+        locals,
+    } = context;
     let instances = instances::find(module, &order, &flows, &mut variables)?;
     let program = (&order[..], &flows, &instances);
     let regions = Regions::new(module, &mut erasure, &mut variables, program);
@@ -84,10 +78,22 @@ pub fn remove(module: &mut Module) -> Result<()> {
     Ok(())
 }
 
-fn add_locals(module: &Module, variables: &mut Variables) -> IdVec<GlobalId, Option<VariableId>> {
-    let add = |(id, global): (GlobalId, &crate::ir::Global)| {
-        let is_local = global.space == Space::Local;
-        is_local.then(|| variables.add(Home::Local(id), global.storage, global.align))
-    };
-    module.globals.iter().map(add).collect()
+fn trace(module: &mut Module, context: &mut Context, order: &[FunctionId]) -> Result<Flows> {
+    let mut flows: Flows = module.functions.ids().map(|_| Flow::default()).collect();
+    for &function in order.iter().rev() {
+        flows[function] = Flow::of(module, context, &flows, function)?;
+    }
+    let mut staging = Staging::new(module, order, &flows);
+    for &function in order {
+        let added = staging.stage_calls(module, function, &flows[function], &context.variables)?;
+        if !added.is_empty() {
+            flows[function] = Flow::of(module, context, &flows, function)?;
+        }
+        for (stage, alloca) in added {
+            let variable = flows[function].variable(alloca);
+            let variable = variable.expect("each alloca is a variable");
+            staging.overlay(&mut context.variables, stage, variable);
+        }
+    }
+    Ok(flows)
 }

@@ -145,9 +145,8 @@ impl Regions {
             }
         }
         survey_accesses(module, flows, instances, &placement, &mut drafts);
-        let layouts: IdVec<VariableId, Layout> = (variables.0.iter())
-            .map(|(id, variable)| drafts[id].survey.choose(is_argument(module, variable)))
-            .collect();
+        let choose = |draft: &Draft| draft.survey.choose();
+        let layouts: IdVec<VariableId, Layout> = drafts.values().map(choose).collect();
         let frames = Frames {
             module,
             variables,
@@ -284,6 +283,13 @@ fn declare(
     let host = match (first.home, draft.accessors) {
         (Home::Local(global), _) => {
             module.globals[global].storage = storage;
+            // A host may round the number of elements down, and would cut off the last bytes.
+            let takes_parts =
+                draft.accessors != Who::Nobody && draft.survey.common_unit().is_none();
+            if takes_parts && is_argument(module, first) {
+                let size = module.types.size(storage) as u32;
+                module.globals[global].decorations[0].literals.push(size);
+            }
             Host::Global(module.address_of_global(global))
         }
         (_, Who::Nobody) => Host::None,

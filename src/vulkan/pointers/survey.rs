@@ -58,8 +58,7 @@ pub struct Survey {
     value: Common,
     lane: Common,
     width: Common,
-    /// The sizes of the aligned pieces that are accessed, and of the atomic ones, as a bit for each.
-    sizes: u64,
+    /// As a bit for each.
     atomic_sizes: u64,
 }
 
@@ -120,27 +119,28 @@ impl Survey {
                 self.value.add(if_aligned(value));
                 self.lane.add(if_aligned(lane));
                 self.width.add(if_aligned(integer(types.size(lane))));
-                self.sizes |= types.size(lane).min(align);
             }
         }
     }
 
-    /// `is_argument` says that the host counts the region's elements, and leaves out one that is not whole.
-    pub fn choose(&self, is_argument: bool) -> Layout {
+    pub fn choose(&self) -> Layout {
         if let Some(storage) = self.declared
             && !(self.reads_padding && self.writes_padding)
         {
             return Layout::Declared(storage);
         }
-        for common in [self.value, self.lane, self.width] {
-            if let Common::Only(unit) = common {
-                return Layout::Flat(unit);
-            }
-        }
-        let size = match self.atomic_sizes {
-            0 if is_argument && self.sizes != 0 => 1 << self.sizes.trailing_zeros(),
-            sizes => 1 << (sizes | WORD).ilog2(),
+        let word = integer(1 << (self.atomic_sizes | WORD).ilog2());
+        Layout::Flat(self.common_unit().unwrap_or(word))
+    }
+
+    /// The widest type of which every access takes whole ones.
+    pub fn common_unit(&self) -> Option<TypeId> {
+        let only = |common: Common| match common {
+            Common::Only(ty) => Some(ty),
+            Common::NoneYet | Common::Mixed => None,
         };
-        Layout::Flat(integer(size))
+        [self.value, self.lane, self.width]
+            .into_iter()
+            .find_map(only)
     }
 }

@@ -32,6 +32,8 @@ pub struct Variable {
     pub is_shared: bool,
     /// Of a local variable, and of [`STACK`] once it has such a variable.
     pub is_exposed: bool,
+    /// See [`super::staging`].
+    pub is_stage: bool,
 }
 
 pub struct Variables(pub IdVec<VariableId, Variable>);
@@ -105,6 +107,7 @@ impl Variables {
             parent: VariableId::at(self.0.len()),
             is_shared: false,
             is_exposed: false,
+            is_stage: false,
         })
     }
 
