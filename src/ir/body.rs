@@ -186,6 +186,11 @@ impl Body {
         matches!(self[id].op, Op::Alloca { .. }) && self.operands(id).iter().all(is_fixed)
     }
 
+    pub fn phis(&self, block: BlockId) -> &[InstId] {
+        let insts = &self.blocks[block];
+        &insts[..insts.partition_point(|&id| self[id].op == Op::Phi)]
+    }
+
     pub fn terminator(&self, block: BlockId) -> InstId {
         *self.blocks[block]
             .last()

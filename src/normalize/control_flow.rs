@@ -49,14 +49,6 @@ pub fn normalize(body: &mut Body) {
     }
 }
 
-pub fn phis(body: &Body, block: BlockId) -> Vec<InstId> {
-    body.blocks[block]
-        .iter()
-        .copied()
-        .take_while(|&id| body[id].op == Op::Phi)
-        .collect()
-}
-
 /// Puts each block after a predecessor, otherwise in the input's order, and drops the unreachable ones.
 fn reorder(body: &mut Body) {
     let mut unqueued = IdVec::<BlockId, Option<usize>>::filled(body.blocks.len(), None);
@@ -96,7 +88,7 @@ fn prune_phis(body: &mut Body) {
         if predecessors.is_empty() {
             continue;
         }
-        for phi in phis(body, block) {
+        for phi in body.phis(block).to_vec() {
             for &predecessor in predecessors {
                 wanted_by[predecessor] = Some(phi);
             }
@@ -148,7 +140,7 @@ fn split_switch(body: &mut Body, block: BlockId) {
 
 /// Has the phis of `target` take from each of `sources` what they take from `model`.
 fn copy_phi_entries(body: &mut Body, target: BlockId, model: BlockId, sources: &[BlockId]) {
-    for phi in phis(body, target) {
+    for phi in body.phis(target).to_vec() {
         let mut entries = body.operands(phi).to_vec();
         if let Some(&[value, _]) = entries.chunks(2).find(|entry| entry[1] == model.into()) {
             for &source in sources {

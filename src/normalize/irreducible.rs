@@ -14,7 +14,7 @@
 //! since in the header each would need an operand for the predecessors of all entries.
 
 use super::allocas;
-use super::control_flow::{self, phis};
+use super::control_flow;
 use crate::ir::cfg::{self, TangleEdge};
 use crate::ir::{Access, BlockId, Builder, Flags, FunctionId, Module, Op, TypeId, Value};
 
@@ -77,7 +77,7 @@ fn add_header(builder: &mut Builder, entries: &[&[TangleEdge]]) {
 
 /// Makes each phi a load of a variable, to which every predecessor stores as the last thing it does.
 fn demote_phis(builder: &mut Builder, block: BlockId, header: BlockId) {
-    for phi in phis(&builder.body, block) {
+    for phi in builder.body.phis(block).to_vec() {
         let ty = builder.body[phi].ty;
         let align = builder.module.types.align(ty) as u32;
         builder.block = header;

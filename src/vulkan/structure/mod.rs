@@ -16,30 +16,40 @@
 //! A block has at most one guard, and a loop one more test for the edges that leave an outer loop
 //! too. `next` is one phi in each merge block (`flows`). Any other value that has to pass a guard
 //! goes through a variable (`variables`), since phis for those can take quadratic room.
+//! Last, some loops get an exit that is never taken, for a driver's sake (`decoys`).
 //!
 //! Afterwards a `Core(LoopMerge)` or `Core(SelectionMerge)` precedes each terminator that needs
 //! one, and a function has at most one `Return`. The merge block of an endless loop has no
 //! predecessor, and holds only `Unreachable`.
 
 mod convergence;
+mod decoys;
 mod flows;
 mod layout;
+mod nest;
 mod plan;
 #[cfg(test)]
 mod tests;
 mod variables;
 
+use super::reach;
 use crate::error::Result;
 use crate::ir::legality::Legality;
-use crate::ir::{BlockId, Builder, Module, Op, Site, TypeId};
+use crate::ir::{BlockId, Builder, IdVec, Module, Op, Site, TypeId};
 use crate::spirv::requirements::Requirements;
 
 use convergence::Convergence;
+use nest::Nest;
 use plan::Plan;
 use variables::Variables;
 
 pub fn module(module: &mut Module, requirements: &mut Requirements) -> Result<()> {
     let convergence = Convergence::of(module);
+    // An entry point only passes on what the host has given.
+    let mut has_uniform_parameters = IdVec::filled(module.functions.len(), true);
+    for (caller, callee) in reach::calls(module) {
+        has_uniform_parameters[callee] &= module.functions[caller].is_kernel;
+    }
     let mut legality = Legality::default();
     for id in module.functions.ids() {
         if module.functions[id].body.order.len() < 2 {
@@ -49,8 +59,13 @@ pub fn module(module: &mut Module, requirements: &mut Requirements) -> Result<()
             join_returns(builder);
             let plan = Plan::of(builder, &convergence, requirements)?;
             let mut variables = Variables::new(&mut legality);
-            layout::rebuild(builder, &plan, &mut variables)?;
-            variables.declare(&mut builder.body);
+            let has_guards = layout::rebuild(builder, &plan, &mut variables)?;
+            let nest = Nest::of(&builder.body);
+            let has_decoys = decoys::add(builder, &nest, has_uniform_parameters[id]);
+            if has_guards || has_decoys {
+                variables.restore_dominance(builder)?;
+                variables.declare(builder, &nest);
+            }
             builder.check_growth()
         });
         outcome.map_err(|error| error.at(Site::Function(id, None)))?;

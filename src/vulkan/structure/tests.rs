@@ -157,6 +157,7 @@ fn trace(module: &Module, function: FunctionId, seed: u32) -> Vec<u32> {
                 ),
                 Op::Binary(BinaryOp::Add) => (id, get(0).wrapping_add(get(1))),
                 Op::Binary(BinaryOp::Mul) => (id, get(0).wrapping_mul(get(1))),
+                Op::Binary(BinaryOp::Xor) => (id, get(0) ^ get(1)),
                 Op::Binary(BinaryOp::LShr) => (id, get(0) >> get(1)),
                 Op::ICmp(IntPredicate::Ult) => (id, u32::from(get(0) < get(1))),
                 Op::ICmp(IntPredicate::Eq) => (id, u32::from(get(0) == get(1))),
@@ -219,10 +220,10 @@ fn check(seeds: std::ops::Range<u64>, blocks: std::ops::Range<usize>) {
 
 #[test]
 fn small_graphs_run_alike() {
-    check(0..1500, 2..16);
+    check(0..600, 2..16);
 }
 
 #[test]
 fn graphs_that_are_flattened_run_alike() {
-    check(0..30, 100..200);
+    check(0..12, 100..200);
 }

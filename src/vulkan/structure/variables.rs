@@ -3,6 +3,7 @@
 use hashbrown::HashMap;
 use rspirv::spirv;
 
+use super::nest::Nest;
 use crate::error::Result;
 use crate::ir::cfg::Dominators;
 use crate::ir::legality::{Legal, Legality};
@@ -36,8 +37,7 @@ impl Variable {
                     let (one, zero) = (builder.number(storage, 1), builder.zero(storage));
                     builder.select(value, one, zero)
                 };
-                let align = builder.module.types.align(storage) as u32;
-                builder.store(address, stored, align, Flags::INVENTED);
+                store(builder, address, stored);
             }
             Self::Parts(_, ref parts) => {
                 for (index, part) in (0..).zip(parts) {
@@ -71,10 +71,16 @@ impl Variable {
     }
 }
 
+fn store(builder: &mut Builder, address: Value, value: Value) {
+    let align = builder.module.types.align(builder.type_of(value)) as u32;
+    builder.store(address, value, align, Flags::INVENTED);
+}
+
 /// The new variables of one function.
 pub struct Variables<'a> {
     legality: &'a mut Legality,
-    allocas: Vec<InstId>,
+    /// Each with the block for which it was added.
+    allocas: Vec<(InstId, TypeId, BlockId)>,
 }
 
 impl<'a> Variables<'a> {
@@ -83,7 +89,8 @@ impl<'a> Variables<'a> {
         Self { legality, allocas }
     }
 
-    pub fn add(&mut self, builder: &mut Builder, ty: TypeId) -> Result<Variable> {
+    /// Its contents must not be needed beyond the round of the loop that `block` is in, but after an exit.
+    pub fn add(&mut self, builder: &mut Builder, ty: TypeId, block: BlockId) -> Result<Variable> {
         builder.module.added_instructions += 1;
         builder.check_growth()?;
         let types = &mut builder.module.types;
@@ -94,7 +101,7 @@ impl<'a> Variables<'a> {
             let mut parts = Vec::new();
             for index in 0..types.part_count(ty) {
                 let part = builder.module.types.part(ty, index);
-                parts.push(self.add(builder, part.expect("the type has this part").ty)?);
+                parts.push(self.add(builder, part.expect("the type has this part").ty, block)?);
             }
             return Ok(Variable::Parts(ty, parts));
         } else if types.holds_pointers(ty) {
@@ -106,7 +113,7 @@ impl<'a> Variables<'a> {
         let pointer = types.pointer(Space::Private);
         let op = Op::Alloca { storage, align };
         let alloca = builder.body.add(op, pointer, &[], None);
-        self.allocas.push(alloca);
+        self.allocas.push((alloca, storage, block));
         Ok(Variable::Whole {
             address: alloca.into(),
             ty,
@@ -114,8 +121,18 @@ impl<'a> Variables<'a> {
         })
     }
 
-    pub fn declare(self, body: &mut Body) {
-        body.blocks[body.order[0]].splice(..0, self.allocas);
+    /// Each round of a loop clears its variables, or a driver would keep registers for what the last one left.
+    pub fn declare(self, builder: &mut Builder, nest: &Nest) {
+        for &(alloca, storage, block) in &self.allocas {
+            if let Some(header) = nest.header_above(block) {
+                let zero = builder.zero(storage);
+                at_end(builder, header, |builder| {
+                    store(builder, alloca.into(), zero)
+                });
+            }
+        }
+        let allocas = self.allocas.iter().map(|&(alloca, ..)| alloca);
+        builder.body.blocks[builder.body.order[0]].splice(..0, allocas);
     }
 
     /// Gives a variable to each value that no longer dominates a use.
@@ -126,7 +143,8 @@ impl<'a> Variables<'a> {
             let block = builder.body.order[position];
             for id in reach.lost_values(&builder.body, block) {
                 if !variables.contains_key(&id) {
-                    variables.insert(id, self.add(builder, builder.body[id].ty)?);
+                    let home = reach.homes[id].expect("a lost value is in a block");
+                    variables.insert(id, self.add(builder, builder.body[id].ty, home)?);
                 }
             }
         }

@@ -60,7 +60,8 @@ struct Layout<'a, 'b, 'm> {
     has_guards: bool,
 }
 
-pub fn rebuild(builder: &mut Builder, plan: &Plan, variables: &mut Variables) -> Result<()> {
+/// Says whether there are guards, after which a definition may not dominate its uses.
+pub fn rebuild(builder: &mut Builder, plan: &Plan, variables: &mut Variables) -> Result<bool> {
     let input = std::mem::take(&mut builder.body.blocks);
     let entry = std::mem::take(&mut builder.body.order)[0];
     builder.block = builder.body.add_block();
@@ -86,10 +87,7 @@ pub fn rebuild(builder: &mut Builder, plan: &Plan, variables: &mut Variables) ->
         check_depth(layout.depth())?;
     }
     layout.finish_phis();
-    if layout.has_guards {
-        variables.restore_dominance(builder)?;
-    }
-    Ok(())
+    Ok(layout.has_guards)
 }
 
 impl Layout<'_, '_, '_> {
@@ -145,9 +143,9 @@ impl Layout<'_, '_, '_> {
     fn write_block(&mut self, block: BlockId) {
         self.fork = None;
         self.homes[block] = self.builder.block;
+        let phi_count = self.input_phis(block).len();
         let body = &mut self.builder.body;
         let (&terminator, code) = self.input[block].split_last().expect("a block has an end");
-        let phi_count = code.partition_point(|&id| body[id].op == Op::Phi);
         body.blocks[self.builder.block].extend_from_slice(&code[phi_count..]);
         self.builder.origin = body[terminator].origin;
         for &join in &self.plan.blocks[block].joins {

@@ -68,9 +68,8 @@ impl Layout<'_, '_, '_> {
 
     /// A predecessor stores whichever way it goes on. The one that control comes from is the last to do so.
     fn through_variable(&mut self, block: BlockId, phi: InstId, edges: Edges) -> Result<Value> {
-        let variable = self
-            .variables
-            .add(self.builder, self.builder.body[phi].ty)?;
+        let (ty, here) = (self.builder.body[phi].ty, self.builder.block);
+        let variable = self.variables.add(self.builder, ty, here)?;
         for (value, from) in self.builder.operands(phi).chunks(2).map(entry) {
             if self.plan.loops.is_back_edge(from, block) == (edges == Edges::Back) {
                 at_end(self.builder, self.homes[from], |builder| {
