@@ -5,29 +5,40 @@ use crate::ir::{BlockId, Builder, IdVec, InstId, Op, TypeId, Value, define_id};
 /// A target's position on the stack of those that wait for their turn. The lowest comes last.
 pub type Slot = usize;
 
+/// For each of these, a phi that passes guards takes an undefined entry.
+const MAX_OTHER_EDGES: usize = 16;
+
 define_id!(NodeId);
 
-/// Where control may have come from.
+/// An edge of the input.
 #[derive(Clone, Copy)]
-pub enum Source {
-    /// The edge of the input from this block to this slot.
-    Edge(BlockId, Slot),
-    /// A guard, which has tested this value of `next`.
-    Guard(Value),
+pub struct Edge {
+    pub from: BlockId,
+    pub to: BlockId,
+    pub slot: Slot,
 }
 
 enum Node {
-    Source(Source),
+    Edge(Edge),
+    /// One side of a test of this value of `next`, with what has come to the test.
+    Tested(Value, NodeId),
     /// A new block, with what comes from each of its several predecessors.
     Junction(BlockId, Vec<(NodeId, BlockId)>),
 }
 
-/// Control on its way to one or more targets. A flow is used up when it meets a guard or its target.
+/// Control on its way to one or more targets.
 #[derive(Clone, Copy)]
 pub struct Flow {
     node: NodeId,
     /// The lowest slot that it may be bound for.
     pub farthest: Slot,
+}
+
+impl Flow {
+    /// The part of it that is bound for no lower slot.
+    pub fn up_to(self, farthest: Slot) -> Self {
+        Self { farthest, ..self }
+    }
 }
 
 /// A block that is yet to be laid out, with the flow from each predecessor so far.
@@ -37,7 +48,11 @@ pub struct Junction {
 }
 
 /// All that has run together into a flow. A junction follows what comes into it.
-pub struct Upstream(Vec<NodeId>);
+pub struct Upstream {
+    nodes: Vec<NodeId>,
+    /// If not, it ends at each test, whose value of `next` stands for what lies before.
+    passes_tests: bool,
+}
 
 #[derive(Default)]
 pub struct Flows {
@@ -48,9 +63,20 @@ pub struct Flows {
 }
 
 impl Flows {
-    pub fn start(&mut self, source: Source, farthest: Slot) -> Flow {
-        let node = self.nodes.push(Node::Source(source));
+    pub fn start(&mut self, edge: Edge) -> Flow {
+        let node = self.nodes.push(Node::Edge(edge));
+        let farthest = edge.slot;
         Flow { node, farthest }
+    }
+
+    /// The slot that a flow is bound for, as a value, and the flow as it is after a test of that.
+    pub fn test(&mut self, builder: &mut Builder, flow: Flow) -> (Value, Flow) {
+        let upstream = self.search(flow, None).expect("the search has no bound");
+        let next = self.merge_values(builder, &upstream, |builder, edge| {
+            builder.number(TypeId::I32, edge.slot as i64)
+        });
+        let node = self.nodes.push(Node::Tested(next, flow.node));
+        (next, Flow { node, ..flow })
     }
 
     /// None if nothing leads to the junction.
@@ -65,45 +91,50 @@ impl Flows {
         Some(Flow { node, farthest })
     }
 
-    pub fn upstream(&self, flow: Flow) -> Upstream {
+    /// None if it holds too many edges to other targets, beside the `own_edges` that a phi names.
+    pub fn upstream(&self, flow: Flow, own_edges: usize) -> Option<Upstream> {
+        self.search(flow, Some(2 * (own_edges + MAX_OTHER_EDGES)))
+    }
+
+    /// Without a bound it stops at tests, so that all such searches together meet each node once.
+    fn search(&self, flow: Flow, bound: Option<usize>) -> Option<Upstream> {
         let mut nodes = vec![flow.node];
         let mut position = 0;
         while let Some(&node) = nodes.get(position) {
-            if let Node::Junction(_, parts) = &self.nodes[node] {
-                nodes.extend(parts.iter().map(|&(part, _)| part));
+            match &self.nodes[node] {
+                Node::Junction(_, parts) => {
+                    if bound.is_some_and(|bound| nodes.len() + parts.len() > bound) {
+                        return None;
+                    }
+                    nodes.extend(parts.iter().map(|&(part, _)| part));
+                }
+                &Node::Tested(_, before) if bound.is_some() => nodes.push(before),
+                Node::Tested(..) | Node::Edge(_) => {}
             }
             position += 1;
         }
         nodes.reverse();
-        Upstream(nodes)
-    }
-
-    pub fn has_guard(&self, upstream: &Upstream) -> bool {
-        let mut nodes = upstream.0.iter();
-        nodes.any(|&node| matches!(self.nodes[node], Node::Source(Source::Guard(_))))
-    }
-
-    /// The slot that a flow is bound for, as a value.
-    pub fn next(&mut self, builder: &mut Builder, flow: Flow) -> Value {
-        let upstream = self.upstream(flow);
-        self.merge_values(builder, &upstream, |builder, source| match source {
-            Source::Edge(_, slot) => builder.number(TypeId::I32, slot as i64),
-            Source::Guard(next) => next,
+        let passes_tests = bound.is_some();
+        Some(Upstream {
+            nodes,
+            passes_tests,
         })
     }
 
-    /// The value that belongs to the source from which control has come.
+    /// The value that belongs to the edge along which control has come.
     pub fn merge_values(
         &mut self,
         builder: &mut Builder,
         upstream: &Upstream,
-        value_of: impl Fn(&mut Builder, Source) -> Value,
+        value_of: impl Fn(&mut Builder, Edge) -> Value,
     ) -> Value {
         let mut last = None;
         let mut entries = Vec::new();
-        for &node in &upstream.0 {
+        for &node in &upstream.nodes {
             last = match &self.nodes[node] {
-                &Node::Source(source) => Some(value_of(builder, source)),
+                &Node::Edge(edge) => Some(value_of(builder, edge)),
+                &Node::Tested(_, before) if upstream.passes_tests => self.values[before],
+                &Node::Tested(next, _) => Some(next),
                 Node::Junction(block, parts) => {
                     entries.clear();
                     for &(part, from) in parts {
@@ -122,7 +153,7 @@ impl Flows {
             };
             *self.values.entry(node) = last;
         }
-        last.expect("a flow has a source")
+        last.expect("a flow has an edge")
     }
 
     /// Puts the new phis at the top of their blocks.

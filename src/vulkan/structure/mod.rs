@@ -14,14 +14,15 @@
 //! ```
 //!
 //! A block has at most one guard, and a loop one more test for the edges that leave an outer loop
-//! too. `next` is one phi in each merge block (`flows`). Any other value that has to pass a guard
-//! goes through a variable (`variables`), since phis for those can take quadratic room.
-//! Last, some loops get an exit that is never taken, for a driver's sake (`decoys`).
+//! too. `next` is one phi in each merge block (`flows`). The input's phis pass guards as phis while
+//! that takes little room. Any other value that has to goes through a variable (`variables`).
+//! `chases` and `decoys` step around two faults that lavapipe has with loops.
 //!
 //! Afterwards a `Core(LoopMerge)` or `Core(SelectionMerge)` precedes each terminator that needs
 //! one, and a function has at most one `Return`. The merge block of an endless loop has no
 //! predecessor, and holds only `Unreachable`.
 
+mod chases;
 mod convergence;
 mod decoys;
 mod flows;

@@ -1,5 +1,6 @@
 //! Decides where each block is to stand.
 
+use super::chases;
 use super::convergence::Convergence;
 use crate::annotate::latch_control;
 use crate::error::Result;
@@ -44,12 +45,37 @@ pub struct Loop {
     pub followers: Vec<BlockId>,
     /// A join that may serve as the continue construct. It stands last in the loop.
     pub latch: Option<BlockId>,
-    /// Work-items are not sure to meet again after a `continue`, so such a loop takes none.
-    pub is_convergent: bool,
     /// See [`latch_control`].
     pub control: Option<Operands>,
     /// The edges that leave it, other than from inner loops.
     exit_count: usize,
+    /// How many loops hold its header, itself included.
+    depth: usize,
+    /// How many of them the farthest edge leaves that is not taken at the end of a round.
+    early_exit_levels: usize,
+    needs: Needs,
+}
+
+bitflags::bitflags! {
+    /// What a block or a loop holds that restricts its form.
+    #[derive(Clone, Copy, Default)]
+    struct Needs: u8 {
+        /// Work-items are not sure to meet again after a `continue`.
+        const CONVERGENCE = 1;
+        /// See [`chases`].
+        const CHASE = 1 << 1;
+    }
+}
+
+impl Loop {
+    /// If not, control runs to the end of the body, and leaves there.
+    pub fn takes_break(&self) -> bool {
+        !self.needs.contains(Needs::CHASE) || self.early_exit_levels == 0
+    }
+
+    pub fn takes_continue(&self) -> bool {
+        self.needs.is_empty()
+    }
 }
 
 pub struct Plan {
@@ -71,25 +97,33 @@ impl Plan {
             dominators: Dominators::of(body).immediate(),
         };
         let order = std::mem::take(&mut plan.loops.order);
-        let mut depths = IdVec::filled(body.blocks.len(), 0);
         for &block in &order {
-            let enclosing = plan.loops.enclosing(block);
-            plan.blocks[block].enclosing = enclosing;
+            plan.blocks[block].enclosing = plan.loops.enclosing(block);
             if body[body.blocks[block][0]].op == Op::Unreachable {
                 plan.blocks[block].place = Place::Nowhere;
             }
             if plan.loops.is_header(block) {
-                depths[block] = 1 + enclosing.map_or(0, |outer| depths[outer]);
-                check_depth(depths[block])?;
+                let depth = plan.depth(block) + 1;
+                check_depth(depth)?;
                 let mut latches = plan.loops.latches(block).iter();
                 let control =
                     latches.find_map(|&latch| latch_control(body, latch, constants, requirements));
-                plan.blocks[block].own_loop.get_or_insert_default().control = control;
+                let own_loop = plan.blocks[block].own_loop.get_or_insert_default();
+                (own_loop.depth, own_loop.control) = (depth, control);
             }
         }
+        let mut in_loops = order.clone();
+        in_loops.retain(|&block| plan.innermost_loop(block).is_some());
+        let has_chase = chases::find(builder, &in_loops);
         for &block in order.iter().rev() {
-            let is_convergent = convergence.is_needed_in(body, constants, block);
-            plan.measure(body, block, is_convergent);
+            let mut needs = Needs::empty();
+            needs.set(
+                Needs::CONVERGENCE,
+                convergence.is_needed_in(body, constants, block),
+            );
+            needs.set(Needs::CHASE, has_chase[block]);
+            plan.add_to_loop(body, block, needs);
+            plan.add_to_dominator(body, block, needs);
         }
         for &block in &order[1..] {
             plan.choose_place(block);
@@ -123,20 +157,52 @@ impl Plan {
             && self.blocks[to].place != Place::Nowhere
     }
 
-    /// Adds a block to the sums of its loop and its dominator. Later blocks have been added.
-    fn measure(&mut self, body: &Body, block: BlockId, is_convergent: bool) {
-        if let Some(header) = self.innermost_loop(block) {
-            let exits = body.successors(block).filter(|&to| self.is_exit(block, to));
-            let exit_count = exits.count();
-            let inner = self.loop_mut(header);
-            inner.exit_count += exit_count;
-            inner.is_convergent |= is_convergent;
-            if inner.is_convergent
-                && let Some(outer) = self.blocks[header].enclosing
-            {
-                self.loop_mut(outer).is_convergent = true;
+    /// How many loops hold a block.
+    fn depth(&self, block: BlockId) -> usize {
+        let header = self.innermost_loop(block);
+        let own_loop = header.and_then(|header| self.blocks[header].own_loop.as_ref());
+        own_loop.map_or(0, |own_loop| own_loop.depth)
+    }
+
+    /// Later blocks have been added, so at its header a loop is complete.
+    fn add_to_loop(&mut self, body: &Body, block: BlockId, needs: Needs) {
+        let Some(header) = self.innermost_loop(block) else {
+            return;
+        };
+        let ends_round = body[body.terminator(block)].op == Op::BranchIf
+            && self.loops.latches(header) == [block];
+        for to in body.successors(block) {
+            if !self.is_exit(block, to) {
+                continue;
+            }
+            let enters_loop = self.loops.is_header(to) && !self.loops.is_back_edge(block, to);
+            let levels = self.depth(block) + usize::from(enters_loop) - self.depth(to);
+            self.loop_mut(header).exit_count += 1;
+            // Outer loops are left from within, even by a latch.
+            let left = if ends_round {
+                self.blocks[header].enclosing
+            } else {
+                Some(header)
+            };
+            if let Some(left) = left {
+                let early = &mut self.loop_mut(left).early_exit_levels;
+                *early = (levels - usize::from(ends_round)).max(*early);
             }
         }
+        let inner = self.loop_mut(header);
+        inner.needs |= needs;
+        let (needs, levels) = (inner.needs, inner.early_exit_levels.saturating_sub(1));
+        if block == header
+            && let Some(outer) = self.blocks[header].enclosing
+        {
+            let outer = self.loop_mut(outer);
+            outer.needs |= needs;
+            outer.early_exit_levels = levels.max(outer.early_exit_levels);
+        }
+    }
+
+    /// Later blocks have been added.
+    fn add_to_dominator(&mut self, body: &Body, block: BlockId, needs: Needs) {
         // Whatever dominates a loop dominates its latches.
         let mut targets = body.successors(block);
         let is_latch = targets.any(|to| self.loops.is_back_edge(block, to));
@@ -144,7 +210,7 @@ impl Plan {
         let insts = body.blocks[block].iter();
         let code = insts.filter(|&&id| !matches!(body[id].op, Op::Debug(_)));
         self.blocks[block].size += code.count();
-        self.blocks[block].is_fixed |= is_convergent || is_latch;
+        self.blocks[block].is_fixed |= needs.contains(Needs::CONVERGENCE) || is_latch;
         if let Some(dominator) = self.dominators[block] {
             self.blocks[dominator].size += self.blocks[block].size;
             self.blocks[dominator].is_fixed |= self.blocks[block].is_fixed;
@@ -189,7 +255,7 @@ impl Plan {
             && self.blocks[latch].enclosing == Some(header)
             && body[body.terminator(latch)].op != Op::Switch
             && others.all(|to| self.is_exit(latch, to));
-        if can_continue {
+        if can_continue && self.loop_mut(header).takes_continue() {
             self.loop_mut(header).latch = Some(latch);
         }
     }

@@ -79,6 +79,10 @@ fn add_code(builder: &mut Builder, rng: &mut fastrand::Rng, seed: Value, out: Va
         if blocks.len().is_multiple_of(3) && number % 4 == 3 {
             builder.push(Op::Core(spirv::Op::ControlBarrier), TypeId::VOID, &[]);
         }
+        if blocks.len() % 4 == 1 && number % 5 == 2 {
+            let chased = builder.advance(out, clock, 4);
+            builder.load(TypeId::I32, chased, 4, Flags::empty());
+        }
         add_terminator(builder, value, &targets);
     }
     for (block, phi) in phis {
@@ -131,7 +135,7 @@ fn trace(module: &Module, function: FunctionId, seed: u32) -> Vec<u32> {
             };
             let get = |index: usize| match operands[index].as_inst() {
                 Some(operand) => known[&operand],
-                None => module.constants.bits(operands[index]).unwrap() as u32,
+                None => module.constants.bits(operands[index]).unwrap_or(0xdead) as u32,
             };
             let mut go_to = |index: usize| {
                 (previous, block) = (block, operands[index].as_block().unwrap());
@@ -149,7 +153,7 @@ fn trace(module: &Module, function: FunctionId, seed: u32) -> Vec<u32> {
                     (id, reported.len() as u32)
                 }
                 Op::Return => return [reported, vec![get(0)]].concat(),
-                Op::Alloca { .. } | Op::Core(_) => continue,
+                Op::Alloca { .. } | Op::Offset { .. } | Op::Core(_) => continue,
                 Op::Store(_) => (operands[0].as_inst().unwrap(), get(1)),
                 Op::Load(_) => (
                     id,

@@ -46,6 +46,7 @@ class Graph:
             (block, to): rng.choice(sorted(dominators[block])) for block in self.blocks for to in self.targets[block]
         }
         self.noting = {block for block in self.blocks if notes_lanes and rng.random() < 0.3}
+        self.chasing = {block for block in self.blocks if seed % 3 == 0 and rng.random() < 0.2}
         self.loops = {block: members for block in self.blocks if (members := self.loop(block))}
 
     def sources(self, block):
@@ -82,6 +83,9 @@ class Graph:
             )
             yield f"%p{b} = phi i32 {entries} %a{b} = add i32 %p{b}, %v{self.mixed[b]}"
         yield f"%t{b} = load i32, {OUT} %clock %u{b} = add i32 %t{b}, 1 store i32 %u{b}, {OUT} %clock"
+        if b in self.chasing:
+            # A load from an address that was loaded changes the form of the loops around it.
+            yield f"%z{b} = lshr i32 %t{b}, 30 %q{b} = getelementptr i32, {OUT} %clock, i32 %z{b} load i32, {OUT} %q{b}"
         yield f"%m{b} = add i32 %a{b}, %u{b} %v{b} = mul i32 %m{b}, {FACTOR}"
         yield from self.note("hash", b, f"%v{b}")
         if b in self.noting:

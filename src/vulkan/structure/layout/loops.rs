@@ -17,7 +17,8 @@ pub struct OpenLoop {
     pub continues: Junction,
     /// The continue construct has begun, so nothing may branch to it any more.
     is_continuing: bool,
-    is_convergent: bool,
+    pub takes_break: bool,
+    takes_continue: bool,
     pub selections_around: usize,
     /// Where the input's header waits for the back edges. All lower slots lie outside the loop.
     pub header_slot: Slot,
@@ -29,7 +30,7 @@ pub struct OpenLoop {
 
 impl OpenLoop {
     pub fn takes_continue(&self, slot: Slot) -> bool {
-        slot + 1 == self.first_slot && !self.is_convergent
+        slot + 1 == self.first_slot && self.takes_continue
     }
 
     pub fn note_landing(&mut self, slot: Slot) {
@@ -71,7 +72,8 @@ impl Layout<'_, '_, '_> {
             merge,
             continues,
             is_continuing: false,
-            is_convergent: planned.is_convergent,
+            takes_break: planned.takes_break(),
+            takes_continue: planned.takes_continue(),
             selections_around: self.selections.len(),
             header_slot,
             first_slot: header_slot + 1 + usize::from(planned.latch.is_some()),
@@ -96,6 +98,10 @@ impl Layout<'_, '_, '_> {
     }
 
     fn begin_continue_construct(&mut self) {
+        let header_slot = self.innermost_loop().header_slot;
+        if let Some(flow) = self.flow.filter(|flow| flow.farthest < header_slot) {
+            self.break_if_bound_outside(flow, Some(header_slot));
+        }
         self.take_shortcut(super::Shortcut::Continue);
         let open = self.innermost_loop();
         open.is_continuing = true;
@@ -118,15 +124,16 @@ impl Layout<'_, '_, '_> {
         }
         self.enter_junction(open.merge);
         if let Some(flow) = self.flow
-            && (self.loops.last()).is_some_and(|outer| flow.farthest < outer.header_slot)
+            && (self.loops.last())
+                .is_some_and(|outer| outer.takes_break && flow.farthest < outer.header_slot)
         {
-            self.break_again(flow, open.farthest_landing);
+            self.break_if_bound_outside(flow, open.farthest_landing);
         }
         Ok(())
     }
 
     /// Takes the part of a flow out of the innermost loop that is bound for a target outside it.
-    fn break_again(&mut self, flow: Flow, farthest_landing: Option<Slot>) {
+    fn break_if_bound_outside(&mut self, flow: Flow, farthest_landing: Option<Slot>) {
         let Some(farthest_landing) = farthest_landing else {
             self.take_shortcut(super::Shortcut::Break);
             return;
@@ -134,11 +141,10 @@ impl Layout<'_, '_, '_> {
         let (tester, rest) = (self.builder.block, self.new_block());
         let outer = self.innermost_loop();
         let (header_slot, merge) = (outer.header_slot, outer.merge.block);
-        let next = self.test(flow, IntPredicate::Ult, header_slot, [merge, rest]);
+        let tested = self.test(flow, IntPredicate::Ult, header_slot, [merge, rest]);
         self.add_selection_merge(tester, rest);
-        let leaving = self.flows.start(next, flow.farthest);
-        self.innermost_loop().merge.incoming.push((leaving, tester));
+        self.innermost_loop().merge.incoming.push((tested, tester));
         self.enter(rest);
-        self.flow = Some(self.flows.start(next, farthest_landing));
+        self.flow = Some(tested.up_to(farthest_landing));
     }
 }

@@ -8,7 +8,7 @@ mod loops;
 mod phis;
 mod selections;
 
-use super::flows::{Flow, Flows, Junction, Slot, Source};
+use super::flows::{Edge, Flow, Flows, Junction, Slot};
 use super::plan::{Place, Plan, check_depth};
 use super::variables::Variables;
 use crate::error::Result;
@@ -169,8 +169,7 @@ impl Layout<'_, '_, '_> {
             self.stack(to);
         }
         let slot = self.slots[to];
-        let flow = self.flows.start(Source::Edge(from, slot), slot);
-        self.flow = Some(flow);
+        self.flow = Some(self.flows.start(Edge { from, to, slot }));
         if let Some(outermost_left) = self.loops.get_mut(self.targets[slot].loop_depth) {
             outermost_left.note_landing(slot);
         }
@@ -188,7 +187,7 @@ impl Layout<'_, '_, '_> {
     fn shortcut(&self, slot: Slot) -> Option<Shortcut> {
         if let Some(open) = self.loops.last() {
             if slot < open.header_slot {
-                return Some(Shortcut::Break);
+                return open.takes_break.then_some(Shortcut::Break);
             }
             if open.takes_continue(slot) && slot + 1 < self.targets.len() {
                 return Some(Shortcut::Continue);

@@ -2,8 +2,8 @@
 
 use super::Layout;
 use crate::error::Result;
-use crate::ir::{BlockId, Builder, IdVec, InstId, Op, Operands, Value};
-use crate::vulkan::structure::flows::{Flow, Source};
+use crate::ir::{BlockId, Builder, Constant, IdVec, InstId, Op, Operands, Value};
+use crate::vulkan::structure::flows::{Edge, Flow};
 use crate::vulkan::structure::variables::{at_end, entry};
 
 /// Which edges to a block are meant.
@@ -46,22 +46,28 @@ impl Layout<'_, '_, '_> {
         if phi_count == 0 {
             return Ok(values);
         }
-        let upstream = self.flows.upstream(flow);
-        let has_guard = self.flows.has_guard(&upstream);
+        let mut incoming = self.plan.loops.entries(block);
+        if edges == Edges::Back {
+            incoming = self.plan.loops.latches(block);
+        }
+        let upstream = self.flows.upstream(flow, incoming.len());
         for index in 0..phi_count {
             let phi = self.input[block][index];
-            if has_guard {
+            let Some(upstream) = &upstream else {
                 values.push(self.through_variable(block, phi, edges)?);
                 continue;
-            }
+            };
             for (value, from) in self.builder.body.operands(phi).chunks(2).map(entry) {
                 *self.phis.incoming.entry(from) = Some(self.phis.resolve(value));
             }
-            let value_of = |_: &mut Builder, source| match source {
-                Source::Edge(from, _) => self.phis.incoming[from].expect("a phi names each edge"),
-                Source::Guard(_) => unreachable!("the flow has met no guard"),
+            let value_of = |builder: &mut Builder, edge: Edge| {
+                if edge.to == block {
+                    return self.phis.incoming[edge.from].expect("a phi names each edge");
+                }
+                let ty = builder.body[phi].ty;
+                builder.module.constants.intern(ty, Constant::Undef)
             };
-            values.push(self.flows.merge_values(self.builder, &upstream, value_of));
+            values.push(self.flows.merge_values(self.builder, upstream, value_of));
         }
         Ok(values)
     }

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::Layout;
 use crate::ir::{BlockId, InstId, IntPredicate, Op, TypeId, Value};
-use crate::vulkan::structure::flows::{Flow, Junction, Slot, Source};
+use crate::vulkan::structure::flows::{Flow, Junction, Slot};
 use crate::vulkan::structure::plan::Place;
 
 /// An edge of the input, and the new block with which it starts.
@@ -110,12 +110,11 @@ impl Layout<'_, '_, '_> {
     pub(super) fn open_guard(&mut self, flow: Flow, slot: Slot) -> Flow {
         let mut merge = self.new_junction();
         let guarded = self.new_block();
-        let next = self.test(flow, IntPredicate::Eq, slot, [guarded, merge.block]);
-        let passing = self.flows.start(next, flow.farthest);
-        merge.incoming.push((passing, self.builder.block));
+        let tested = self.test(flow, IntPredicate::Eq, slot, [guarded, merge.block]);
+        merge.incoming.push((tested, self.builder.block));
         self.push_selection(merge, Vec::new());
         self.enter(guarded);
-        self.flows.start(next, slot)
+        tested.up_to(slot)
     }
 
     /// Ends the current block with a branch on how the slot that `flow` is bound for compares with `slot`.
@@ -125,13 +124,13 @@ impl Layout<'_, '_, '_> {
         predicate: IntPredicate,
         slot: Slot,
         [if_true, if_false]: [BlockId; 2],
-    ) -> Source {
+    ) -> Flow {
         self.has_guards = true;
-        let next = self.flows.next(self.builder, flow);
+        let (next, tested) = self.flows.test(self.builder, flow);
         let holds = self.builder.icmp_with(predicate, next, slot as i64);
         let operands = [holds, if_true.into(), if_false.into()];
         self.builder.push(Op::BranchIf, TypeId::VOID, &operands);
-        Source::Guard(next)
+        tested
     }
 
     fn push_selection(&mut self, merge: Junction, arms: Vec<Arm>) {
