@@ -60,8 +60,8 @@ SHARED real2 divide_whole(real x, real y, bool rounds_to_nearest) {
   } while (digits > 0);
   bool rounds_up = rounds_to_nearest & 2 * rest + (whole & 1) > divisor;
   real left = encode(rounds_up ? divisor - rest : rest, exponent(y) - FRACTION_BITS - 1);
-  real last_bits = (int)(whole + rounds_up) & 127;
-  return (real2)(times_sign(negated_if(rounds_up, left), x), times_sign(times_sign(last_bits, x), y));
+  int last_bits = (whole + rounds_up) & 127;
+  return (real2)(times_sign(negated_if(rounds_up, left), x), has_sign(x) == has_sign(y) ? last_bits : -last_bits);
 }
 
 EXPORT real TYPED(fmod)(real x, real y) { return divide_whole(x, y, false).x; }

@@ -39,26 +39,23 @@ EXPORT float atan_f32(float x) {
 
 EXPORT float atanpi_f32(float x) { return atan_f32(x) * M_1_PI_F; }
 
-// The angle of (x, |y|) as a count of right angles and a rest. `slope` is the smaller magnitude over the larger one.
-INLINE Angle direction(float y, float x, float slope) {
-  bool is_steep = fabs(y) > fabs(x);
-  float arc = total(small_atan(slope));
-  arc = fmin(fabs(x), fabs(y)) == 0 ? 0 : fabs(x) == fabs(y) ? M_PI_4_F : is_finite(x) & is_finite(y) ? arc : 0;
+// The angle of (x, |y|). Taking the exponents out keeps the division in range, and subnormal numbers away from it.
+SHARED Angle direction(float y, float x) {
+  bool is_steep = magnitude(y) > magnitude(x);
+  float large = is_steep ? y : x, small = is_steep ? x : y;
+  float slope = scaled(quotient(mantissa(small), mantissa(large)), max(exponent(small) - exponent(large), -200));
+  float arc = is_infinite(large) ? 0 : total(small_atan(slope));
+  arc = is_zero(small) ? 0 : magnitude(x) == magnitude(y) ? M_PI_4_F : arc;
   float count = is_steep ? 1 : has_sign(x) ? 2 : 0;
-  return (Angle)(is_nan(x) | is_nan(y) ? NAN : negated_if(is_steep != has_sign(x), arc), count);
+  return (Angle)(is_nan(large) ? NAN : negated_if(is_steep != has_sign(x), arc), count);
 }
 
 EXPORT float atan2_f32(float y, float x) {
-  float large = fmax(fabs(x), fabs(y)), small = fmin(fabs(x), fabs(y));
-  float factor = large > 0x1p64f ? 0x1p-32f : large < 0x1p-64f ? 0x1p32f : 1;
-  Angle angle = direction(y, x, native_divide(small * factor, large * factor));
+  Angle angle = direction(y, x);
   return times_sign(mad(angle.y, RIGHT_ANGLE_1, mad(angle.y, RIGHT_ANGLE_2, angle.x)), y);
 }
 
-// The factor 1 / pi can double the error in ulp, which leaves no room for the device's division.
 EXPORT float atan2pi_f32(float y, float x) {
-  float large = fmax(fabs(x), fabs(y)), small = fmin(fabs(x), fabs(y));
-  float slope = scaled(quotient(mantissa(small), mantissa(large)), max(exponent(small) - exponent(large), -200));
-  Angle angle = direction(y, x, slope);
+  Angle angle = direction(y, x);
   return times_sign(mad(angle.y, 0.5f, angle.x * M_1_PI_F), y);
 }
