@@ -5,6 +5,8 @@
 ; RUN: %translate %t.parts/tight.ll | FileCheck %t.parts/tight.ll
 ; RUN: run-kernel %t.spv --kernel run out:x32[2] f32=3 | FileCheck %t.parts/tight.ll --check-prefix=RESULT
 ; RUN: %translate %t.parts/stated.ll --spirv-ext=+SPV_INTEL_fp_max_error | FileCheck %t.parts/stated.ll
+; Vulkan has no such extension.
+; RUN: %translate %t.parts/loose.ll --target-env vulkan1.2 --spirv-ext=+all | not grep INTEL
 ; RUN: not %translate %t.parts/stated.ll 2>&1 | FileCheck %t.parts/stated.ll --check-prefix=REFUSED
 ; RUN: not %translate %t.parts/no-number.ll 2>&1 | FileCheck %t.parts/no-number.ll
 

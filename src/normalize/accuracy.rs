@@ -29,7 +29,8 @@ pub fn meet_bounds(
     if !has_required && !has(AnnotationKind::RelaxedAccuracy) {
         return Ok(());
     }
-    if requirements.allows(Capability::FPMaxErrorINTEL) {
+    let is_for_opencl = !module.types.target().runs_shaders();
+    if is_for_opencl && requirements.allows(Capability::FPMaxErrorINTEL) {
         module.edit(function, decorate);
     } else if has_required {
         module.rewrite(function, widen_if_needed)?;
