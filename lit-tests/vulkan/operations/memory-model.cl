@@ -7,7 +7,8 @@
 // RUN: %vulkan %t.bc | FileCheck %s --check-prefix=IMAGES
 // RUN: clang-22 %opencl -O1 -DFLAGS=CLK_GLOBAL_MEM_FENCE %s -o %t.bc
 // RUN: %vulkan %t.bc | FileCheck %s --check-prefix=GLOBAL --implicit-check-not=DeviceScope
-// RUN: run-kernel %t.vk.spv --kernel run out:i32[32] out:i32[1] --global 16 --local 16 | FileCheck %s --check-prefix=RESULT
+// RUN: run-kernel %t.vk.spv --kernel run out:i32[32] out:i32[1] --global 16 --local 16 \
+// RUN:   --kernel fences out:i32[2] | FileCheck %s --check-prefix=RESULT
 
 // NONE: OpControlBarrier %uint_2 %uint_2 %uint_0
 
@@ -34,6 +35,13 @@ kernel void run(global int *out, global int *count) {
   out[16 + id] = ((volatile global int *)out)[15 - id];
   write_mem_fence(FLAGS);
   atomic_inc(count);
+}
+
+// RESULT: fences[0]: 2 1{{$}}
+kernel void fences(global int *out) {
+  local int shared;
+  for (int round = 0; round < 2; round++)
+    out[round] = get_fence(round == get_local_id(0) ? (int *)out : (int *)&shared);
 }
 
 #ifdef IMAGES
