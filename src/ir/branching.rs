@@ -65,13 +65,24 @@ impl Builder<'_> {
         });
     }
 
-    /// Runs what `build` writes only if `condition` holds.
-    pub fn when(&mut self, condition: Value, build: impl FnOnce(&mut Self)) {
-        let after = self.branch_around(condition, |builder, after| {
-            build(builder);
-            builder.push(Op::Branch, TypeId::VOID, &[after.into()]);
-        });
+    /// Runs what `build` makes only if `condition` holds. Its result, if it has one, is otherwise zero.
+    pub fn when(
+        &mut self,
+        condition: Value,
+        build: impl FnOnce(&mut Self) -> Option<Value>,
+    ) -> Option<Value> {
+        let (before, taken) = (self.block, self.body.add_block());
+        self.block = taken;
+        let result = build(self);
+        let (end, after) = (self.block, self.body.add_block());
+        self.push(Op::Branch, TypeId::VOID, &[after.into()]);
+        self.block = before;
+        let operands = [condition, taken.into(), after.into()];
+        self.push(Op::BranchIf, TypeId::VOID, &operands);
         self.block = after;
+        let ty = self.type_of(result?);
+        let incoming = [result?, end.into(), self.zero(ty), before.into()];
+        Some(self.push(Op::Phi, ty, &incoming))
     }
 
     /// Maps the state to the next one for each index from `start` that is below `end`, if there is any.
@@ -89,29 +100,22 @@ impl Builder<'_> {
         let phis = self.empty_phis(&first);
         let (&index, state) = phis.split_last().expect("the index is last");
         let goes_on = self.icmp(IntPredicate::Ult, index, end);
-        self.block = self.branch_around(goes_on, |builder, _| {
-            let mut next = step(builder, index, state);
-            next.push(builder.binary(BinaryOp::Add, index, stride));
-            builder.close_loop(&phis, (&first, before), &next);
-            builder.push(Op::Branch, TypeId::VOID, &[head.into()]);
-        });
-        state.into()
-    }
+        let round = self.body.add_block();
+        self.block = round;
+        let mut next = step(self, index, state);
+        next.push(self.binary(BinaryOp::Add, index, stride));
+        self.close_loop(&phis, (&first, before), &next);
+        self.push(Op::Branch, TypeId::VOID, &[head.into()]);
 
-    /// Branches to what `build` writes, or else to a block that follows all of that. `build` gets that
-    /// block, and ends its own last one.
-    fn branch_around(
-        &mut self,
-        condition: Value,
-        build: impl FnOnce(&mut Self, BlockId),
-    ) -> BlockId {
-        let (taken, after) = (self.body.add_block(), self.body.blocks.push(Vec::new()));
-        let operands = [condition, taken.into(), after.into()];
-        self.push(Op::BranchIf, TypeId::VOID, &operands);
-        self.block = taken;
-        build(self, after);
-        self.body.order.push(after);
-        after
+        let after = self.body.add_block();
+        self.block = head;
+        self.push(
+            Op::BranchIf,
+            TypeId::VOID,
+            &[goes_on, round.into(), after.into()],
+        );
+        self.block = after;
+        state.into()
     }
 
     fn empty_phis(&mut self, initial: &[Value]) -> Operands {

@@ -7,7 +7,8 @@ use rspirv::spirv::{self, Capability, ExecutionMode, GlslStd450Op::Fma};
 
 use crate::error::Result;
 use crate::ir::{
-    Attributes, BinaryOp, Body, CastOp, Constants, Decoration, Flags, Module, Op, Type, Types,
+    Attributes, BinaryOp, Body, CastOp, Constants, Decoration, Flags, Module, Op, Space, Type,
+    Types,
 };
 use crate::options::FpContract;
 use crate::spirv::requirements::Requirements;
@@ -31,7 +32,7 @@ pub fn keep_exact(
     let is_contraction_off = |(mode, _): &mut (_, _)| *mode == ExecutionMode::ContractionOff;
     for function in module.functions.values_mut() {
         let removed = function.execution_modes.extract_if(.., is_contraction_off);
-        if removed.count() > 0 {
+        if removed.count() > 0 || fences_floats(&function.body, &module.types, &module.constants) {
             contract = FpContract::Off;
         }
     }
@@ -58,6 +59,21 @@ pub fn keep_exact(
         }
     }
     Ok(())
+}
+
+/// A volatile private float is how `llvm.arithmetic.fence`, and programs too, keep arithmetic from being
+/// regrouped. Mesa sees through such a variable, also from a caller.
+fn fences_floats(body: &Body, types: &Types, constants: &Constants) -> bool {
+    body.live().any(|id| {
+        let inst = &body[id];
+        matches!(inst.op, Op::Load(_))
+            && inst.flags.contains(Flags::VOLATILE)
+            && matches!(types[types.scalar(inst.ty)], Type::Float(_))
+            && matches!(
+                types.space(body.type_of(constants, body.operands(id)[0])),
+                Some(Space::Private | Space::Invocation)
+            )
+    })
 }
 
 /// Adds to `exact_widths` those of the floats whose special values matter.

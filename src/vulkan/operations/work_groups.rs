@@ -62,6 +62,13 @@ impl Array {
         let (address, align) = self.entry(builder, index);
         builder.store(address, value, align, Flags::empty());
     }
+
+    fn store_if(self, builder: &mut Builder, condition: Value, index: Value, value: Value) {
+        builder.when(condition, |builder| {
+            self.store(builder, index, value);
+            None
+        });
+    }
 }
 
 /// `opcode` is the instruction for sub-groups that has the request's meaning.
@@ -159,7 +166,7 @@ fn broadcast(
     let first = builder.zero(TypeId::I32);
     let own = Group::Work.own_index(builder, context)?;
     let is_source = builder.icmp(IntPredicate::Eq, own, source);
-    builder.when(is_source, |builder| array.store(builder, first, value));
+    array.store_if(builder, is_source, first, value);
     barrier(builder);
     let result = array.load(builder, first);
     barrier(builder);
@@ -192,7 +199,7 @@ fn combine(
     let total = builder.fold_below([zero, size, batch], &[identity], |builder, first, total| {
         let slot = builder.binary(Sub, own, first);
         let is_in_batch = builder.icmp(IntPredicate::Ult, slot, batch);
-        builder.when(is_in_batch, |builder| array.store(builder, slot, value));
+        array.store_if(builder, is_in_batch, slot, value);
         barrier(builder);
 
         let len = share_of_batch(builder, size, first);

@@ -50,26 +50,6 @@ pub fn rewrite(
     Ok(())
 }
 
-/// Runs what `build` makes only if `condition` holds. Its result, if it has one, is otherwise zero.
-pub fn when(
-    builder: &mut Builder,
-    condition: Value,
-    build: impl FnOnce(&mut Builder) -> Option<Value>,
-) -> Option<Value> {
-    let (before, taken) = (builder.block, builder.body.add_block());
-    builder.block = taken;
-    let result = build(builder);
-    let (end, after) = (builder.block, builder.body.add_block());
-    builder.push(Op::Branch, TypeId::VOID, &[after.into()]);
-    builder.block = before;
-    let operands = [condition, taken.into(), after.into()];
-    builder.push(Op::BranchIf, TypeId::VOID, &operands);
-    builder.block = after;
-    let ty = builder.type_of(result?);
-    let incoming = [result?, end.into(), builder.zero(ty), before.into()];
-    Some(builder.push(Op::Phi, ty, &incoming))
-}
-
 /// Runs the arm whose constant equals `selector`, or else one more arm after those. Gives that arm's result.
 pub fn switch(
     builder: &mut Builder,

@@ -410,7 +410,7 @@ impl Transfer<'_> {
     fn in_loop(mut self, builder: &mut Builder, count: Value, size: u32) {
         let ty = builder.module.types.int(8 * size);
         let has_any = builder.icmp_with(IntPredicate::Ne, count, 0);
-        blocks::when(builder, has_any, |builder| {
+        builder.when(has_any, |builder| {
             builder.count_to(count, |builder, index| {
                 self.advance(builder, index, size.into());
                 self.piece(builder, ty);

@@ -358,7 +358,7 @@ fn in_global_memory(builder: &mut Builder, id: InstId, address: Value) -> Value 
     // that branches again, as this needless test for null does.
     let null = builder.zero(TypeId::I64);
     let is_set = builder.icmp(IntPredicate::Ne, address, null);
-    let value = blocks::when(builder, is_set, |builder| Some(access(builder)));
+    let value = builder.when(is_set, |builder| Some(access(builder)));
     value.expect("a load has a result")
 }
 

@@ -32,7 +32,7 @@ def extremes(least, greatest):
     return scans
 
 
-# The kernel, its format, the lists that it gives for a group, the group's size, and the work-items in the last dimension.
+# The kernel, its format, the lists that it gives for a group, the group's size, and the last global size.
 CASES = [
     ("sums", "i", sums, (1, 1, 1), 2),
     ("sums", "i", sums, (65, 1, 1), 2),
