@@ -97,7 +97,12 @@ fn translate_source(source: &Source, options: &Options, observer: Observer) -> R
 /// Those of [`translate`](crate::translate).
 pub fn describe_types(input: &[u8], options: &Options) -> Result<TypeReport> {
     let source = Source::new(input, options)?;
-    let translation = run(&source, options, &mut |_| {})?;
+    let mut translation = run(&source, options, &mut |_| {})?;
+    if options.strict
+        && let Some(Warning(first)) = translation.take_warnings().into_iter().next()
+    {
+        return Err(with_place(first, &source));
+    }
     let sites: Vec<_> = translation.casts.iter().map(|cast| cast.site).collect();
     Ok(TypeReport::new(&translation, &source.places(&sites)))
 }

@@ -16,6 +16,7 @@
 mod constant_operands;
 pub mod enumerants;
 mod operation;
+pub mod rounding;
 mod rows;
 mod rules;
 pub mod shuffles;

@@ -29,6 +29,10 @@ const CHECKED: Capability = joint_matrix(6192);
 const OFFSET: Capability = joint_matrix(6238);
 const PREFETCH: Capability = joint_matrix(6411);
 const INVOCATION: Capability = joint_matrix(6435);
+pub const ROUNDED_DIVISION: Capability = Capability {
+    number: 6265,
+    extension: "SPV_INTEL_rounded_divide_sqrt",
+};
 const PREDICATED: Capability = Capability {
     number: 6257,
     extension: "SPV_INTEL_predicated_io",

@@ -17,6 +17,7 @@ use crate::ir::{
     Annotation, AnnotationKind, Body, CastOp, Decoration, Flags, FunctionId, InstId, Op, Origin,
     Site, TypeId,
 };
+use crate::operations::rounding;
 use crate::warning::Warning;
 
 /// Between a pointer and its use: a view, and a cast to the generic space and back.
@@ -34,11 +35,23 @@ pub fn decorate(body: &mut Body, function: FunctionId, context: &mut Context) ->
         return Ok(());
     }
     // A later stage may remove the instruction, so `emit` takes what its decorations need.
-    let context = &mut Context {
+    let trial = &mut Context {
         requirements: &mut context.requirements.clone(),
         warnings: context.warnings,
         ..*context
     };
+    apply_annotations(body, function, trial)?;
+    // This need depends on the instruction, which `emit` does not look at.
+    for (id, decoration) in &body.decorations {
+        if decoration.kind == Kind::FPRoundingMode && rounding::can_round(body[*id].op) {
+            rounding::require(context.types, context.requirements)
+                .map_err(|error| error.at(Site::Function(function, body[*id].origin)))?;
+        }
+    }
+    Ok(())
+}
+
+fn apply_annotations(body: &mut Body, function: FunctionId, context: &mut Context) -> Result<()> {
     let results = results_by_origin(body);
     let mut of_pointers = HashMap::new();
     for index in 0..body.annotations.len() {

@@ -4,6 +4,7 @@ use rspirv::spirv::{self, Decoration as Kind, FunctionParameterAttribute as Attr
 
 use super::is_hint;
 use crate::ir::{CastOp, Decoration, Op, Type, TypeId, Types};
+use crate::operations::rounding;
 
 #[derive(Clone, Copy)]
 pub enum Target {
@@ -45,6 +46,9 @@ impl Target {
             ReferencedIndirectlyINTEL => matches!(self, Self::Function(_)),
             NoSignedWrap | NoUnsignedWrap => matches!(self, Self::Result(Op::Binary(_), _)),
             FPFastMathMode | FPMaxErrorDecorationINTEL => self.computes_with_floats(types),
+            FPRoundingMode if matches!(self, Self::Result(op, _) if rounding::can_round(op)) => {
+                true
+            }
             FPRoundingMode => self
                 .conversion()
                 .is_some_and(|ends| ends.contains(&Number::Float)),
