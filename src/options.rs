@@ -5,6 +5,7 @@ use crate::error::{Error, Result};
 use crate::parallel::Threads;
 use crate::spirv::requirements::{ExtensionSet, Version};
 use crate::target::{Target, TargetEnv};
+use crate::vulkan;
 
 pub(crate) const DRIVERS: &[(&str, Driver)] = &[
     ("mesa", Driver::Mesa),
@@ -103,6 +104,7 @@ pub struct Options {
     pub(crate) kernel_arg_type_strings: bool,
     pub(crate) preserves_auxiliary_data: bool,
     pub(crate) strict: bool,
+    pub(crate) vulkan: vulkan::Settings,
     pub(crate) threads: Threads,
     /// The process exits after this translation, so freeing its memory would be wasted time.
     pub(crate) skip_teardown: bool,
@@ -231,7 +233,10 @@ impl Options {
     /// # Errors
     ///
     /// If the name or the value is unknown.
-    pub fn set(self, name: &str, value: &str) -> Result<Self> {
+    pub fn set(mut self, name: &str, value: &str) -> Result<Self> {
+        if self.vulkan.set(name, value)? {
+            return Ok(self);
+        }
         let mut items = value.split(',').filter(|item| !item.is_empty());
         Ok(match name {
             "target-env" => self.target_env(one_of(TARGET_ENVS, value)?),

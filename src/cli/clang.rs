@@ -49,17 +49,27 @@ impl<'a> Loader<'a> {
                 "what follows `--` is for clang, but no input ends in .cl or .clcpp",
             ));
         }
-        Ok(Self {
-            chosen: matches.get_one("clang"),
+        Ok(Self::with_flags(matches.get_one("clang"), flags))
+    }
+
+    pub fn with_flags(chosen: Option<&'a PathBuf>, flags: Vec<&'a OsString>) -> Self {
+        Self {
+            chosen,
             found: OnceLock::new(),
             flags,
-        })
+        }
     }
 
     pub fn load(&self, path: &Path) -> Result<Input, Failure> {
-        if !is_source(path) {
-            return Input::read(path);
+        if is_source(path) {
+            self.compiled(path)
+        } else {
+            Input::read(path)
         }
+    }
+
+    /// The bitcode that clang makes of a file.
+    pub fn compiled(&self, path: &Path) -> Result<Input, Failure> {
         let name = path.display().to_string();
         match self.compile(path) {
             Ok(bytes) => Ok(Input { name, bytes }),
@@ -92,7 +102,7 @@ impl<'a> Loader<'a> {
     }
 }
 
-fn is_source(path: &Path) -> bool {
+pub fn is_source(path: &Path) -> bool {
     path.extension()
         .is_some_and(|suffix| suffix == "cl" || suffix == "clcpp")
 }

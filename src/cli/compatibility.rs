@@ -28,6 +28,7 @@ pub enum Role {
     Llvm2spv,
     LlvmSpirv,
     SpirvLink,
+    Clspv,
 }
 
 impl Role {
@@ -36,6 +37,7 @@ impl Role {
         match program.and_then(|path| Path::new(path).file_name()?.to_str()) {
             Some(name) if name.contains("llvm-spirv") => Self::LlvmSpirv,
             Some(name) if name.contains("spirv-link") => Self::SpirvLink,
+            Some(name) if name.contains("clspv") => Self::Clspv,
             _ => Self::Llvm2spv,
         }
     }

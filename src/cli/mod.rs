@@ -4,6 +4,7 @@ mod batch;
 mod budget;
 mod child;
 mod clang;
+mod clspv;
 mod compatibility;
 mod completions;
 mod constructors;
@@ -21,6 +22,8 @@ mod settings;
 mod translate;
 mod types;
 mod watch;
+
+use std::ffi::OsString;
 
 use clap::{ArgMatches, Command};
 
@@ -74,6 +77,10 @@ pub fn main() -> ! {
     if role == Role::SpirvLink {
         words.insert(1, "link".into());
     }
+    if role == Role::Clspv {
+        words =
+            as_clspv(&words[1..]).unwrap_or_else(|failure| guard::exit_after(|| failure.report()));
+    }
     let mut command = command(role);
     if let Some(reverse) = reverse::command_among(&words, &command) {
         guard::exit_after(|| reverse::hand_on(reverse).report());
@@ -87,6 +94,15 @@ pub fn main() -> ! {
     guard::exit_after(|| failure::exit_code(run(&matches)))
 }
 
+/// Gives our own command line, unless clang alone does the work.
+fn as_clspv(words: &[OsString]) -> Result<Vec<OsString>, Failure> {
+    let invocation = clspv::Invocation::parse(words)?;
+    if invocation.wants_bitcode {
+        guard::exit_after(|| failure::exit_code(invocation.write_bitcode()));
+    }
+    Ok(invocation.own_words())
+}
+
 fn command(role: Role) -> Command {
     let llvm = match llvm2spv::llvm_version() {
         (0, ..) => "built without LLVM".to_owned(),
@@ -94,7 +110,7 @@ fn command(role: Role) -> Command {
     };
     let version: &str = format!("{}\n{llvm}", env!("CARGO_PKG_VERSION")).leak();
     let command = translate::arguments(Command::new("llvm2spv").version(version), role);
-    if role == Role::LlvmSpirv {
+    if matches!(role, Role::LlvmSpirv | Role::Clspv) {
         return command;
     }
     command

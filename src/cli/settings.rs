@@ -73,6 +73,31 @@ const SETTINGS: &[(&str, Form, &str)] = &[
         Form::Switch,
         "Start no threads; the output is the same",
     ),
+    (
+        "vulkan-push-constant-bytes",
+        Form::Value("BYTES"),
+        "The device's limit on push constants [default: 128]",
+    ),
+    (
+        "vulkan-uniform-buffer-bytes",
+        Form::Value("BYTES"),
+        "Its limit on a uniform buffer [default: 16384]",
+    ),
+    (
+        "vulkan-printf-bytes",
+        Form::Value("BYTES"),
+        "The size of the buffer that printf writes to [default: 1048576]",
+    ),
+    (
+        "vulkan-float-modes",
+        Form::Value("MODE:WIDTH,..."),
+        "special-values, round-to-even, denormals or flush-denormals [default: special-values at each width]",
+    ),
+    (
+        "vulkan-native-builtins",
+        Form::Value("NAME,..."),
+        "The maths functions that take the device's own instruction",
+    ),
 ];
 
 pub fn arguments() -> impl Iterator<Item = Arg> {

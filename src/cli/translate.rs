@@ -35,7 +35,7 @@ pub fn arguments(command: Command, role: Role) -> Command {
         .value_parser(value_parser!(PathBuf))
         .help("LLVM bitcode or text, OpenCL source (.cl, .clcpp), or - for standard input");
     command
-        .about("Translates LLVM IR to OpenCL SPIR-V. Without -o, NAME.bc becomes NAME.spv.")
+        .about("Translates LLVM IR to SPIR-V for OpenCL or Vulkan. Without -o, NAME.bc becomes NAME.spv.")
         .after_help(EXAMPLES)
         .args_override_self(true)
         .arg(inputs)

@@ -3,14 +3,15 @@
 
 use std::collections::BTreeSet;
 
-use rspirv::spirv::{self, Capability, ExecutionMode, GlslStd450Op::Fma};
+use rspirv::dr::Operand;
+use rspirv::spirv::{self, ExecutionMode, GlslStd450Op::Fma};
 
 use crate::error::Result;
 use crate::ir::{
     Attributes, BinaryOp, Body, CastOp, Constants, Decoration, Flags, Module, Op, Space, Type,
     Types,
 };
-use crate::options::FpContract;
+use crate::options::{FpContract, Options};
 use crate::spirv::requirements::Requirements;
 
 const IGNORES_SPECIAL_VALUES: Flags = Flags::NO_NANS
@@ -26,9 +27,10 @@ const FAST_MATH: Flags = IGNORES_SPECIAL_VALUES
 
 pub fn keep_exact(
     module: &mut Module,
-    mut contract: FpContract,
+    options: &Options,
     requirements: &mut Requirements,
 ) -> Result<()> {
+    let mut contract = options.fp_contract;
     let is_contraction_off = |(mode, _): &mut (_, _)| *mode == ExecutionMode::ContractionOff;
     for function in module.functions.values_mut() {
         let removed = function.execution_modes.extract_if(.., is_contraction_off);
@@ -49,12 +51,20 @@ pub fn keep_exact(
             &mut exact_widths,
         );
     }
-    for width in exact_widths {
-        requirements.capability(Capability::SignedZeroInfNanPreserve)?;
-        let mode = (ExecutionMode::SignedZeroInfNanPreserve, vec![width]);
-        for kernel in module.functions.values_mut() {
-            if kernel.is_kernel && !kernel.execution_modes.contains(&mode) {
-                kernel.execution_modes.push(mode.clone());
+    for &(mode, width) in &options.vulkan.float_modes {
+        if !exact_widths.contains(&width) {
+            continue;
+        }
+        for kernel in module
+            .functions
+            .values_mut()
+            .filter(|function| function.is_kernel)
+        {
+            let is_stated =
+                |(stated, widths): &(_, Vec<_>)| are_rivals(*stated, mode) && widths[..] == [width];
+            if !kernel.execution_modes.iter().any(is_stated) {
+                requirements.capability(Operand::ExecutionMode(mode).required_capabilities()[0])?;
+                kernel.execution_modes.push((mode, vec![width]));
             }
         }
     }
@@ -74,6 +84,19 @@ fn fences_floats(body: &Body, types: &Types, constants: &Constants) -> bool {
                 Some(Space::Private | Space::Invocation)
             )
     })
+}
+
+/// Whether two modes decide the same thing.
+fn are_rivals(one: ExecutionMode, other: ExecutionMode) -> bool {
+    use ExecutionMode::*;
+    let pairs = [
+        [DenormPreserve, DenormFlushToZero],
+        [RoundingModeRTE, RoundingModeRTZ],
+    ];
+    one == other
+        || pairs
+            .iter()
+            .any(|pair| pair.contains(&one) && pair.contains(&other))
 }
 
 /// Adds to `exact_widths` those of the floats whose special values matter.

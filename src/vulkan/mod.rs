@@ -12,10 +12,12 @@ mod physical;
 mod pointers;
 mod printf;
 mod reach;
+mod settings;
 mod structure;
 mod variables;
 
 pub use layout::state as state_layouts;
+pub use settings::Settings;
 
 use crate::error::{Error, Result};
 use crate::ir::Module;
@@ -32,14 +34,21 @@ pub fn module(
     reach::keep_what_kernels_call(module)?;
     let mut launch = interface::Launch::default();
     let descriptors = images::lower(module, requirements)?;
-    let formats = printf::lower(module, &mut launch)?;
+    let formats = printf::lower(module, &mut launch, options.vulkan.printf_bytes)?;
 
     maths::module(module, options)?;
 
     operations::module(module, requirements)?;
 
     pointers::expand_copies(module)?;
-    let description = interface::build(module, launch, descriptors, formats, requirements)?;
+    let description = interface::build(
+        module,
+        launch,
+        descriptors,
+        formats,
+        &options.vulkan,
+        requirements,
+    )?;
     pointers::remove(module)?;
 
     module.interface = description.write(module);
@@ -49,7 +58,7 @@ pub fn module(
 
     structure::module(module, requirements)?;
 
-    floats::keep_exact(module, options.fp_contract, requirements)
+    floats::keep_exact(module, options, requirements)
 }
 
 /// What `builtins` and `normalize` may use. The steps here rewrite it, or require it anew.

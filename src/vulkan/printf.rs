@@ -17,8 +17,6 @@ use crate::ir::{
 use crate::limits;
 use crate::normalize::{self, MemoryImage, StandIns};
 
-/// What OpenCL promises a kernel.
-pub const BUFFER_BYTES: u32 = 1 << 20;
 const MAX_CHOICES: usize = 1024;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -29,6 +27,7 @@ pub struct Format {
 
 struct Printer<'a> {
     launch: &'a mut Launch,
+    buffer_bytes: u32,
     formats: Vec<Format>,
     numbers: HashMap<Format, u32>,
     image: MemoryImage,
@@ -36,9 +35,10 @@ struct Printer<'a> {
 }
 
 /// Gives the formats, by number.
-pub fn lower(module: &mut Module, launch: &mut Launch) -> Result<Vec<Format>> {
+pub fn lower(module: &mut Module, launch: &mut Launch, buffer_bytes: u32) -> Result<Vec<Format>> {
     let mut printer = Printer {
         launch,
+        buffer_bytes,
         formats: Vec::new(),
         numbers: HashMap::new(),
         image: MemoryImage::default(),
@@ -94,7 +94,7 @@ impl Printer<'_> {
             self.launch.load(builder, Fact::PrintfBuffer),
             builder.construct(ty, &words),
         ];
-        let room = BUFFER_BYTES / 4 - 1;
+        let room = self.buffer_bytes / 4 - 1;
         builder.call_helper(
             Purpose::Print,
             TypeId::I32,

@@ -10,12 +10,6 @@ use crate::ir::{
 
 pub fn keep_what_kernels_call(module: &mut Module) -> Result<()> {
     let mut pending = kernels(module);
-    if pending.is_empty() {
-        return Err(
-            Error::unsupported("the module has no kernel, and Vulkan has no libraries")
-                .with_help("translate it together with the kernels that call it"),
-        );
-    }
     let mut is_reached = IdVec::filled(module.functions.len(), false);
     for &kernel in &pending {
         is_reached[kernel] = true;

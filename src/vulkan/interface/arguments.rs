@@ -13,10 +13,7 @@ use crate::ir::{
 };
 use crate::limits;
 use crate::vulkan::images::Descriptors;
-use crate::vulkan::variables;
-
-/// What every device has.
-const PUSH_CONSTANT_BYTES: u32 = 128;
+use crate::vulkan::{Settings, variables};
 
 #[derive(Clone, Copy)]
 pub enum Passing {
@@ -66,6 +63,7 @@ impl Arguments {
         kernel: FunctionId,
         header: &Header,
         descriptors: &Descriptors,
+        settings: &Settings,
         specializations: &mut Specializations,
     ) -> Result<Self> {
         let mut arguments = Self {
@@ -74,11 +72,16 @@ impl Arguments {
             push_constants: header.block.clone(),
             uniform_buffer: None,
         };
-        let mut passings = arguments.add_descriptors(module, kernel, descriptors)?;
+        let mut passings = arguments.add_descriptors(module, kernel, descriptors);
+        check_size(
+            &arguments.push_constants,
+            "push constants",
+            settings.push_constant_bytes,
+        )?;
         let function = &module.functions[kernel];
         let (mut block, mut pushed) = (arguments.push_constants.clone(), passings.clone());
         add_slots(module, function, &mut block, &mut pushed)?;
-        if block.size() <= PUSH_CONSTANT_BYTES {
+        if block.size() <= settings.push_constant_bytes {
             (arguments.push_constants, passings) = (block, pushed);
         } else {
             // clvk keeps the facts and the buffer's contents in one array, so their offsets must differ.
@@ -87,6 +90,7 @@ impl Arguments {
                 false => arguments.push_constants.clone(),
             };
             add_slots(module, function, &mut block, &mut passings)?;
+            check_size(&block, "a uniform buffer", settings.uniform_buffer_bytes)?;
             let binding = descriptors.parameters_of(kernel).len() as u32;
             arguments.uniform_buffer = Some((block, [descriptors.argument_set, binding]));
         }
@@ -112,7 +116,7 @@ impl Arguments {
         module: &Module,
         kernel: FunctionId,
         descriptors: &Descriptors,
-    ) -> Result<Vec<Option<Passing>>> {
+    ) -> Vec<Option<Passing>> {
         let mut passings = vec![None; module.functions[kernel].parameters.len()];
         for parameter in descriptors.parameters_of(kernel) {
             passings[parameter.ordinal as usize] = Some(Passing::Descriptor {
@@ -129,12 +133,7 @@ impl Arguments {
                 });
             }
         }
-        if self.push_constants.size() > PUSH_CONSTANT_BYTES {
-            return Err(Error::limit(format!(
-                "the formats that the kernel asks for do not fit in {PUSH_CONSTANT_BYTES} bytes of push constants"
-            )));
-        }
-        Ok(passings)
+        passings
     }
 
     /// The copies of the structs, in order. They are words, which keeps the bytes between members too.
@@ -187,6 +186,16 @@ impl Arguments {
         };
         self.list.iter().map(read).collect()
     }
+}
+
+fn check_size(block: &Block, kind: &str, limit: u32) -> Result<()> {
+    let size = block.size();
+    if size > limit {
+        return Err(Error::limit(format!(
+            "the kernel needs {size} bytes of {kind}, and the device has {limit}"
+        )));
+    }
+    Ok(())
 }
 
 /// Makes room for the arguments that have no passing yet, but for `local` ones.

@@ -10,7 +10,7 @@ use super::modes::required_size;
 use super::specialization::Specializations;
 use crate::ir::interface::{Field, Interface};
 use crate::ir::{Constant, FunctionId, Module, Name};
-use crate::vulkan::printf::{self, Format};
+use crate::vulkan::printf::Format;
 
 pub struct Kernel {
     pub entry: FunctionId,
@@ -27,6 +27,7 @@ pub struct Description {
     pub(super) specializations: Specializations,
     pub(super) literal_samplers: Vec<u32>,
     pub(super) formats: Vec<Format>,
+    pub(super) printf_bytes: u32,
 }
 
 impl Description {
@@ -47,7 +48,7 @@ impl Description {
             } else if fact == Fact::Data {
                 describe_data(&mut interface, &self.data, slot);
             } else {
-                describe_printf(&mut interface, &self.formats, slot);
+                describe_printf(&mut interface, &self.formats, self.printf_bytes, slot);
             }
         }
         for (binding, &bits) in (0..).zip(&self.literal_samplers) {
@@ -78,8 +79,8 @@ fn describe_data(interface: &mut Interface, data: &Data, slot: Slot) {
     }
 }
 
-fn describe_printf(interface: &mut Interface, formats: &[Format], slot: Slot) {
-    let numbers = [slot.offset, slot.size, printf::BUFFER_BYTES];
+fn describe_printf(interface: &mut Interface, formats: &[Format], buffer_bytes: u32, slot: Slot) {
+    let numbers = [slot.offset, slot.size, buffer_bytes];
     interface.add_numbers(Reflection::PrintfBufferPointerPushConstant, &numbers);
     for (number, format) in (0..).zip(formats) {
         let mut fields = vec![Field::Number(number), Field::Text(format.text.clone())];

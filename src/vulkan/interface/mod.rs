@@ -20,12 +20,14 @@ mod work_items;
 
 use hashbrown::HashSet;
 
+use super::Settings;
 use super::images::Descriptors;
 use super::printf::Format;
 use super::reach::{calls, kernels};
 use crate::error::{Error, Result};
 use crate::ir::{Attributes, FunctionId, Module, Site, TypeId};
 use crate::spirv::requirements::Requirements;
+use crate::warning::Warning;
 use arguments::Arguments;
 use description::Kernel;
 use specialization::Specializations;
@@ -38,6 +40,7 @@ pub fn build(
     mut launch: Launch,
     descriptors: Descriptors,
     formats: Vec<Format>,
+    settings: &Settings,
     requirements: &mut Requirements,
 ) -> Result<Description> {
     let kernels = kernels(module);
@@ -53,9 +56,15 @@ pub fn build(
     for (&kernel, needs) in kernels.iter().zip(&needs) {
         let at_kernel = |error: Error| error.at(Site::Function(kernel, None));
         let attributes = modes::settle(module, kernel, requirements).map_err(at_kernel)?;
-        let arguments =
-            Arguments::place(module, kernel, &header, &descriptors, &mut specializations)
-                .map_err(at_kernel)?;
+        let arguments = Arguments::place(
+            module,
+            kernel,
+            &header,
+            &descriptors,
+            settings,
+            &mut specializations,
+        )
+        .map_err(at_kernel)?;
         let name = module.functions[kernel].name.clone();
         let entry = module.define(name, TypeId::VOID, &[], |builder, _| {
             let variables = arguments.declare_variables(builder);
@@ -75,6 +84,9 @@ pub fn build(
             arguments,
         });
     }
+    if kernels.is_empty() {
+        add_placeholder(module)?;
+    }
     Ok(Description {
         kernels: described,
         header,
@@ -82,7 +94,21 @@ pub fn build(
         specializations,
         literal_samplers: descriptors.literals,
         formats,
+        printf_bytes: settings.printf_bytes,
     })
+}
+
+/// A shader module must have an entry point. The reflection does not describe this one.
+fn add_placeholder(module: &mut Module) -> Result<()> {
+    let warning =
+        Warning::new("the module has no kernel, and Vulkan has no libraries, so nothing is kept");
+    module
+        .warnings
+        .add(warning.with_help("translate it together with the kernels that call it"));
+    let name = module.fresh_name("no_kernel");
+    let entry = module.define(name, TypeId::VOID, &[], |builder, _| builder.finish(None))?;
+    module.functions[entry].is_kernel = true;
+    Ok(())
 }
 
 /// Makes `entry` the kernel in place of `kernel`.

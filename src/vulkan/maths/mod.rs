@@ -16,8 +16,8 @@ use rspirv::spirv::{GlslStd450Op as Glsl, Op as Spv, OpenclStd100Op as Cl};
 use super::library::Library;
 use crate::error::Result;
 use crate::ir::{
-    BinaryOp, Builder, CastOp, Flags, FunctionId, Inst, InstId, Module, Op, Operands, Rewrite,
-    Type, TypeId, Types, Value,
+    BinaryOp, Body, Builder, CastOp, Flags, FunctionId, Inst, InstId, Module, Op, Operands,
+    Rewrite, Type, TypeId, Types, Value,
 };
 use crate::options::Options;
 use table::Method;
@@ -36,6 +36,10 @@ struct Call<'a, 'm> {
 pub fn module(module: &mut Module, options: &Options) -> Result<()> {
     let mut library = Library::default();
     for id in module.functions.ids() {
+        allow_native(
+            &mut module.functions[id].body,
+            &options.vulkan.native_builtins,
+        );
         function(module, &mut library, id)?;
     }
     for index in library.define(module, options)? {
@@ -43,6 +47,17 @@ pub fn module(module: &mut Module, options: &Options) -> Result<()> {
         function(module, &mut Library::default(), FunctionId::at(index))?;
     }
     Ok(())
+}
+
+fn allow_native(body: &mut Body, names: &[String]) {
+    if names.is_empty() {
+        return;
+    }
+    for inst in body.insts.values_mut() {
+        if matches!(inst.op, Op::OpenCl(op) if names.contains(&format!("{op:?}"))) {
+            inst.flags |= Flags::APPROXIMATE;
+        }
+    }
 }
 
 fn function(module: &mut Module, library: &mut Library, function: FunctionId) -> Result<()> {
