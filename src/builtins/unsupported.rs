@@ -1,6 +1,5 @@
-//! The instructions of the extensions that we leave out: those for FPGAs, video, and numbers below 8 bits.
+//! The instructions of the extensions that we leave out: mostly those for FPGAs and video.
 
-const FLOAT4: &str = "SPV_INTEL_float4 or SPV_EXT_ocp_microscaling_types";
 const MOTION_ESTIMATION: &str = "SPV_INTEL_device_side_avc_motion_estimation";
 
 /// The starts of names, with their extensions.
@@ -18,13 +17,15 @@ const NAMES: &[(&str, &str)] = &[
         "__spirv_CooperativeMatrixApplyFunction",
         "the part of SPV_INTEL_joint_matrix that takes function objects",
     ),
+    (
+        "__builtin_spirv_ClampConvertFP16ToInt4",
+        "SPV_INTEL_fp_conversions",
+    ),
+    (
+        "__builtin_spirv_ClampConvertBF16ToInt4",
+        "SPV_INTEL_fp_conversions",
+    ),
     ("__spirv_TaskSequence", "SPV_INTEL_task_sequence"),
-    ("__builtin_spirv_ConvertE2M1", FLOAT4),
-    ("__builtin_spirv_ConvertFP16ToE2M1", FLOAT4),
-    ("__builtin_spirv_ConvertBF16ToE2M1", FLOAT4),
-    ("__builtin_spirv_ConvertInt4", "SPV_INTEL_int4"),
-    ("__builtin_spirv_ConvertFP16ToInt4", "SPV_INTEL_int4"),
-    ("__builtin_spirv_ConvertBF16ToInt4", "SPV_INTEL_int4"),
     (
         "__builtin_spirv_StochasticRound",
         "SPV_INTEL_fp_conversions",

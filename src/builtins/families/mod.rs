@@ -10,6 +10,7 @@ pub mod conversion;
 mod dot_product;
 pub mod enqueue;
 mod float8;
+mod four_bits;
 mod group;
 mod image;
 mod integer;
@@ -50,6 +51,7 @@ pub static FAMILIES: &[(&str, &[Row])] = &[
     ("Device enqueue", enqueue::ROWS),
     ("Intel extensions", intel::ROWS),
     ("Floats of 8 bits", float8::ROWS),
+    ("Numbers of 4 bits", four_bits::ROWS),
     (
         "Intrinsics of LLVM's SPIR-V target",
         target_intrinsics::ROWS,
