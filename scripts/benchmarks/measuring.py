@@ -85,9 +85,9 @@ def peak_bytes(command: Command) -> int:
     return int(messages(["time", "--format=\n%M", *command]).split()[-1]) << 10
 
 
-def stage_seconds(module: Path, output: Path) -> dict[str, float]:
+def stage_seconds(module: Path, output: Path, *flags: str) -> dict[str, float]:
     """The wall time of each of llvm2spv's stages, on one thread."""
-    report = messages([LLVM2SPV, "--timings", "--single-threaded", module, "-o", output])
+    report = messages([LLVM2SPV, "--timings", "--single-threaded", *flags, module, "-o", output])
     return {name: float(number) / 1e3 for name, number in re.findall(r"(?m)^(\w+) +([\d.]+) ms", report)}
 
 

@@ -103,13 +103,14 @@ impl Flows {
         while let Some(&node) = nodes.get(position) {
             match &self.nodes[node] {
                 Node::Junction(_, parts) => {
-                    if bound.is_some_and(|bound| nodes.len() + parts.len() > bound) {
-                        return None;
-                    }
-                    nodes.extend(parts.iter().map(|&(part, _)| part));
+                    let wanted = parts.iter().take(bound.unwrap_or(usize::MAX));
+                    nodes.extend(wanted.map(|&(part, _)| part));
                 }
                 &Node::Tested(_, before) if bound.is_some() => nodes.push(before),
                 Node::Tested(..) | Node::Edge(_) => {}
+            }
+            if bound.is_some_and(|bound| nodes.len() > bound) {
+                return None;
             }
             position += 1;
         }

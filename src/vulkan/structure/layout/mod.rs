@@ -56,6 +56,8 @@ struct Layout<'a, 'b, 'm> {
     fork: Option<BlockId>,
     /// For each block of the input, the new one that holds its code.
     homes: IdVec<BlockId, BlockId>,
+    /// For each target of the latest branch, the new block with which its arm starts.
+    arm_starts: IdVec<BlockId, BlockId>,
     phis: phis::Phis,
     has_guards: bool,
 }
@@ -76,6 +78,7 @@ pub fn rebuild(builder: &mut Builder, plan: &Plan, variables: &mut Variables) ->
         flow: None,
         fork: None,
         homes: IdVec::filled(input.len(), builder.block),
+        arm_starts: IdVec::filled(input.len(), builder.block),
         phis: phis::Phis::default(),
         has_guards: false,
         input,

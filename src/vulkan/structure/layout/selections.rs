@@ -1,6 +1,5 @@
 //! Conditional branches, switches and guards.
 
-use hashbrown::HashMap;
 use rspirv::spirv::{self, SelectionControl};
 use smallvec::SmallVec;
 
@@ -78,14 +77,14 @@ impl Layout<'_, '_, '_> {
         let mut arms = Vec::with_capacity(targets.len());
         for &to in targets.iter().rev() {
             let start = self.new_block();
+            self.arm_starts[to] = start;
             arms.push(Arm { from, to, start });
         }
-        let starts: HashMap<Value, Value> = (arms.iter())
-            .map(|arm| (arm.to.into(), arm.start.into()))
-            .collect();
         let (body, header) = (&mut self.builder.body, self.builder.block);
         for operand in body.operands_mut(terminator) {
-            *operand = starts.get(operand).copied().unwrap_or(*operand);
+            if let Some(to) = operand.as_block() {
+                *operand = self.arm_starts[to].into();
+            }
         }
         body.blocks[header].push(terminator);
         let is_switch = body[terminator].op == Op::Switch;
