@@ -419,6 +419,29 @@ impl Types {
         self.types.redefine(array, retyped);
     }
 
+    /// Gives every element and member for which `replace` has another type of the same layout that type, unless it is
+    /// newer than the aggregate. Sweeps over the table count on parts that come first.
+    pub fn retype_parts(&mut self, replace: impl Fn(&Self, TypeId) -> Option<TypeId>) {
+        for ty in (0..self.len()).map(TypeId::at) {
+            let replace = |types: &Self, part| replace(types, part).filter(|&new| new < ty);
+            match self[ty] {
+                Type::Array { element, .. } => {
+                    if let Some(new) = replace(self, element) {
+                        self.retype_element(ty, new);
+                    }
+                }
+                Type::Struct(id) => {
+                    for index in 0..self[id].members.len() {
+                        if let Some(new) = replace(self, self[id].members[index].ty) {
+                            self.retype_member(id, index, new);
+                        }
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
     fn summarize(&self, ty: Type) -> Summary {
         let primitive =
             |bits: u64| Layout::of_primitive(bits.div_ceil(8)).expect("widths have a limit");

@@ -123,17 +123,5 @@ fn instruction(builder: &mut Builder, id: InstId) -> Rewrite {
 
 /// A number has a handle's layout, so aggregates change in place.
 fn replace_parts(types: &mut Types) {
-    for ty in (0..types.len()).map(TypeId::at) {
-        match types[ty] {
-            Type::Array { element, .. } if handle_of(types, element).is_some() => {
-                types.retype_element(ty, TypeId::I64);
-            }
-            Type::Struct(id) => {
-                for index in 0..types[id].members.len() {
-                    types.retype_member(id, index, erased(types, types[id].members[index].ty));
-                }
-            }
-            _ => {}
-        }
-    }
+    types.retype_parts(|types, ty| handle_of(types, ty).map(|_| TypeId::I64));
 }

@@ -51,6 +51,13 @@ impl Erasure {
     }
 }
 
+/// Makes the generic pointers in aggregates global ones, which most are. A list then has its own type in a buffer.
+/// The others keep their bits, since that is all that a cast does.
+pub fn narrow_generic_parts(types: &mut Types) {
+    let global = types.pointer(Space::Global);
+    types.retype_parts(|types, ty| (types.space(ty) == Some(Space::Generic)).then_some(global));
+}
+
 fn erase(
     types: &mut Types,
     ty: TypeId,
@@ -65,10 +72,10 @@ fn erase(
     }
     let erased = match types[ty] {
         Type::Pointer { space, .. } if is_erased(space) => TypeId::I64,
-        Type::Array { element, len, .. } => {
-            let element = erase(types, element, known, is_erased);
-            types.array(element, len)
-        }
+        Type::Array { element, len, .. } => match erase(types, element, known, is_erased) {
+            same if same == element => ty,
+            erased => types.array(erased, len),
+        },
         Type::Struct(id) => {
             let mut definition = types[id].clone();
             for member in &mut definition.members {

@@ -7,6 +7,7 @@ use super::access::{Accessor, reinterpret};
 use super::address::{Address, plus_constant, product};
 use super::atomics::Atomic;
 use super::blocks;
+use super::erasure::is_logical;
 use super::flow::{Flow, Source};
 use super::instances::Instance;
 use super::layout::{Access, Layout};
@@ -92,15 +93,23 @@ impl Lowerer<'_> {
                 let signature = builder.module.functions[builder.function].signature;
                 fit(builder, id, 0, builder.module.types[signature].result);
             }
-            Op::ExtractValue if self.is_traced(id) => {
-                let address = builder.push(op, TypeId::I64, &builder.operands(id));
-                return Ok(Rewrite::Replace(reinterpret(builder, address, ty)));
+            Op::ExtractValue if self.is_traced(id) => return Ok(extract(builder, id)),
+            Op::InsertValue => {
+                let part = builder
+                    .module
+                    .types
+                    .nested_part(ty, &builder.operands(id)[2..]);
+                fit(builder, id, 1, part.expect("the aggregate has this part"));
             }
-            Op::InsertValue | Op::Construct => {
-                for (position, &part) in self.old.operands(id).iter().enumerate() {
-                    if self.flow.pointer(part).is_some() {
-                        fit(builder, id, position, TypeId::I64);
-                    }
+            Op::Construct if builder.module.types.holds_pointers(self.old[id].ty) => {
+                for position in 0..self.old.operands(id).len() {
+                    let part = builder.module.types.part(ty, position as u64);
+                    fit(
+                        builder,
+                        id,
+                        position,
+                        part.expect("the aggregate has this part").ty,
+                    );
                 }
             }
             _ => {}
@@ -251,7 +260,14 @@ impl Lowerer<'_> {
         let old_type = self.old.type_of(&builder.module.constants, pointer);
         let space = builder.module.types.space(old_type);
         let stays_pointer = pointer.as_inst().is_some() && builder.space_of(pointer).is_some();
-        if stays_pointer || !space.is_some_and(super::erasure::is_logical) {
+        if stays_pointer || !space.is_some_and(is_logical) {
+            // The end of a list has the type of its other links.
+            if let &[_, value] = self.old.operands(id)
+                && builder.module.is_generic_null(value)
+            {
+                let global = builder.module.types.pointer(Space::Global);
+                builder.body.operands_mut(id)[1] = builder.zero(global);
+            }
             return Ok(Rewrite::Keep);
         }
         let result = match self.address(builder, pointer) {
@@ -360,6 +376,15 @@ fn in_global_memory(builder: &mut Builder, id: InstId, address: Value) -> Value 
     let is_set = builder.icmp(IntPredicate::Ne, address, null);
     let value = builder.when(is_set, |builder| Some(access(builder)));
     value.expect("a load has a result")
+}
+
+fn extract(builder: &mut Builder, id: InstId) -> Rewrite {
+    let operands = builder.operands(id);
+    let whole = builder.type_of(operands[0]);
+    let part = builder.module.types.nested_part(whole, &operands[1..]);
+    let part = part.expect("the aggregate has this part");
+    let address = builder.push(Op::ExtractValue, part, &operands);
+    Rewrite::Replace(reinterpret(builder, address, builder.body[id].ty))
 }
 
 /// The callee may know less than the caller of where a pointer points, or more.

@@ -61,6 +61,7 @@ pub fn remove(module: &mut Module) -> Result<()> {
     let instances = instances::find(module, &order, &flows, &mut variables)?;
     let program = (&order[..], &flows, &instances);
     let regions = Regions::new(module, &mut erasure, &mut variables, program);
+    erasure::narrow_generic_parts(&mut module.types);
     let mut values = Values::new(erasure, &regions, &locals);
     for instance in instances.values() {
         values.retype_signature(module, &flows[instance.original], instance);

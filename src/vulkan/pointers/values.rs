@@ -7,7 +7,9 @@ use super::flow::{Flow, NodeId};
 use super::instances::Instance;
 use super::regions::Regions;
 use super::variables::VariableId;
-use crate::ir::{Attributes, Body, Constant, GlobalId, IdVec, Module, Space, TypeId, Value};
+use crate::ir::{
+    Attributes, Body, Constant, GlobalId, IdVec, Member, Module, Space, TypeId, Value,
+};
 
 pub struct Values<'a> {
     pub erasure: Erasure,
@@ -106,8 +108,17 @@ impl<'a> Values<'a> {
                 module.constants.number(&module.types, ty, address)
             }
             Constant::Composite(_) => {
-                for part in constant.operands_mut() {
-                    *part = self.constant(module, *part);
+                for (part, index) in constant.operands_mut().zip(0..) {
+                    let space = |member: Member| module.types.space(member.ty);
+                    *part = match module
+                        .types
+                        .part(ty, index)
+                        .filter(|&part| space(part).is_some())
+                    {
+                        // No global variable is left, so it is null or undefined.
+                        Some(member) => module.constants.zero(&module.types, member.ty),
+                        None => self.constant(module, *part),
+                    };
                 }
                 module.constants.intern(ty, constant)
             }
