@@ -105,6 +105,27 @@ impl Body {
         known.map_or(Interval::of_width(bits), |known| known.wrapped(bits))
     }
 
+    /// Whether the instructions nearby show that an integer is a multiple of a power of two.
+    pub fn is_multiple(&self, module: &Module, value: Value, power: u32) -> bool {
+        const DEPTH: u32 = 6;
+        self.trailing_zeros(module, value, DEPTH) >= power.ilog2()
+    }
+
+    fn trailing_zeros(&self, module: &Module, value: Value, depth: u32) -> u32 {
+        let (Some(id), 1..) = (value.as_inst(), depth) else {
+            return module.constants.bits(value).map_or(0, u64::trailing_zeros);
+        };
+        let operands = self.operands(id);
+        let of = |index: usize| self.trailing_zeros(module, operands[index], depth - 1);
+        match self[id].op {
+            Op::Cast(CastOp::ZExt | CastOp::SExt) => of(0),
+            Op::Binary(BinaryOp::Shl) => module.constants.bits(operands[1]).unwrap_or(0) as u32,
+            Op::Binary(BinaryOp::Mul | BinaryOp::And) => of(0).max(of(1)),
+            Op::Binary(BinaryOp::Add | BinaryOp::Sub) => of(0).min(of(1)),
+            _ => 0,
+        }
+    }
+
     /// The values of a phi that counts up from a constant, in a loop whose last block tests for a constant end.
     fn counter(&self, module: &Module, phi: InstId) -> Option<Interval> {
         let number = |value| {

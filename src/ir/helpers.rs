@@ -17,8 +17,8 @@ const PREFIX: &str = "__llvm2spv_";
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Purpose {
     Fill(Access, Flags),
-    Move(Flags),
-    /// In pieces of this many bytes.
+    /// In pieces of this many bytes, like the next.
+    Move(u32, Flags),
     Copy(u32, Flags),
     LoadIf(Access),
     StoreIf(Access),
@@ -40,7 +40,7 @@ impl Purpose {
     fn name(self) -> &'static str {
         match self {
             Self::Fill(..) => "fill",
-            Self::Move(_) => "move",
+            Self::Move(..) => "move",
             Self::Copy(..) => "copy",
             Self::LoadIf(_) => "load_if",
             Self::StoreIf(_) => "store_if",

@@ -1,6 +1,6 @@
 // A variable keeps its type if every access provably fits that. Otherwise it is an array of what is accessed.
 
-// RUN: clang-22 %opencl -cl-std=CL1.2 -O2 %s -o %t.bc && clang-22 %opencl -cl-std=CL1.2 -O0 -g %s -o %t.O0.bc
+// RUN: clang-22 %opencl -cl-std=CL1.2 -O2 %s -o %t.bc && clang-22 %opencl -cl-std=CL1.2 -O0 %s -o %t.O0.bc
 // RUN: %translate %t.bc > /dev/null && %vulkan %t.O0.bc > /dev/null && mv %t.vk.spv %t.O0.spv
 // RUN: %vulkan %t.bc | FileCheck %s --implicit-check-not=_stack_
 // RUN: for module in %t.vk.spv %t.O0.spv; do run-kernel %t.spv $module --not-on rusticl 'it believes the inner index' \

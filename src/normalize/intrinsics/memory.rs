@@ -111,20 +111,38 @@ fn copy_overlapping(builder: &mut Builder, call: &Call) -> Result<()> {
         copy_bytes(builder, target, buffer, length, align, flags);
         return Ok(());
     }
-    let purpose = Purpose::Move(flags);
-    let arguments = [target, source, length];
+    let piece = piece_bytes(builder, length, call.align(0).min(call.align(1)));
+    let count = builder.shift(BinaryOp::LShr, length, piece.ilog2());
+    let purpose = Purpose::Move(piece, flags);
+    let arguments = [target, source, count];
     builder.call_helper(purpose, TypeId::VOID, &arguments, |builder, parameters| {
         let pointers = [parameters[0], parameters[1]];
-        move_bytes(builder, pointers, parameters[2], flags | Flags::INVENTED)
+        move_pieces(
+            builder,
+            pointers,
+            parameters[2],
+            piece,
+            flags | Flags::INVENTED,
+        )
     })?;
     Ok(())
 }
 
+/// What a loop over bytes takes at a time. Variables without addresses are words, of which a byte is dear.
+fn piece_bytes(builder: &Builder, length: Value, align: u32) -> u32 {
+    const WORD: u32 = 4;
+    let takes_words = builder.module.types.target().has_logical_pointers
+        && align >= WORD
+        && builder.body.is_multiple(builder.module, length, WORD);
+    if takes_words { WORD } else { 1 }
+}
+
 /// Copies backward if the target lies above the source.
-fn move_bytes(
+fn move_pieces(
     builder: &mut Builder,
     pointers: [Value; 2],
     length: Value,
+    piece: u32,
     flags: Flags,
 ) -> Result<()> {
     return_if_zero(builder, length);
@@ -140,9 +158,11 @@ fn move_bytes(
     builder.count_to(length, |builder, step| {
         let mirrored = builder.binary(BinaryOp::Sub, last, step);
         let index = builder.select(is_backward, mirrored, step);
-        let [target, source] = pointers.map(|pointer| builder.advance(pointer, index, 1));
-        let byte = builder.load(TypeId::I8, source, 1, flags);
-        builder.store(target, byte, 1, flags);
+        let [target, source] =
+            pointers.map(|pointer| builder.advance(pointer, index, piece.into()));
+        let ty = builder.module.types.int(8 * piece);
+        let value = builder.load(ty, source, piece, flags);
+        builder.store(target, value, piece, flags);
     });
     builder.finish(None)
 }
@@ -154,9 +174,9 @@ fn return_if_zero(builder: &mut Builder, count: Value) {
 
 /// Repeats a byte, or a pattern of any type.
 fn fill(builder: &mut Builder, call: &Call) -> Result<()> {
-    let (target, pattern) = (call[0], call[1]);
+    let (target, mut pattern) = (call[0], call[1]);
     let flags = call.volatility(builder, 3)?;
-    let Some(count) = length(builder, call) else {
+    let Some(mut count) = length(builder, call) else {
         return Ok(());
     };
     if let Some(contents) = short_constant_fill(builder, pattern, count) {
@@ -164,6 +184,11 @@ fn fill(builder: &mut Builder, call: &Call) -> Result<()> {
         let align = call.align(0).min(TABLE_ALIGN);
         copy_bytes(builder, target, source, count, align, flags);
         return Ok(());
+    }
+    let piece = piece_bytes(builder, count, call.align(0));
+    if piece > 1 && builder.type_of(pattern) == TypeId::I8 {
+        pattern = repeated_in_word(builder, pattern);
+        count = builder.shift(BinaryOp::LShr, count, piece.ilog2());
     }
     let stride = builder.module.types.size(builder.type_of(pattern));
     let align = align_at(call.align(0), stride);
@@ -178,6 +203,15 @@ fn fill(builder: &mut Builder, call: &Call) -> Result<()> {
         builder.finish(None)
     })?;
     Ok(())
+}
+
+fn repeated_in_word(builder: &mut Builder, byte: Value) -> Value {
+    const ONES: i64 = 0x0101_0101;
+    if let Some(bits) = builder.module.constants.bits(byte) {
+        return builder.number(TypeId::I32, bits as i64 * ONES);
+    }
+    let word = builder.cast(CastOp::ZExt, byte, TypeId::I32);
+    builder.binary_with(BinaryOp::Mul, word, ONES)
 }
 
 /// A constant that starts with the bytes of a fill, if they are known and few enough to be copied.

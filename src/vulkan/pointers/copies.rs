@@ -22,7 +22,7 @@ use crate::normalize::MemoryImage;
 const MAX_UNROLLED_PIECES: u64 = 64;
 /// What a constant of up to this many bytes holds is stored without being loaded.
 const MAX_KNOWN_BYTES: u64 = 4096;
-/// How many instructions are searched for the variable behind a pointer, or for the factors of a length.
+/// How many instructions are searched for the variable behind a pointer.
 const MAX_STEPS: usize = 8;
 
 /// Expands every copy, and drops the lifetime markers. Constants must still be variables.
@@ -399,7 +399,7 @@ impl Transfer<'_> {
         let word = self.align.min(4);
         let words = builder.shift(BinaryOp::LShr, length, word.ilog2());
         self.in_loop(builder, words, word);
-        if trailing_zeros(builder, length, MAX_STEPS) < word.ilog2() {
+        if !builder.body.is_multiple(builder.module, length, word) {
             let mut rest = self;
             rest.advance(builder, words, word.into());
             let bytes = builder.binary_with(BinaryOp::And, length, i64::from(word) - 1);
@@ -438,21 +438,4 @@ fn constant_of(builder: &mut Builder, ty: TypeId, bytes: &[u8]) -> Value {
         .map(|lane| builder.number(scalar, little_endian(lane) as i64))
         .collect();
     builder.of_lanes(ty, &lanes)
-}
-
-/// How many low bits of a number are known to be zero.
-fn trailing_zeros(builder: &Builder, value: Value, depth: usize) -> u32 {
-    let constants = &builder.module.constants;
-    let (Some(id), 1..) = (value.as_inst(), depth) else {
-        return constants.bits(value).map_or(0, u64::trailing_zeros);
-    };
-    let operands = builder.body.operands(id);
-    let of = |index: usize| trailing_zeros(builder, operands[index], depth - 1);
-    match builder.body[id].op {
-        Op::Cast(CastOp::ZExt | CastOp::SExt) => of(0),
-        Op::Binary(BinaryOp::Shl) => constants.bits(operands[1]).unwrap_or(0) as u32,
-        Op::Binary(BinaryOp::Mul | BinaryOp::And) => of(0).max(of(1)),
-        Op::Binary(BinaryOp::Add | BinaryOp::Sub) => of(0).min(of(1)),
-        _ => 0,
-    }
 }

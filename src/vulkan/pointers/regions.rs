@@ -7,7 +7,7 @@ use super::erasure::Erasure;
 use super::flow::{Flow, Flows, Source};
 use super::instances::Instances;
 use super::layout::{Access, Layout};
-use super::survey::{self, Survey};
+use super::survey::{self, Features, Survey};
 use super::variables::{Home, Memory, STACK, Target, Variable, VariableId, Variables};
 use crate::ir::{FunctionId, Global, Id, IdVec, Module, Space, TypeId, Value};
 use crate::vulkan;
@@ -131,8 +131,11 @@ impl Regions {
     ) -> Self {
         let mut placement = Placement::new(variables);
         let mut drafts = Drafts::default();
+        let features = Features::new(&module.types);
         for (id, variable) in variables.0.iter() {
-            let is_plain = !placement.is_shared[id] && !is_argument(module, variable);
+            let is_plain = !placement.is_shared[id]
+                && !is_argument(module, variable)
+                && features.cover(module, variable.storage);
             let declared =
                 is_plain.then(|| erasure.of_storage(&mut module.types, variable.storage));
             drafts.push(Draft {

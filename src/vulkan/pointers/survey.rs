@@ -1,9 +1,13 @@
 //! Chooses a region's layout by its accesses.
 
+use std::cell::OnceCell;
+
 use super::layout::{Access, Layout, Location, integer, stored_type};
-use crate::ir::{Body, InstId, Module, Op, Type, TypeId, pieces};
+use crate::ir::{Body, IdVec, InstId, Module, Op, Type, TypeId, Types, pieces};
 
 const WORD: u64 = 4;
+/// Types that share their parts can have far more scalars than the input has bytes.
+const MAX_SURVEYED_BYTES: u64 = 1 << 16;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -25,6 +29,48 @@ pub fn describe(module: &Module, body: &Body, id: InstId) -> (Kind, TypeId, u32)
     match body[id].op {
         Op::Load(_) => (Kind::Load, ty, align),
         _ => (Kind::Store, ty, align),
+    }
+}
+
+/// The scalars that take a feature of the device. A variable that merely declares one must not ask for that.
+pub struct Features {
+    /// A bit for each such scalar that a type has.
+    of_types: IdVec<TypeId, u8>,
+    of_values: OnceCell<u8>,
+}
+
+impl Features {
+    const SCALARS: [TypeId; 4] = [TypeId::I8, TypeId::I16, TypeId::F16, TypeId::F64];
+
+    pub fn new(types: &Types) -> Self {
+        let mut of_types = IdVec::<TypeId, u8>::default();
+        for (id, &ty) in types.iter() {
+            of_types.push(match ty {
+                Type::Vector { element, .. } | Type::Array { element, .. } => of_types[element],
+                Type::Struct(id) => {
+                    let members = types[id].members.iter();
+                    members.fold(0, |bits, member| bits | of_types[member.ty])
+                }
+                _ => {
+                    let position = Self::SCALARS.iter().position(|&scalar| scalar == id);
+                    position.map_or(0, |position| 1 << position)
+                }
+            });
+        }
+        Self {
+            of_types,
+            of_values: OnceCell::new(),
+        }
+    }
+
+    /// Whether the module's values take every feature that a type does.
+    pub fn cover(&self, module: &Module, ty: TypeId) -> bool {
+        let of_values = || {
+            let bodies = module.functions.values().map(|function| &function.body);
+            let types = bodies.flat_map(|body| body.live().map(|id| body[id].ty));
+            types.fold(0, |bits, ty| bits | self.of_types[ty])
+        };
+        self.of_types[ty] == 0 || self.of_types[ty] & !self.of_values.get_or_init(of_values) == 0
     }
 }
 
@@ -77,7 +123,11 @@ impl Survey {
         if is_atomic {
             self.atomic_sizes |= access.module.types.size(ty);
         }
-        self.add_parts(access, ty, 0, u64::MAX);
+        if access.module.types.size(ty) <= MAX_SURVEYED_BYTES {
+            self.add_parts(access, ty, 0, u64::MAX);
+        } else {
+            (self.value, self.lane, self.width) = (Common::Mixed, Common::Mixed, Common::Mixed);
+        }
         let Some(storage) = self.declared else { return };
         let Some(pieces) = access.pieces(Layout::Declared(storage), ty) else {
             self.declared = None;
