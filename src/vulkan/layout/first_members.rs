@@ -7,7 +7,7 @@
 use hashbrown::HashSet;
 
 use crate::error::Result;
-use crate::ir::{Builder, CastOp, InstId, Module, Op, Operands, Rewrite, Space, TypeId};
+use crate::ir::{Builder, CastOp, InstId, Module, Op, Operands, Rewrite, Space, TypeId, Types};
 
 pub fn cast_through_them(module: &mut Module) -> Result<()> {
     let indexed = indexed_pointees(module);
@@ -27,15 +27,18 @@ fn indexed_pointees(module: &Module) -> HashSet<TypeId> {
         for id in body.live().filter(|&id| body[id].op == Op::Chain) {
             let operands = body.operands(id);
             if module.constants.bits(operands[1]) != Some(0) {
-                indexed.extend(
-                    module
-                        .types
-                        .pointee(body.type_of(&module.constants, operands[0])),
-                );
+                let pointer = body.type_of(&module.constants, operands[0]);
+                let pointee = module.types.pointee(pointer);
+                indexed.extend(pointee.map(|ty| in_mesa(&module.types, ty)));
             }
         }
     }
     indexed
+}
+
+/// Mesa keeps a pointer in memory as an integer.
+fn in_mesa(types: &Types, ty: TypeId) -> TypeId {
+    types.space(ty).map_or(ty, |_| TypeId::I64)
 }
 
 fn reroute(builder: &mut Builder, indexed: &HashSet<TypeId>, id: InstId) -> Rewrite {
@@ -55,7 +58,7 @@ fn reroute(builder: &mut Builder, indexed: &HashSet<TypeId>, id: InstId) -> Rewr
     {
         part = first.ty;
         depth += 1;
-        is_at_risk |= indexed.contains(&part);
+        is_at_risk |= indexed.contains(&in_mesa(types, part));
     }
     if !is_at_risk {
         return Rewrite::Keep;
