@@ -1,11 +1,12 @@
 // Vectors are loaded and stored at the alignment of their lanes, and nothing beside them is touched.
 // Halves in memory need no arithmetic on halves.
 
-// RUN: clang-22 %opencl -cl-std=CL1.2 -O2 %s -o %t.bc
+// RUN: clang-22 %opencl -O2 %s -o %t.bc
 // RUN: %translate %t.bc > /dev/null
 // RUN: %vulkan %t.bc | FileCheck %s --implicit-check-not='OpCapability Float16'
 // RUN: run-kernel %t.spv %t.vk.spv --kernel chars --kernel shorts --kernel longs \
 // RUN:   --kernel floats out:f32[64] in:f32[64]=iota --kernel load_halves out:f32[80] in:f16[128]=iota \
+// RUN:   --kernel variables out:f32[4] in:f32[8]=iota \
 // RUN:   --kernel store_halves out:x16[128] in:f32[64]=iota | FileCheck %s --check-prefix=RESULT
 
 // CHECK: OpLoad %v4float {{.*}} Aligned 4
@@ -59,4 +60,15 @@ kernel void store_halves(global half *out, global float16 *in) {
   vstorea_half4_rte(x.s048c, 2, out + 48);
   vstorea_half8_rtz(x.odd, one, out + 56);
   vstorea_half16_rtp(x, one, out + 64);
+}
+
+kernel void variables(global float *out, global float *in) {
+  size_t one = get_global_size(0);
+  local float shared[12];
+  float own[12];
+  ushort halves[8];
+  vstore8(vload8(0, in), 0, own + one);
+  vstore3(vload3(one, own + 1), one, shared + 2);
+  vstore_half4_rtp(vload3(one, shared + 2).xyzx * 0.1f, one, (half *)halves);
+  vstore4(vload_half4(one, (half *)halves), 0, out);
 }

@@ -96,7 +96,7 @@ impl Plan {
             blocks: IdVec::filled(body.blocks.len(), Block::default()),
             dominators: Dominators::of(body).immediate(),
         };
-        let order = std::mem::take(&mut plan.loops.order);
+        let order = plan.loops.order.clone();
         for &block in &order {
             plan.blocks[block].enclosing = plan.loops.enclosing(block);
             if body[body.blocks[block][0]].op == Op::Unreachable {
