@@ -14,4 +14,7 @@
 // FUSED: = fmul float, {{.*}} !NoContraction
 // FUSED: = glsl.Fma float, {{.*}} !NoContraction
 
-kernel void run(global float *out, global float *in) { out[0] = sin(in[0]) + sin(in[1]) + cos(in[2]); }
+// No extension passes the bound of clang's division on.
+// RUN: %vulkan %t.bc --spirv-ext=+all | FileCheck %s --implicit-check-not=FPMaxError
+
+kernel void run(global float *out, global float *in) { out[0] = sin(in[0]) + sin(in[1]) + cos(in[2] / in[3]); }

@@ -3,6 +3,8 @@
 // `NAME_f32` is OpenCL's function NAME for a scalar float, and `NAME_f64` for a double. `NAME_f16` takes and gives
 // floats that hold halves. Where OpenCL has a second result behind a pointer, both come back in a vector.
 //
+// Conditions are joined by `&` and `|`, and most special cases are selects, so that work-items do not diverge.
+//
 // docs/vulkan-maths.md says what this code may count on. Of OpenCL's float builtins it calls only those that become
 // plain instructions, and it divides only by `native_divide`.
 

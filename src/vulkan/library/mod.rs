@@ -88,9 +88,9 @@ impl Library {
         };
         let mut library = self.read(options)?;
         let mut unused_ids = (module.functions.len()..).map(FunctionId::at);
-        let places: IdVec<FunctionId, FunctionId> = (library.functions.values())
-            .flat_map(|function| self.called(&function.name).or_else(|| unused_ids.next()))
-            .collect();
+        let place = |function: &Function| self.called(&function.name).or_else(|| unused_ids.next());
+        let places: IdVec<FunctionId, FunctionId> =
+            library.functions.values().filter_map(place).collect();
         let no_globals = |_| unreachable!("the library has no variables");
         library
             .constants
