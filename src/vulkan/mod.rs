@@ -49,7 +49,7 @@ pub fn module(
         &options.vulkan,
         requirements,
     )?;
-    pointers::remove(module)?;
+    pointers::remove(module, requirements)?;
 
     module.interface = description.write(module);
     for function in module.functions.ids() {

@@ -2,7 +2,9 @@
 //!
 //! A function has an *instance* for each choice of memory that its callers pass. A first search finds the variables
 //! that must share a region, and the others are then overlaid, so that a second needs fewer instances. Once those
-//! have used up their budget, further private arguments go to the stack, for which one instance serves.
+//! have used up their budget, further calls say less of their arguments, so that few instances serve.
+
+use std::collections::BTreeSet;
 
 use hashbrown::HashMap;
 use smallvec::SmallVec;
@@ -268,13 +270,14 @@ impl Search<'_> {
             }
             target.memory = memory.within(node.space);
         }
-        let mut pending: Vec<NodeId> = flow.nodes.ids().rev().collect();
-        while let Some(node) = pending.pop() {
+        // Most edges lead to later nodes, so this order visits few twice.
+        let mut pending: BTreeSet<NodeId> = flow.nodes.ids().collect();
+        while let Some(node) = pending.pop_first() {
             for &(user, step) in &flow.nodes[node].users {
                 let memory = targets[node].memory.within(flow.nodes[user].space);
                 let offset = targets[node].offset.plus(step);
                 if self.variables.widen(&mut targets[user], memory, offset) {
-                    pending.push(user);
+                    pending.insert(user);
                 }
             }
         }
@@ -316,9 +319,7 @@ impl Search<'_> {
         let mut key = self.key(original, kernel, &arguments);
         let is_copy = !self.by_key.contains_key(&key) && !self.by_original[original].is_empty();
         if is_copy && self.spent + (self.cost)(original) > self.program.budget {
-            for variable in key.arguments.iter().filter_map(|memory| memory.private) {
-                self.variables.share(variable, STACK);
-            }
+            self.blur(original, &mut arguments);
             key = self.key(original, kernel, &arguments);
         }
         let id = self.instance(key);
@@ -328,6 +329,21 @@ impl Search<'_> {
                 .widen(&mut callee.targets[parameter], memory, offset);
         }
         id
+    }
+
+    /// Lets each argument reach what any does, and moves the private ones to the stack. Many calls are then alike.
+    fn blur(&mut self, callee: FunctionId, arguments: &mut [(NodeId, Target)]) {
+        let mut any = Target::default();
+        for (_, Target { memory, offset }) in arguments.iter() {
+            self.variables.widen(&mut any, memory.clone(), *offset);
+        }
+        if let Some(variable) = any.memory.private {
+            self.variables.share(variable, STACK);
+        }
+        for (parameter, target) in arguments {
+            let space = self.program.flows[callee].nodes[*parameter].space;
+            target.memory = any.memory.within(space);
+        }
     }
 
     fn key(

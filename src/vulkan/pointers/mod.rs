@@ -35,6 +35,8 @@ mod variables;
 
 use crate::error::Result;
 use crate::ir::{FunctionId, Module};
+use crate::operations::atomics::LONG_WORDS;
+use crate::spirv::requirements::Requirements;
 use flow::{Context, Flow, Flows};
 use regions::Regions;
 use staging::Staging;
@@ -43,7 +45,7 @@ use values::Values;
 pub use copies::expand as expand_copies;
 
 /// Copies have been expanded.
-pub fn remove(module: &mut Module) -> Result<()> {
+pub fn remove(module: &mut Module, requirements: &mut Requirements) -> Result<()> {
     let order = calls::callers_first(module);
     for &function in &order {
         copies::copy_arguments(module, function)?;
@@ -61,6 +63,9 @@ pub fn remove(module: &mut Module) -> Result<()> {
     let instances = instances::find(module, &order, &flows, &mut variables)?;
     let program = (&order[..], &flows, &instances);
     let regions = Regions::new(module, &mut erasure, &mut variables, program);
+    if regions.needs_long_atomics {
+        requirements.capability(LONG_WORDS)?;
+    }
     erasure::narrow_generic_parts(&mut module.types);
     let mut values = Values::new(erasure, &regions, &locals);
     for instance in instances.values() {

@@ -68,6 +68,7 @@ pub struct Placement {
 
 pub struct Regions {
     pub placement: Placement,
+    pub needs_long_atomics: bool,
     regions: IdVec<VariableId, Option<Region>>,
 }
 
@@ -162,7 +163,13 @@ impl Regions {
                 regions[id] = Some(declare(module, id, variable, layouts[id], &drafts[id]));
             }
         }
-        Self { placement, regions }
+        Self {
+            placement,
+            needs_long_atomics: drafts
+                .values()
+                .any(|draft| draft.survey.needs_long_atomics()),
+            regions,
+        }
     }
 
     /// The one that a variable is in.

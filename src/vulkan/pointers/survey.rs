@@ -183,14 +183,22 @@ impl Survey {
         Layout::Flat(self.common_unit().unwrap_or(word))
     }
 
+    /// Whether integer atomics of 64 bits may be made for the region.
+    pub fn needs_long_atomics(&self) -> bool {
+        self.atomic_sizes != 0 && matches!(self.choose(), Layout::Flat(TypeId::I64))
+    }
+
     /// The widest type of which every access takes whole ones.
     pub fn common_unit(&self) -> Option<TypeId> {
         let only = |common: Common| match common {
             Common::Only(ty) => Some(ty),
             Common::NoneYet | Common::Mixed => None,
         };
-        [self.value, self.lane, self.width]
-            .into_iter()
-            .find_map(only)
+        // No atomic instruction exchanges a short.
+        let width = match self.atomic_sizes % WORD {
+            0 => self.width,
+            _ => Common::Mixed,
+        };
+        [self.value, self.lane, width].into_iter().find_map(only)
     }
 }
