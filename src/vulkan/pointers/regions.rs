@@ -1,6 +1,7 @@
 //! Gives each region its layout, its variable and its address.
 
 use hashbrown::HashMap;
+use rspirv::spirv::Decoration;
 
 use super::address::{Address, Root};
 use super::erasure::Erasure;
@@ -187,7 +188,7 @@ impl Regions {
 fn is_argument(module: &Module, variable: &Variable) -> bool {
     let has_length_id = |global: &Global| {
         let mut decorations = global.decorations.iter();
-        decorations.any(|decoration| decoration.kind == rspirv::spirv::Decoration::SpecId)
+        decorations.any(|decoration| decoration.kind == Decoration::SpecId)
     };
     matches!(variable.home, Home::Local(global) if has_length_id(&module.globals[global]))
 }
