@@ -44,6 +44,8 @@ pub const GLOBAL_VARIABLES: usize = 65_535;
 pub const LOCAL_VARIABLES: usize = 524_287;
 /// SPIR-V: execution modes of an entry point.
 pub const EXECUTION_MODES: usize = 255;
+/// Vulkan: the push constants that every device has.
+pub const PUSH_CONSTANT_BYTES: u32 = 128;
 /// Vulkan: a struct that a kernel takes, as the words of a block.
 pub const ARGUMENT_BYTES: usize = 4 * STRUCT_MEMBERS;
 /// Vulkan: all program-scope variables, as the hexadecimal digits of one `OpString`.

@@ -3,6 +3,7 @@
 use hashbrown::{HashMap, HashSet};
 use rspirv::spirv::{AddressingModel, MemoryModel, Op, SourceLanguage};
 
+use super::reflection;
 use crate::error::{Error, Result};
 use crate::spirv::module::{Code, Id, Inst, Module, quoted};
 use crate::spirv::{GENERATOR, binary};
@@ -43,8 +44,12 @@ pub fn concatenate(inputs: &[&[u8]]) -> Result<(Module, Origins)> {
         ..Module::default()
     };
     let mut origins = Origins(Vec::new());
+    let mut modules = Vec::new();
     for (index, bytes) in inputs.iter().enumerate() {
-        let module = load(bytes).map_err(|error| error.in_input(index))?;
+        modules.push(load(bytes).map_err(|error| error.in_input(index))?);
+    }
+    reflection::reconcile(&mut modules)?;
+    for (index, module) in modules.into_iter().enumerate() {
         if index > 0 {
             check_memory_models(&whole, &module)
                 .map_err(|error| error.in_input(0).in_input(index))?;

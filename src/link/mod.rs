@@ -9,6 +9,7 @@ mod layout;
 mod linkage;
 mod merge;
 mod names;
+mod reflection;
 mod symbols;
 mod versions;
 mod workgroup_size;
@@ -37,6 +38,7 @@ pub fn link(inputs: &[&[u8]], options: &LinkOptions) -> Result<Vec<u32>, Error> 
     let (mut module, origins) = inputs::concatenate(inputs)?;
     versions::upgrade(&mut module, &origins)?;
     merge::equal_globals(&mut module, &origins)?;
+    reflection::drop_repeats(&mut module);
 
     let symbols = Symbols::of(&module, &origins)?;
     let bindings = symbols.resolve(&module, &origins, options)?;

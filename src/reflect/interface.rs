@@ -17,17 +17,23 @@ const POINTER_SIZE: u32 = 8;
 const WORD_SIZE: u32 = 4;
 const LAUNCH_FACT_SIZE: u32 = 12;
 
-pub fn read(module: &Module) -> Result<Reflection> {
+pub fn instruction_set(module: &Module) -> Option<Id> {
     let code = &module.code;
     let mut sets = module.instruction_sets.iter().copied();
-    let Some(set) = sets.find(|&set| code.string(set, 2).starts_with(SET)) else {
+    let set = sets.find(|&set| code.string(set, 2).starts_with(SET))?;
+    Some(code[set][1])
+}
+
+pub fn read(module: &Module) -> Result<Reflection> {
+    let code = &module.code;
+    let Some(set) = instruction_set(module) else {
         return Err(Error::unsupported(
             "this module has no NonSemantic.ClspvReflection instructions",
         ));
     };
     let mut reader = Reader::default();
     for &inst in module.globals.iter().chain(&module.epilogue) {
-        if inst.is_extended() && code[inst][3] == code[set][1] {
+        if inst.is_extended() && code[inst][3] == set {
             reader.read(Operands::of(code, inst)?)?;
         }
     }

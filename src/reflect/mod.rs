@@ -3,7 +3,7 @@
 //! `interface` reads the instructions of NonSemantic.ClspvReflection, and `device` works out what the code needs.
 
 mod device;
-mod interface;
+pub mod interface;
 #[cfg(feature = "cli")]
 pub mod json;
 mod operands;

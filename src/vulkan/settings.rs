@@ -3,6 +3,7 @@
 use rspirv::spirv::ExecutionMode;
 
 use crate::error::{Error, Result};
+use crate::limits;
 
 const FLOAT_MODES: [(&str, ExecutionMode); 4] = [
     ("special-values", ExecutionMode::SignedZeroInfNanPreserve),
@@ -26,7 +27,7 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self {
-            push_constant_bytes: 128,
+            push_constant_bytes: limits::PUSH_CONSTANT_BYTES,
             uniform_buffer_bytes: 16 << 10,
             printf_bytes: 1 << 20,
             float_modes: WIDTHS
