@@ -243,10 +243,13 @@ class LogicalDevice:
         yield commands
         barrier(commands)
         vk.vkEndCommandBuffer(commands)
+        self.submit(commands)
+        vk.vkFreeCommandBuffers(self.handle, self.pool, 1, [commands])
+
+    def submit(self, commands: Any) -> None:
         submission = vk.VkSubmitInfo(pCommandBuffers=[commands])
         vk.vkQueueSubmit(self.queue, 1, [submission], vk.VK_NULL_HANDLE)
         vk.vkQueueWaitIdle(self.queue)
-        vk.vkFreeCommandBuffers(self.handle, self.pool, 1, [commands])
 
 
 class Buffer:

@@ -203,8 +203,8 @@ def dispatch_regions(
 class Device:
     """The driver's first device."""
 
-    def __init__(self) -> None:
-        self.instance = Instance()
+    def __init__(self, logical_device: type[LogicalDevice] = LogicalDevice) -> None:
+        self.instance, self.logical_device = Instance(), logical_device
         self.logical_devices: dict[tuple[str, ...], LogicalDevice] = {}
 
     def build(self, module: bytes) -> Program:
@@ -213,7 +213,7 @@ class Device:
         self.instance.require(needs["properties"], needs["subgroup_operations"])
         key = (*needs["extensions"], *needs["features"])
         if key not in self.logical_devices:
-            self.logical_devices[key] = LogicalDevice(self.instance, needs["extensions"], needs["features"])
+            self.logical_devices[key] = self.logical_device(self.instance, needs["extensions"], needs["features"])
         device = self.logical_devices[key]
         buffers = [own_buffer(device, description) for description in reflection["buffers"]]
         return Program(reflection, device, device.shader(module), buffers)
