@@ -101,13 +101,16 @@ impl Module {
         Ok(())
     }
 
-    /// Adds a copy of a definition, which is no kernel and has no debug info.
+    /// Adds a copy of a definition, which is no kernel.
     pub fn copy_function(&mut self, original: FunctionId) -> FunctionId {
         let mut copy = self.functions[original].clone();
         copy.is_kernel = false;
         copy.execution_modes.clear();
         self.added_instructions += copy.body.insts.len();
-        self.functions.push(copy)
+        let id = self.functions.push(copy);
+        self.debug
+            .describe_copy(original, id, &mut self.functions[id].body);
+        id
     }
 
     /// Adds an internal function that has the signature of `target`, and only calls it.

@@ -3,6 +3,7 @@
 //! Scopes, records and the attachments of symbols are sound. The references between entities are
 //! as the input has them: one may lead to an entity of the wrong kind, or round a cycle.
 
+mod copies;
 mod operands;
 mod owners;
 
@@ -275,6 +276,14 @@ pub struct DebugInfo {
 impl DebugInfo {
     pub fn file(&self, scope: ScopeId) -> Option<FileId> {
         self.entities[self.scopes[scope].entity].file
+    }
+
+    /// None if the entity names no unit.
+    pub fn unit_of(&self, entity: EntityId) -> Option<EntityId> {
+        let ancestors = std::iter::successors(Some(entity), |&id| self.entities[id].parent);
+        ancestors
+            .take(limits::NESTING as usize)
+            .find(|&id| matches!(self.entities[id].kind, Kind::Unit { .. }))
     }
 
     /// The first typedef of each type, which is the name of an untagged struct or enum.

@@ -4,7 +4,9 @@ use hashbrown::HashMap;
 
 use crate::error::Result;
 use crate::ir::legality::COMPOSITE_PARTS;
-use crate::ir::{Builder, Constant, FunctionId, InstId, Module, Op, Operands, Site, TypeId, Value};
+use crate::ir::{
+    Builder, Constant, FunctionId, InstId, Module, Op, Operands, Site, Space, TypeId, Value,
+};
 use crate::limits;
 
 /// Gives what stands for a constant pointer, or none if the constant may stay.
@@ -40,6 +42,7 @@ pub fn replace_pointers(module: &mut Module, function: FunctionId, compute: Comp
         let outcome = uses.into_iter().try_for_each(|(id, index)| {
             let old = builder.body.operands(id)[index];
             let new = match builder.body[id].op {
+                Op::Debug(_) if builder.space_of(old) == Some(Space::Invocation) => Ok(old),
                 // Debug info must not add code.
                 Op::Debug(_) => Ok(builder
                     .module

@@ -55,6 +55,7 @@ impl<'m> Emitter<'m> {
     }
 
     pub(super) fn debug_id(&mut self, request: DebugRequest) -> Result<Word> {
+        let target = self.module.types.target();
         let mut writer = self
             .debug_writer()
             .expect("only a draft with debug info asks");
@@ -66,7 +67,9 @@ impl<'m> Emitter<'m> {
             DebugRequest::Entity(entity) => writer.entity_id(entity),
             DebugRequest::Call(call) => writer.call_id(call),
             DebugRequest::Number(number) => writer.word(Operand::Number(number)),
-            DebugRequest::Expression(id, reading) => operands::expression(&mut writer, id, reading),
+            DebugRequest::Expression(id, reading) => {
+                operands::expression(&mut writer, id, reading, target)
+            }
             DebugRequest::Value(constant) => self.debug_value(constant)?,
         })
     }
@@ -105,6 +108,28 @@ impl<'m> Emitter<'m> {
         }
         if let Some(writer) = self.debug_writer() {
             entities::declare_all(writer, &symbols);
+        }
+        if self.module.types.target().runs_shaders() {
+            self.describe_entry_points();
+        }
+    }
+
+    /// Tells a shader debugger which function and unit each entry point belongs to.
+    fn describe_entry_points(&mut self) {
+        let (module, info) = (self.module, &self.module.debug);
+        let (Some(mut writer), Some(main_unit)) = (self.debug_writer(), info.main_unit) else {
+            return;
+        };
+        for (function, &scope) in info.functions.iter() {
+            let Some(scope) = scope.filter(|_| module.functions[function].is_kernel) else {
+                continue;
+            };
+            let entity = info.scopes[scope].entity;
+            let unit = info.unit_of(entity).unwrap_or(main_unit);
+            let [entity, unit] = [entity, unit].map(|id| Operand::Id(writer.entity_id(id)));
+            // The compiler's name and its arguments.
+            let operands = [entity, unit, Operand::Text(b"llvm2spv"), Operand::Text(b"")];
+            writer.share(DebugOp::DebugEntryPoint, &operands);
         }
     }
 

@@ -6,7 +6,10 @@ use smallvec::SmallVec;
 use super::writer::Operand::{Id, Number};
 use super::writer::{DebugOp, Operand, Writer};
 use crate::ir::ConstantId;
-use crate::ir::debug::{CallId, EntityId, ExpressionId, FileId, Operation, Scope, ScopeId};
+use crate::ir::debug::{
+    CallId, EntityId, ExpressionId, FileId, Operation, Scope, ScopeId, without_space,
+};
+use crate::target::Target;
 
 /// An id that a function's draft needs.
 #[derive(Clone, Copy)]
@@ -45,8 +48,17 @@ pub fn scope_operands(writer: &mut Writer, scope: ScopeId) -> SmallVec<[Operand<
     .collect()
 }
 
-pub fn expression(writer: &mut Writer, id: ExpressionId, reading: Reading) -> Word {
+pub fn expression(
+    writer: &mut Writer,
+    id: ExpressionId,
+    reading: Reading,
+    target: &Target,
+) -> Word {
     let mut operations = writer.info.expressions[id].clone();
+    // A logical pointer is no number that a debugger could look up in a space.
+    if target.has_logical_pointers {
+        operations = without_space(&operations).into();
+    }
     if reading == Reading::Dereferenced {
         let fragment = operations
             .iter()

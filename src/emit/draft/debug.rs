@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::{Draft, Meaning};
 use crate::emit::debug::{DebugOp, DebugRequest, Format, Reading};
 use crate::ir::debug::{ExpressionId, FileId, Location, RecordId, Scope, ScopeId};
-use crate::ir::{Constant, FunctionId, Op, Value};
+use crate::ir::{Constant, FunctionId, Op, Space, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Line {
@@ -96,7 +96,11 @@ impl Cursor {
         let definition = operand
             .as_inst()
             .map(|inst| (draft.body[inst].op, draft.body.operands(inst)));
-        let is_storage = matches!(definition, Some((Op::Alloca { .. } | Op::Parameter, [])));
+        let is_storage = match draft.module.constants.get(operand) {
+            // In a shader, a local variable that other functions access has become such a one.
+            Some(&Constant::Global(id)) => draft.module.globals[id].space == Space::Invocation,
+            _ => matches!(definition, Some((Op::Alloca { .. } | Op::Parameter, []))),
+        };
         let (op, reading) = match record.is_declaration {
             true if is_undefined => return,
             true if is_storage => (DebugOp::DebugDeclare, Reading::AsStated),

@@ -128,4 +128,5 @@ fn hand_over(module: &mut Module, kernel: FunctionId, entry: FunctionId, has_oth
     let modes = std::mem::take(&mut function.execution_modes);
     module.functions[entry].is_kernel = true;
     module.functions[entry].execution_modes = modes;
+    module.debug.describe_entry_point(kernel, entry);
 }

@@ -1,6 +1,6 @@
 //! Gives each region its layout, its variable and its address.
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use rspirv::spirv::Decoration;
 
 use super::address::{Address, Root};
@@ -10,7 +10,7 @@ use super::instances::Instances;
 use super::layout::{Access, Layout};
 use super::survey::{self, Features, Survey};
 use super::variables::{Home, Memory, STACK, Target, Variable, VariableId, Variables};
-use crate::ir::{FunctionId, Global, Id, IdVec, Module, Space, TypeId, Value};
+use crate::ir::{FunctionId, Global, Id, IdVec, Module, Space, TypeId, Value, debug};
 use crate::vulkan;
 
 /// The top four bits of an address tell private and local memory from global. No device maps such addresses.
@@ -164,6 +164,7 @@ impl Regions {
                 regions[id] = Some(declare(module, id, variable, layouts[id], &drafts[id]));
             }
         }
+        hide_flat_locals(module, variables, &layouts);
         Self {
             placement,
             needs_long_atomics: drafts
@@ -181,6 +182,25 @@ impl Regions {
     pub fn address_of(&self, variable: VariableId) -> i64 {
         let start = self.placement.starts[variable];
         (self.of(variable).number << REGION_SHIFT).wrapping_add_unsigned(start)
+    }
+}
+
+/// Leaves them out of the debug info, since a debugger would take their elements for parts of the source's type.
+fn hide_flat_locals(
+    module: &mut Module,
+    variables: &Variables,
+    layouts: &IdVec<VariableId, Layout>,
+) {
+    let mut flat = HashSet::new();
+    for (id, variable) in variables.0.iter() {
+        if let (Home::Local(global), Layout::Flat(_)) = (variable.home, layouts[id]) {
+            flat.insert(global);
+        }
+    }
+    for entity in module.debug.entities.values_mut() {
+        if let debug::Kind::Global { storage, .. } = &mut entity.kind {
+            storage.take_if(|global| flat.contains(global));
+        }
     }
 }
 

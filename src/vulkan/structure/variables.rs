@@ -148,7 +148,7 @@ impl<'a> Variables<'a> {
                 }
             }
         }
-        reach.remove_lost_records(&mut builder.body);
+        reach.undefine_lost_records(builder);
         if variables.is_empty() {
             return Ok(());
         }
@@ -247,15 +247,19 @@ impl Reach {
         lost
     }
 
-    fn remove_lost_records(&self, body: &mut Body) {
-        let mut blocks = std::mem::take(&mut body.blocks);
-        for &block in &body.order {
-            blocks[block].retain(|&id| {
-                !matches!(body[id].op, Op::Debug(_))
-                    || self.lost(body.operands(id)[0], block).is_none()
-            });
+    /// Without its record, a variable would seem to keep an earlier value.
+    fn undefine_lost_records(&self, Builder { module, body, .. }: &mut Builder) {
+        for position in 0..body.order.len() {
+            let block = body.order[position];
+            for index in 0..body.blocks[block].len() {
+                let id = body.blocks[block][index];
+                if matches!(body[id].op, Op::Debug(_))
+                    && self.lost(body.operands(id)[0], block).is_some()
+                {
+                    body.operands_mut(id)[0] = module.undefined_operand();
+                }
+            }
         }
-        body.blocks = blocks;
     }
 }
 
