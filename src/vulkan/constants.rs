@@ -78,7 +78,8 @@ impl Replacer<'_> {
     fn value(&mut self, builder: &mut Builder, constant: Value) -> Result<Value> {
         let ty = builder.type_of(constant);
         let is_undefined = builder.module.constants.get(constant) == Some(&Constant::Undef);
-        if is_undefined || !builder.module.types.holds_pointers(ty) {
+        let types = &builder.module.types;
+        if !types.holds_pointers(ty) || (is_undefined && types.is_aggregate(ty)) {
             return Ok(constant);
         }
         if let Some(&known) = self.known.get(&constant) {

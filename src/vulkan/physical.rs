@@ -10,9 +10,10 @@ use crate::ir::{Body, CastOp, Constant, FunctionId, InstId, Module, Op, Rewrite,
 
 pub fn legalize(module: &mut Module, function: FunctionId) -> Result<()> {
     replace_pointers(module, function, &mut |builder, constant| {
-        if builder.module.constants.get(constant) != Some(&Constant::Null) {
+        // Mesa refuses a module with an access through an undefined pointer, even one that never runs.
+        let Some(Constant::Null | Constant::Undef) = builder.module.constants.get(constant) else {
             return Ok(None);
-        }
+        };
         let (zero, ty) = (builder.zero(TypeId::I64), builder.type_of(constant));
         Ok(Some(builder.cast(CastOp::IntToPtr, zero, ty)))
     })?;
