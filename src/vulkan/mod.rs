@@ -1,5 +1,6 @@
 //! Rewrites what Vulkan cannot say. It takes the place of `annotate`, and keeps the promises of `normalize`.
 
+mod bitcasts;
 mod constants;
 mod floats;
 mod images;
@@ -54,6 +55,7 @@ pub fn module(
     module.interface = description.write(module);
     for function in module.functions.ids() {
         physical::legalize(module, function)?;
+        bitcasts::split_by_words(module, function)?;
     }
 
     structure::module(module, requirements)?;
