@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 
-from hosts import DEBUG_INFO, DRIVERS, VULKAN_DRIVER, target_options
+from hosts import DEBUG_INFO, DRIVERS, OPENCL_DRIVERS, VULKAN_DRIVER, target_options
 
 from .optimizer import reoptimize
 from .runtime import Runtime
@@ -24,6 +24,7 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[2]
 LLVM2SPV = os.environ.get("LLVM2SPV", str(ROOT / "target/debug/llvm2spv"))
 SECONDS = 120
+LAVAPIPE_LANES = 8
 OPENCL = ["--target=spir64", "-emit-llvm", "-w"]
 # The least that each driver needs. Mesa takes only this form of debug info.
 PLAIN_FLAGS = {"intel": [], "rusticl": ["--spirv-debug-info-version=nonsemantic-shader-100"], VULKAN_DRIVER: []}
@@ -132,8 +133,8 @@ def cached(entry: Path, folder: Path, make: Callable[[], int]) -> int:
     return int(text)
 
 
-def translate(bitcode: Path, driver: str, is_tailored: bool) -> Path:
-    flags = TAILORED_FLAGS[driver] if is_tailored else PLAIN_FLAGS[driver]
+def translate(bitcode: Path, driver: str, is_tailored: bool, *more_inputs: str) -> Path:
+    flags = [*more_inputs, *(TAILORED_FLAGS if is_tailored else PLAIN_FLAGS)[driver]]
     module = translate_with(bitcode, driver, flags)
     if driver == VULKAN_DRIVER and DEBUG_INFO in module.read_bytes():
         return translate_with(bitcode, driver, [*flags, "--strip-debug"])
@@ -141,7 +142,7 @@ def translate(bitcode: Path, driver: str, is_tailored: bool) -> Path:
 
 
 def translate_with(bitcode: Path, driver: str, flags: list[str]) -> Path:
-    module = bitcode.with_name(f"{driver}.spv")
+    module = bitcode.with_name(f"{driver}.spv" if bitcode.stem == "program" else f"{bitcode.stem}.spv")
     try:
         run = call(LLVM2SPV, bitcode, *target_options(driver), *flags, "-o", module)
     except subprocess.TimeoutExpired:
@@ -173,6 +174,13 @@ def run_module_on_host(module: Path) -> int | str:
     return run_bitcode_on_host(bitcode)
 
 
+def run_in_full_sub_group(runtime: Runtime, bitcode: Path) -> int | str:
+    """Lavapipe 22 lets lanes without a work-item go on looping, and then cuts every later loop short."""
+    copy = Path(shutil.copy(bitcode, bitcode.with_name("full-sub-group.bc")))
+    module = translate(copy, runtime.driver, False, str(HERE / "full_sub_group.cl"))
+    return runtime.run(module, kernel="run_first", items=LAVAPIPE_LANES)
+
+
 def opinion_of(other: Runtime, first: Runtime, module: Path, bitcode: Path) -> int | str:
     """What another runtime makes of the module or, if it is of another API, of its own translation."""
     if target_options(other.driver) == target_options(first.driver):
@@ -189,9 +197,11 @@ def option_parser(description: str | None) -> argparse.ArgumentParser:
     parser.add_argument("--count", type=int, default=100, help="how many usable programs to check")
     parser.add_argument("--all-configurations", action="store_true", help="compile each program in all 16 ways")
     parser.add_argument("--reoptimize", action="store_true", help="run random passes of opt after clang")
-    parser.add_argument("--driver", choices=DRIVERS, help="judge by this driver alone")
+    parser.add_argument("--driver", choices=DRIVERS, help="judge by this driver, and not by those for OpenCL")
     parser.add_argument("--tailored", action="store_true", help="tell llvm2spv which driver each module is for")
+    parser.add_argument("--full-sub-group", action="store_true", help="on lavapipe, leave no lane without a work-item")
     parser.add_argument("--second-runtime", metavar="FOLDER", help="ask the runtime whose .icd file is here, too")
+    parser.add_argument("--second-vulkan", metavar="MANIFEST", help="ask this Vulkan driver, too")
     parser.add_argument("--cache", type=Path, metavar="FOLDER", help="keep compiled programs here, and reuse them")
     parser.add_argument("--keep", type=Path, default=ROOT / "target/random-programs", metavar="FOLDER")
     return parser
@@ -206,22 +216,29 @@ class Campaign:
             sys.exit(f"not on {options.driver}: {language.not_on[options.driver]}")
         # All of these give an opinion on a failure. The judges must give the checksum.
         self.runtimes = [Runtime(driver) for driver in DRIVERS if driver not in language.not_on]
-        judges = [options.driver] if options.driver else set(DRIVERS) - {VULKAN_DRIVER}
+        # lavapipe compiles these programs slowly, and judges only on request.
+        judges = [options.driver] if options.driver else OPENCL_DRIVERS
         self.judges = [runtime for runtime in self.runtimes if runtime.driver in judges]
         if options.second_runtime:
             self.runtimes.append(Runtime("intel", options.second_runtime))
+        if options.second_vulkan:
+            self.runtimes.append(Runtime(VULKAN_DRIVER, options.second_vulkan))
         self.verdicts: Counter[str] = Counter()
         self.causes: Counter[str] = Counter()
 
     def check(self, runtime: Runtime, checksum: int, bitcode: Path) -> None:
         module = translate(bitcode, runtime.driver, self.options.tailored)
-        if (result := runtime.run(module)) == checksum:
+        fills_lanes = self.options.full_sub_group and runtime.driver == VULKAN_DRIVER
+        result = run_in_full_sub_group(runtime, bitcode) if fills_lanes else runtime.run(module)
+        if result == checksum:
             return
         on_host = run_bitcode_on_host(bitcode)
         if self.options.reoptimize and on_host != checksum:
             raise Unusable("opt changes its result")
         opinions = {runtime.name: result}
-        if runtime.driver != VULKAN_DRIVER:
+        if runtime.driver == VULKAN_DRIVER:
+            opinions[f"{runtime.name} in a full sub-group"] = run_in_full_sub_group(runtime, bitcode)
+        else:
             source, flags = bitcode.with_suffix(".cl"), f"{self.language.flag} -w"
             opinions[f"{runtime.name} with -cl-opt-disable"] = runtime.run(module, "-cl-opt-disable")
             opinions[f"{runtime.name} on the source"] = runtime.run(source, flags)

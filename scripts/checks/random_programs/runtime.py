@@ -35,12 +35,12 @@ def build(path: Path, options: str) -> object:
     return program
 
 
-def execute(path: Path, options: str) -> int | str:
+def execute(path: Path, options: str, kernel: str, items: int) -> int | str:
     signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS)
     buffers = [device().buffer(contents) for contents in (bytes(8), BUFFER, BUFFER, BUFFER)]
     try:
         program = build(path, options)
-        device().run(program, "run", [*buffers, hosts.Local(len(BUFFER))], local_size=[1])
+        device().run(program, kernel, [*buffers, hosts.Local(len(BUFFER))], [items], [items])
     except hosts.DriverError as error:
         return str(error)
     return int.from_bytes(device().read(buffers[0]), "little")
@@ -55,18 +55,17 @@ def serve() -> None:
 
 
 class Runtime:
-    """One of the tests' drivers or, in the place of Intel's, the one whose `.icd` file is in the folder `vendors`."""
+    """One of the tests' drivers, or a substitute: a folder with an `.icd` file, or a Vulkan driver's manifest."""
 
-    def __init__(self, driver: str, vendors: str | None = None) -> None:
-        self.driver, self.vendors = driver, vendors
-        self.name = vendors or driver
+    def __init__(self, driver: str, substitute: str | None = None) -> None:
+        self.driver, self.substitute = driver, substitute
+        self.name = substitute or driver
         self.start()
 
     def start(self) -> None:
         self.connection, other_end = Pipe()
-        environment = (
-            os.environ | {"PYTHONPATH": str(TOOLS)} | ({"LLVM2SPV_ICD_VENDORS": self.vendors} if self.vendors else {})
-        )
+        variable = "LLVM2SPV_VULKAN_DRIVER" if self.driver == hosts.VULKAN_DRIVER else "LLVM2SPV_ICD_VENDORS"
+        environment = os.environ | {"PYTHONPATH": str(TOOLS)} | ({variable: self.substitute} if self.substitute else {})
         with other_end:
             command = [str(TOOLS / "on-driver"), self.driver, __file__]
             self.process = subprocess.Popen(command, stdin=other_end.fileno(), env=environment)
@@ -81,13 +80,13 @@ class Runtime:
         self.stop()
         self.start()
 
-    def run(self, path: Path, options: str = "") -> int | str:
+    def run(self, path: Path, options: str = "", kernel: str = "run", items: int = 1) -> int | str:
         """Runs a module or a source file. Gives the checksum, or why there is none."""
         if self.runs == RUNS_PER_PROCESS:
             self.restart()
         self.runs += 1
         try:
-            self.connection.send((path, options))
+            self.connection.send((path, options, kernel, items))
             answer: int | str = self.connection.recv()
         except (EOFError, ConnectionError):
             self.restart()
