@@ -3,7 +3,8 @@
 // RUN: clang-14 %opencl -O0 %s -o %t.14.bc
 // RUN: %translate %t.14.bc > /dev/null && mv %t.spv %t.14.spv
 // RUN: %translate %t.bc | not grep OpExtension
-// RUN: run-kernel %t.spv %t.14.spv --build-options=-cl-std=CL2.0 --device-queue --not-on rusticl 'no device queues' \
+// RUN: run-kernel %t.spv %t.14.spv --vulkan-refuses 'no device enqueue' \
+// RUN:   --build-options=-cl-std=CL2.0 --device-queue --not-on rusticl 'no device queues' \
 // RUN:   --kernel call 'out:i32[2]' i32=5 \
 // RUN:   --kernel ranges 'out:i32[12]' --kernel chain 'out:i32[6]' i32=7 queue > %t.out
 // RUN: FileCheck %s < %t.out

@@ -1,7 +1,8 @@
 ; SPIR 1.2 has an `i32` for a sampler: as a literal, a constant at program scope, or a kernel's parameter.
 ; RUN: rm -rf %t.parts && split-file %s %t.parts
 ; RUN: %translate %t.parts/copies.ll | FileCheck %t.parts/copies.ll
-; RUN: run-kernel %t.spv --kernel run out:f32[3] image-in:f32[2x1]=iota sampler:unnormalized:edge:nearest \
+; RUN: run-kernel %t.spv --vulkan-refuses 'the image and its sampler to be arguments' \
+; RUN:   --kernel run out:f32[3] image-in:f32[2x1]=iota sampler:unnormalized:edge:nearest \
 ; RUN:   | FileCheck %t.parts/copies.ll --check-prefix=RESULT
 ; RUN: not %translate %t.parts/computed.ll 2>&1 | FileCheck %t.parts/computed.ll
 ; RUN: not %translate %t.parts/as-number.ll 2>&1 | FileCheck %t.parts/as-number.ll

@@ -1,7 +1,8 @@
 // RUN: clang-22 %opencl -O0 %s -o %t.bc
 // RUN: %translate %t.bc --spirv-max-version=1.2 | FileCheck %s --implicit-check-not=OpLoopMerge
 // RUN: %translate %t.bc | FileCheck %s --check-prefixes=CHECK,COUNT --implicit-check-not=OpLoopMerge
-// RUN: run-kernel %t.spv --kernel run 'out:i32[4]' i32=5 | FileCheck %s --check-prefix=RESULT
+// RUN: run-kernel %t.spv --not-on lavapipe 'its idle lanes never leave the second loop' \
+// RUN:   --kernel run 'out:i32[4]' i32=5 | FileCheck %s --check-prefix=RESULT
 // RESULT: run[0]: 25 10 5 5
 kernel void run(global int *out, int n) {
   // CHECK: OpLoopMerge {{.*}} DontUnroll

@@ -2,7 +2,8 @@
 // RUN: clang-14 %opencl -O2 -S %s -o %t.ll
 // RUN: FileCheck %s --check-prefix=MERGED < %t.ll
 // RUN: %translate %t.ll > /dev/null
-// RUN: run-kernel %t.spv --not-on rusticl 'it crashes on a sampler chosen at run time' \
+// RUN: run-kernel %t.spv --not-on lavapipe 'no clustered operations' \
+// RUN:   --not-on rusticl 'it crashes on a sampler chosen at run time' \
 // RUN:   --kernel samplers 'out:f32[2]' 'image-in:f32[4x2]=iota' --global 2 \
 // RUN:   --kernel clusters 'out:i32[2]' --global 16 --local 8 | FileCheck %s
 

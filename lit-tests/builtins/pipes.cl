@@ -2,7 +2,7 @@
 // RUN: clang-14 %opencl -O0 %s -o %t.14.bc
 // RUN: %translate %t.14.bc | FileCheck %s --check-prefix=SPIRV && mv %t.spv %t.14.spv
 // RUN: %translate %t.bc | FileCheck %s --check-prefix=SPIRV
-// RUN: run-kernel %t.spv %t.14.spv --not-on rusticl 'no pipes' \
+// RUN: run-kernel %t.spv %t.14.spv --vulkan-refuses 'no pipes' --not-on rusticl 'no pipes' \
 // RUN:   --kernel produce pipe:p:8:16 'out:i32[2]' --kernel together pipe:p:8:16 --global 4 --local 4 \
 // RUN:   --kernel consume pipe:p:8:16 'out:i32[10]' > %t.out
 // RUN: FileCheck %s < %t.out

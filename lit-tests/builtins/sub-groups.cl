@@ -1,7 +1,7 @@
 // RUN: clang-22 %opencl -cl-no-stdinc -include opencl-c.h -O2 %s -o %t.bc
 // RUN: %translate %t.bc --spirv-ext=+all | FileCheck %s --check-prefix=EXTENSION && mv %t.spv %t.all.spv
 // RUN: %translate %t.bc --spirv-ext=+SPV_INTEL_subgroups | not grep Rotate
-// RUN: run-kernel %t.spv %t.all.spv --not-on rusticl 'no block reads' \
+// RUN: run-kernel %t.spv %t.all.spv --not-on lavapipe 'no clustered operations' --not-on rusticl 'no block reads' \
 // RUN:   --kernel uniform 'out:i32[16]' --global 16 --local 16 --kernel ballots 'out:i32[16]' --global 8 --local 8 \
 // RUN:   --kernel moves 'out:i32[16]' u32=6 'in:u32[16]=iota' --global 8 --local 8 \
 // RUN:   --kernel sums 'out:i32[16]' --global 8 --local 8 > %t.out

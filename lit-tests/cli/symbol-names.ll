@@ -3,7 +3,8 @@
 ; RUN: rm -rf %t && split-file %s %t && cd %t
 ; RUN: llvm2spv main.ll library.ll -o linked.spv && spirv-val linked.spv
 ; RUN: llvm2spv main.ll library.ll -S | iconv -f UTF-8 -t UTF-8 | FileCheck %s
-; RUN: run-kernel linked.spv --kernel größe out:i32 | FileCheck %s --check-prefix=RESULT
+; RUN: llvm2spv main.ll library.ll --target-env vulkan1.2 -o linked.vk.spv
+; RUN: run-kernel linked.spv linked.vk.spv --kernel größe out:i32 | FileCheck %s --check-prefix=RESULT
 ; CHECK: OpEntryPoint Kernel %{{.*}} "größe"
 ; RESULT: größe[0]: 42
 

@@ -6,7 +6,7 @@
 // RUN: spirv-dis %t.spv | FileCheck %s
 // CHECK: OpTypeForwardPointer
 
-// RUN: clang-22 %opencl -O2 -DFIRST=Grid %s -o %t.bc && llvm2spv %t.bc --driver legacy -o %t.spv
+// RUN: clang-22 %opencl -O2 -DFIRST=Grid %s -o %t.bc && %translate %t.bc --driver legacy > /dev/null
 // RUN: run-kernel %t.spv --kernel run out:i32[1] in:hex[256] i32=1 | FileCheck %s --check-prefix=RESULT
 // RESULT: run[0]: 42{{$}}
 

@@ -1,7 +1,8 @@
 ; Function pointers need their extension, and the refusal says so.
 ; RUN: not %translate %s 2>&1 | FileCheck %s --check-prefix=REFUSED
 ; RUN: %translate %s --spirv-ext=+SPV_INTEL_function_pointers | FileCheck %s
-; RUN: run-kernel %t.spv --not-on rusticl 'no function pointers' | FileCheck %s --check-prefix=RESULT
+; RUN: run-kernel %t.spv --vulkan-refuses 'no function pointers' \
+; RUN:   --not-on rusticl 'no function pointers' | FileCheck %s --check-prefix=RESULT
 ; REQUIRES: spirv-tools-2026
 ; REFUSED: in @run, at `%f = select {{.*}}`: core SPIR-V has no function pointers{{.*}}--spirv-ext=+SPV_INTEL_function_pointers
 ; CHECK: OpExtension "SPV_INTEL_function_pointers"

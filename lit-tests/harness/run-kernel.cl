@@ -1,7 +1,8 @@
 // Every form of argument reaches the kernel. Another translator is used, so that only the runner is under test.
 // RUN: clang-14 %opencl -O1 %s -o %t.bc
 // RUN: llvm-spirv-14 %t.bc -o %t.spv
-// RUN: run-kernel %t.spv --device-queue --not-on rusticl 'no device queues or pipes' \
+// RUN: run-kernel %t.spv --not-on lavapipe 'an OpenCL module' \
+// RUN:   --device-queue --not-on rusticl 'no device queues or pipes' \
 // RUN:   --kernel run \
 // RUN:   --kernel reverse out:i32[4] in:i32[4]=iota local:i32[4] i32=-10 --global 4 --local 4 \
 // RUN:   --kernel flip image-out:f32[2x1] image-in:f32[2x1]=iota sampler:unnormalized:edge:nearest --global 2 \

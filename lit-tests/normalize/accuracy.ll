@@ -3,7 +3,8 @@
 ; RUN: %translate %t.parts/loose.ll | FileCheck %t.parts/loose.ll --implicit-check-not='{{OpExtension|Float64}}'
 ; RUN: run-kernel %t.spv --kernel run out:f32[4] f32=16 | FileCheck %t.parts/loose.ll --check-prefix=RESULT
 ; RUN: %translate %t.parts/tight.ll | FileCheck %t.parts/tight.ll
-; RUN: run-kernel %t.spv --kernel run out:x32[2] f32=3 | FileCheck %t.parts/tight.ll --check-prefix=RESULT
+; RUN: run-kernel %t.spv --vulkan-refuses 'of doubles' \
+; RUN:   --kernel run out:x32[2] f32=3 | FileCheck %t.parts/tight.ll --check-prefix=RESULT
 ; RUN: %translate %t.parts/stated.ll --spirv-ext=+SPV_INTEL_fp_max_error | FileCheck %t.parts/stated.ll
 ; Vulkan has no such extension.
 ; RUN: %translate %t.parts/loose.ll --target-env vulkan1.2 --spirv-ext=+all | not grep INTEL

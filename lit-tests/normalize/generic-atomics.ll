@@ -8,7 +8,8 @@
 ; That holds after linking with a module of another language.
 ; RUN: llvm2spv %fixtures/scale.clang22.bc -o %t.other.spv
 ; RUN: llvm2spv link %t.other.spv %t.spv -o %t.linked.spv
-; RUN: run-kernel %t.linked.spv --kernel run 'out:i32[1]' --global 64 --local 1 | FileCheck %t/unknown.ll --check-prefix=RESULT
+; RUN: run-kernel %t.linked.spv --not-on lavapipe 'linked for OpenCL' \
+; RUN:   --kernel run 'out:i32[1]' --global 64 --local 1 | FileCheck %t/unknown.ll --check-prefix=RESULT
 
 ;--- known.ll
 ; The function shows where each pointer leads.

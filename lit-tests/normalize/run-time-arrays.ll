@@ -2,7 +2,8 @@
 ; saving and restoring of the stack around it.
 ; RUN: rm -rf %t.parts && split-file %s %t.parts
 ; RUN: %translate %t.parts/loop.ll --spirv-ext=+SPV_INTEL_variable_length_array | FileCheck %t.parts/loop.ll
-; RUN: run-kernel %t.spv --not-on rusticl 'no SPV_INTEL_variable_length_array' --kernel run out:i32[1] i32=100 \
+; RUN: run-kernel %t.spv --vulkan-refuses 'the count of an alloca' \
+; RUN:   --not-on rusticl 'no SPV_INTEL_variable_length_array' --kernel run out:i32[1] i32=100 \
 ; RUN:   | FileCheck %t.parts/loop.ll --check-prefix=RESULT
 ; RUN: %translate %t.parts/generic.ll --spirv-ext=+SPV_INTEL_variable_length_array | FileCheck %t.parts/generic.ll
 ; RUN: not %translate %t.parts/loop.ll 2>&1 | FileCheck %s --check-prefix=REFUSED

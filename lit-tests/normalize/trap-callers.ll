@@ -11,7 +11,8 @@
 ; RUN: mv %t.spv %t/importing.spv
 ; RUN: %translate %t/exporting.ll > /dev/null
 ; RUN: llvm2spv link %t/importing.spv %t.spv -o %t/linked.spv
-; RUN: run-kernel %t/linked.spv --kernel run out:i32[1] i32=0 --kernel run out:i32[1] i32=1 \
+; RUN: run-kernel %t/linked.spv --not-on lavapipe 'linked for OpenCL' \
+; RUN:   --kernel run out:i32[1] i32=0 --kernel run out:i32[1] i32=1 \
 ; RUN:   | FileCheck %s --check-prefix=RESULT
 
 ; RESULT:      [0]: 2{{$}}

@@ -1,6 +1,7 @@
 ; No caller goes on after a trap in a function that was called through a pointer.
 ; RUN: %translate %s --spirv-ext=+SPV_INTEL_function_pointers > /dev/null
-; RUN: run-kernel %t.spv --not-on rusticl 'no function pointers' --kernel run out:i32[1] i32=0 \
+; RUN: run-kernel %t.spv --vulkan-refuses 'no function pointers' \
+; RUN:   --not-on rusticl 'no function pointers' --kernel run out:i32[1] i32=0 \
 ; RUN:   --kernel run out:i32[1] i32=1 --kernel run out:i32[1] i32=3 | FileCheck %s
 ; REQUIRES: spirv-tools-2026
 ; CHECK:      run[0]: 10{{$}}

@@ -3,7 +3,8 @@
 // RUN: clang-19 -x c --target=spir64 -O2 -g -c -emit-llvm %s -o %t.19.bc
 // RUN: clang-22 -x c --target=spir64 -O2 -c -emit-llvm %s -o %t.22.bc
 // RUN: for v in 14 19 22; do %translate %t.$v.bc %S/Inputs/call-compute.ll --driver mesa > /dev/null && cp %t.spv %t.$v.spv; done
-// RUN: run-kernel %t.14.spv %t.19.spv %t.22.spv --kernel run out:i64[4] | FileCheck %s
+// RUN: for v in 14 19 22; do %vulkan %t.$v.bc %S/Inputs/call-compute.ll --strip-debug > /dev/null && cp %t.vk.spv %t.$v.vk.spv; done
+// RUN: run-kernel %t.{14,19,22}{,.vk}.spv --kernel run out:i64[4] | FileCheck %s
 // CHECK-COUNT-3: run[0]: 7654321 7654321 0 60
 
 struct Wide { char tag; long number; };

@@ -65,7 +65,13 @@ class Image(Descriptor):
     """An RGBA image, whose texels are copied from a buffer before a dispatch and back after it."""
 
     def __init__(
-        self, texels: Buffer, cleanup: ExitStack, channel_type: str, extent: Sequence[int], is_array: bool, is_storage: bool
+        self,
+        texels: Buffer,
+        cleanup: ExitStack,
+        channel_type: str,
+        extent: Sequence[int],
+        is_array: bool,
+        is_storage: bool,
     ) -> None:
         extent, layer_count = (extent[:-1], extent[-1]) if is_array else (extent, 1)
         self.texels, device = texels, texels.device

@@ -14,9 +14,13 @@ from expansions import FAMILIES
 ROWS, CASES_PER_MODULE = 48, 60
 UNTOUCHED = b"\x3a"
 POINTERS = "ptr addrspace(1) %out, ptr addrspace(1) %in"
-# The families and operations that a driver is spared, each with the reason.
+# The families, operations, and operations on one type that a driver is spared, each with the reason.
 NOT_ON = {
     ("rusticl", "ldexp"): "its own ldexp flushes subnormal floats, and scales a double's NaN like a number",
+    **{
+        ("lavapipe", f"{op} i1024"): "it gives a kernel 65,535 rounds of loops"
+        for op in ["udiv", "sdiv", "urem", "srem"]
+    },
 }
 
 HOST = """
@@ -135,7 +139,8 @@ def main():
     random, by_operation = Random(options.seed), defaultdict(list)
     for family in filter(runs_here, options.families):
         for operation, case in FAMILIES[family](random):
-            by_operation[operation].append(case)
+            if runs_here(f"{operation} {case.result}"):
+                by_operation[operation].append(case)
     groups = [group for operation, group in by_operation.items() if runs_here(operation)]
     cases = [case for group in groups for case in random.sample(group, min(options.types or len(group), len(group)))]
     device, failures = hosts.device(), 0

@@ -2,7 +2,7 @@
 
 A case defines the kernel `run(out, in)`. `out` is 256 zero bytes, and byte i of `in` is (37 i + 11) mod 256.
 `EXPECT:` gives the first 64 bytes of `out` in hexadecimal, without trailing zeros, or `valid` to only validate.
-A line such as `NOT ON rusticl: no pipes` leaves one driver out.
+A line such as `NOT ON rusticl: no pipes` leaves one driver out, and `VULKAN REFUSES: MESSAGE` expects that error.
 The cases share one process because starting the runtime takes longer than any of them.
 """
 
@@ -18,9 +18,12 @@ import hosts
 def holds(device, case, module):
     (expected,) = re.findall(r"EXPECT: (\w+)", case.read_text())
     print(case.name, end=": ", flush=True)
-    if subprocess.run(
-        ["translate-checked", *hosts.target_options(), module, case], stdout=subprocess.DEVNULL, check=False
-    ).returncode:
+    command = ["translate-checked", *hosts.target_options(), module, case]
+    translation = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, check=False)
+    print(translation.stderr, end="")
+    if hosts.DRIVER == hosts.VULKAN_DRIVER and (refusal := re.search(r"VULKAN REFUSES: (.+)", case.read_text())):
+        return translation.returncode == 1 and refusal[1] in translation.stderr
+    if translation.returncode:
         return False
     if expected == "valid":
         print("valid")
