@@ -1,7 +1,7 @@
 """How the kernels of kernels.cl are launched.
 
-As a script under `on-driver`, it takes a module and a number of runs. For each kernel it prints a line of JSON, with the
-least CPU time of a dispatch and the output.
+As a script under `on-driver`, it takes a module and a number of runs. For each kernel it prints a line of JSON, with
+the least CPU time of a dispatch and the output.
 """
 
 import json

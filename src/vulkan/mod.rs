@@ -17,6 +17,7 @@ mod settings;
 mod structure;
 mod variables;
 
+pub use interface::Fact as LaunchFact;
 pub use layout::state as state_layouts;
 pub use settings::Settings;
 

@@ -10,22 +10,10 @@ use crate::error::Result;
 use crate::limits::PUSH_CONSTANT_BYTES;
 use crate::reflect::reflection::{PushConstantKind, Reflection};
 use crate::spirv::module::{Decorations, Id, Module, Replacements, quoted};
+use crate::vulkan::LaunchFact;
 
 /// That of the widest member of a block.
 const ALIGNMENT: u32 = 8;
-
-/// Addresses come first, so that a header needs no padding.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Content {
-    Data,
-    PrintfBuffer,
-    RegionOffset,
-    RegionGroupOffset,
-    GlobalOffset,
-    GlobalSize,
-    EnqueuedLocalSize,
-    NumWorkgroups,
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Slot {
@@ -33,27 +21,28 @@ struct Slot {
     size: u32,
 }
 
+/// The order is a translation's. Addresses come first in it, so a header needs no padding.
 #[derive(PartialEq, Eq)]
-struct Header(BTreeMap<Content, Slot>);
+struct Header(BTreeMap<LaunchFact, Slot>);
 
 impl Header {
     fn of(reflection: &Reflection) -> Self {
         let mut slots = BTreeMap::new();
         let mut add = |content, offset, size| slots.insert(content, Slot { offset, size });
         for buffer in &reflection.buffers {
-            add(Content::Data, buffer.offset, buffer.size);
+            add(LaunchFact::Data, buffer.offset, buffer.size);
         }
         if let Some(printf) = &reflection.printf {
-            add(Content::PrintfBuffer, printf.offset, printf.size);
+            add(LaunchFact::PrintfBuffer, printf.offset, printf.size);
         }
         for fact in &reflection.push_constants {
             let content = match fact.kind {
-                PushConstantKind::RegionOffset => Content::RegionOffset,
-                PushConstantKind::RegionGroupOffset => Content::RegionGroupOffset,
-                PushConstantKind::GlobalOffset => Content::GlobalOffset,
-                PushConstantKind::GlobalSize => Content::GlobalSize,
-                PushConstantKind::EnqueuedLocalSize => Content::EnqueuedLocalSize,
-                PushConstantKind::NumWorkgroups => Content::NumWorkgroups,
+                PushConstantKind::RegionOffset => LaunchFact::RegionOffset,
+                PushConstantKind::RegionGroupOffset => LaunchFact::RegionGroupOffset,
+                PushConstantKind::GlobalOffset => LaunchFact::GlobalOffset,
+                PushConstantKind::GlobalSize => LaunchFact::GlobalSize,
+                PushConstantKind::EnqueuedLocalSize => LaunchFact::EnqueuedLocalSize,
+                PushConstantKind::NumWorkgroups => LaunchFact::NumWorkgroups,
             };
             add(content, fact.offset, fact.size);
         }
