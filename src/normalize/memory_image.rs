@@ -35,18 +35,23 @@ impl MemoryImage {
         self.read(module, ty, 0)
     }
 
-    /// The bytes of a constant of a legal type, and the addresses to put among them.
+    /// The first `size` bytes of a constant of a legal type.
     pub fn contents(
         &mut self,
         module: &mut Module,
         stand_ins: &mut StandIns,
         value: Value,
         size: u64,
-    ) -> Result<(Vec<u8>, &[(u64, Value)])> {
+    ) -> Result<Vec<u8>> {
         self.runs.clear();
         self.symbols.clear();
         self.write(module, stand_ins, value, 0)?;
-        Ok((bytes_of(&self.runs, 0, size), &self.symbols))
+        Ok(bytes_of(self.runs_within(0, size), 0, size))
+    }
+
+    /// The addresses to put among the last [`Self::contents`], by offset.
+    pub fn symbols(&self) -> &[(u64, Value)] {
+        &self.symbols
     }
 
     fn write(

@@ -141,9 +141,9 @@ impl Printer<'_> {
                 .types
                 .size(global.storage)
                 .min(limits::DATA_BYTES as u64);
-            let (bytes, _) =
-                self.image
-                    .contents(builder.module, &mut self.stand_ins, contents, size)?;
+            let bytes = self
+                .image
+                .contents(builder.module, &mut self.stand_ins, contents, size)?;
             let text = bytes.into_iter().skip(offset).take_while(|&byte| byte != 0);
             texts.push((address, text.collect()));
         }

@@ -109,10 +109,10 @@ impl Data {
         let initializer = module.globals[global].initializer;
         let initializer = initializer.ok_or_else(|| no_imports("variable"))?;
         let size = module.types.size(module.globals[global].storage);
-        let (bytes, symbols) = image.contents(module, stand_ins, initializer, size)?;
+        let bytes = image.contents(module, stand_ins, initializer, size)?;
         let start = self.offsets[&global] as usize;
         self.bytes[start..][..bytes.len()].copy_from_slice(&bytes);
-        for &(offset, symbol) in symbols {
+        for &(offset, symbol) in image.symbols() {
             let place = start + offset as usize;
             let (sum, size) = (
                 self.evaluate(module, symbol)?,
