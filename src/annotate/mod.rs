@@ -24,7 +24,7 @@ mod source;
 mod stated;
 
 pub use decorations::{
-    require as require_decoration, warn_of_symbols as warn_of_symbol_decorations,
+    lacked_by_target, require as require_decoration, warn_of_symbols as warn_of_symbol_decorations,
 };
 pub use loops::latch_control;
 

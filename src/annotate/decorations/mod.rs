@@ -59,13 +59,19 @@ pub fn warn_of_symbols(module: &mut Module) {
             };
             let warning = match current_kind(&mut stated) {
                 Some(Kind::LinkageAttributes | Kind::FuncParamAttr) => continue,
-                Some(kind) if is_hint(kind) => continue,
-                Some(kind) => dropped(kind, ": the target does not have it"),
-                None => unknown(stated.number),
+                Some(kind) => lacked_by_target(kind),
+                None => Some(unknown(stated.number)),
             };
-            module.warnings.add(warning.at(site));
+            module
+                .warnings
+                .extend(warning.map(|warning| warning.at(site)));
         }
     }
+}
+
+/// None for a hint.
+pub fn lacked_by_target(kind: Kind) -> Option<Warning> {
+    (!is_hint(kind)).then(|| dropped(kind, ": the target does not have it"))
 }
 
 impl Context<'_> {

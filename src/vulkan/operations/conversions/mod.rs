@@ -9,7 +9,9 @@ use super::glsl;
 use crate::annotate;
 use crate::error::Result;
 use crate::ir::intrinsics::Sign::{self, Signed, Unsigned};
-use crate::ir::{Builder, CastOp, FunctionId, InstId, Module, Op, Rewrite, TypeId, Value};
+use crate::ir::{
+    Builder, CastOp, Flags, FunctionId, InstId, Module, Op, Rewrite, Site, TypeId, Value,
+};
 use crate::spirv::requirements::Requirements;
 
 /// What the decorations of a conversion ask for.
@@ -104,7 +106,14 @@ fn take_modifiers(
                 let mode = FPRoundingMode::from_u32(decoration.literals[0]);
                 modifiers.entry(id).or_default().rounding = mode;
             }
-            _ => {}
+            Kind::NoContraction => body[id].flags.remove(Flags::CONTRACT | Flags::REASSOCIATE),
+            kind => {
+                let site = Site::Function(function, body[id].origin);
+                let warning = annotate::lacked_by_target(kind);
+                module
+                    .warnings
+                    .extend(warning.map(|warning| warning.at(site)));
+            }
         }
     }
     Ok(modifiers)
