@@ -206,8 +206,8 @@ impl Contents {
             }
             let mut image = MemoryImage::default();
             let contents = image.contents(module, &mut Default::default(), initializer, size);
-            let (bytes, addresses) = contents.ok()?;
-            addresses.is_empty().then(|| bytes.into())
+            let bytes = contents.ok()?;
+            image.symbols().is_empty().then(|| bytes.into())
         };
         self.0.entry(id).or_insert_with(read).clone()
     }
