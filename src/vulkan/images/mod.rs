@@ -24,7 +24,7 @@ use crate::operations::Request;
 use crate::spirv::requirements::Requirements;
 use sources::{Choices, Source};
 
-pub use descriptors::{Descriptors, Parameter};
+pub use descriptors::Descriptors;
 
 pub fn lower(module: &mut Module, requirements: &mut Requirements) -> Result<Descriptors> {
     if module

@@ -12,7 +12,7 @@ use std::mem;
 use crate::infer::places::Place;
 use crate::infer::solver::{Solver, Use};
 use crate::infer::terms::Var;
-use crate::ir::{Id, IdVec, Type, TypeId, Types};
+use crate::ir::{IdVec, Type, TypeId, Types};
 
 /// How often fields are carried from cursors to objects, and so how many cursors may lie between.
 const ROUNDS: usize = 3;

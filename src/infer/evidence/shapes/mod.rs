@@ -22,7 +22,7 @@ use crate::infer::findings::Findings;
 use crate::infer::solver::{Choice, Rank, Solver, Use};
 use crate::infer::terms::Var;
 use crate::ir::components::components;
-use crate::ir::{Id, IdVec, Module, Packing, TypeId, Types};
+use crate::ir::{IdVec, Module, Packing, TypeId, Types};
 use classes::Classes;
 
 /// What other evidence says that a pointer points to, weakest first.
