@@ -1,8 +1,8 @@
 //! Rewrites what Vulkan cannot say. It takes the place of `annotate`, and keeps the promises of `normalize`.
 
-mod bitcasts;
 mod constants;
 mod floats;
+mod folding;
 mod images;
 mod interface;
 mod layout;
@@ -56,7 +56,7 @@ pub fn module(
     module.interface = description.write(module);
     for function in module.functions.ids() {
         physical::legalize(module, function)?;
-        bitcasts::split_by_words(module, function)?;
+        folding::avoid_faults(module, function)?;
     }
 
     structure::module(module, requirements)?;
