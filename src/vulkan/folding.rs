@@ -32,7 +32,7 @@ fn is_at_risk(module: &Module, body: &Body, id: InstId) -> bool {
     let source = || body.type_of(&module.constants, body.operands(id)[0]);
     match body[id].op {
         Op::Cast(CastOp::Bitcast) => {
-            types.lanes(body[id].ty) == Some(4) && types.size(types.scalar(source())) == 8
+            types.lanes(body[id].ty) == Some(4) && matches!(source(), TypeId::I64 | TypeId::F64)
         }
         Op::ICmp(predicate) => {
             unsigned(predicate) != predicate && types.scalar(source()) == TypeId::I64
