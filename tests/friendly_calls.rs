@@ -5,7 +5,7 @@ use rspirv::grammar::{
     INSTRUCTION_TABLE, LogicalOperand, OPENCL_STD_100_INSTRUCTION_TABLE, OperandKind,
 };
 
-const ROUNDS: usize = 4;
+const ROUNDS: usize = 8;
 const TYPES: &[&str] = &[
     "i32",
     "i32",
@@ -27,14 +27,15 @@ const TYPES: &[&str] = &[
 /// A module with one call that has about the right number of arguments.
 fn module(random: &mut fastrand::Rng, name: &str, operands: usize) -> String {
     let count = (operands + random.usize(..5) / 4).saturating_sub(random.usize(..5) / 3);
-    let types: Vec<&str> = (0..count)
-        .map(|_| TYPES[random.usize(..TYPES.len())])
-        .collect();
-    let result = if random.u8(..4) == 0 {
-        "void"
-    } else {
-        TYPES[random.usize(..TYPES.len())]
+    // Most instructions want one type in several places.
+    let favourite = TYPES[random.usize(..TYPES.len())];
+    let mut some_type = || match random.u8(..3) {
+        0 => TYPES[random.usize(..TYPES.len())],
+        _ => favourite,
     };
+    let types: Vec<&str> = (0..count).map(|_| some_type()).collect();
+    let result = some_type();
+    let result = if random.u8(..4) == 0 { "void" } else { result };
     let parameters: Vec<String> = types
         .iter()
         .enumerate()

@@ -123,6 +123,11 @@ const EXTENSIONS: &[[&str; 3]] = &[
         "An error",
     ],
     [
+        "SPV_INTEL_rounded_divide_sqrt",
+        "A division or square root with a rounding mode",
+        "An error",
+    ],
+    [
         "SPV_INTEL_split_barrier",
         "`cl_intel_split_work_group_barrier`",
         "A fence to arrive, and a whole barrier to wait",

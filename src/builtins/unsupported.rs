@@ -36,8 +36,18 @@ const NAMES: &[(&str, &str)] = &[
     ),
 ];
 
+/// These take and give only numbers, so the grammar is enough for them.
+const EXCEPTIONS: [&[u8]; 3] = [
+    b"__spirv_SubgroupAvcMceGetDefault",
+    b"__spirv_SubgroupAvcImeRefWindowSize",
+    b"__spirv_SubgroupAvcImeAdjustRefOffset",
+];
+
 /// The extension that a function belongs to, if it is one of those. `name` is not mangled.
 pub fn owner(name: &[u8]) -> Option<&'static str> {
+    if EXCEPTIONS.iter().any(|start| name.starts_with(start)) {
+        return None;
+    }
     let mut rows = NAMES.iter();
     let (_, owner) = rows.find(|(start, _)| name.starts_with(start.as_bytes()))?;
     Some(owner)

@@ -93,6 +93,7 @@ fn check_callable(call: &Call, instruction: &Instruction) -> Result<()> {
         || (Spv::Nop..=Spv::ImageTexelPointer).contains(&op)
         || (Spv::AccessChain..=Spv::ArrayLength).contains(&op)
         || matches!(op, Spv::InBoundsPtrAccessChain | Spv::ExecutionModeId)
+        || op == Spv::CompositeConstructContinuedINTEL
         || SAID_BY_INSTRUCTIONS.contains(&op)
         || STRUCTURAL.iter().any(|start| name.starts_with(start))
     {
