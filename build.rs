@@ -2,11 +2,15 @@
 
 use std::env;
 
-const SCRIPT: &str = "src/cli/constructors.ld";
+const SCRIPT: &str = "src/constructors.ld";
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     println!("cargo::rerun-if-changed={SCRIPT}");
+    // Cargo.toml leaves inkwell out for the same targets.
+    if setting("CARGO_CFG_TARGET_FAMILY").contains("wasm") {
+        println!("cargo::rustc-cfg=llvm2spv_no_llvm");
+    }
     if setting("CARGO_CFG_TARGET_OS") != "linux" {
         return;
     }

@@ -1,8 +1,7 @@
 /* Translates a module and runs its kernel `scale(global int *values, int factor)` on the first OpenCL device.
  *
- *   cargo build --release -p llvm2spv-capi
- *   cc capi/example.c -Icapi/include -Ltarget/release -lllvm2spv -lOpenCL -o example
- *   LD_LIBRARY_PATH=target/release ./example llvm-fixtures/scale.clang22.bc
+ *   cc capi/example.c $(pkg-config --cflags --libs llvm2spv) -lOpenCL -o example
+ *   ./example llvm-fixtures/scale.clang22.bc
  */
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>

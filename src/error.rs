@@ -125,7 +125,7 @@ impl Error {
         self
     }
 
-    /// Which of the modules given to `link` are at fault, by position: one, or the two that disagree.
+    /// Which of the modules given to `link` or `translate_several` are at fault, by position: one, or the two that disagree.
     pub fn inputs(&self) -> &[usize] {
         &self.0.inputs
     }

@@ -1,4 +1,4 @@
-//! Translates LLVM IR to OpenCL SPIR-V, and links and legalizes SPIR-V modules.
+//! Translates LLVM IR to SPIR-V for OpenCL and Vulkan, and links and legalizes SPIR-V modules.
 //!
 //! ```
 //! use llvm2spv::{Options, Version};
@@ -25,9 +25,11 @@
 //! # Features
 //!
 //! - `cli` (default): the command and its dependencies. A library user turns it off with `default-features = false`.
+//! - `json`, which `cli` includes: `Reflection::to_json`.
 //! - `llvm22`: the module of that name, which translates an inkwell module.
 //!
 //! With `RUSTFLAGS="--cfg llvm2spv_no_llvm"` the crate is built without LLVM, and refuses text and older bitcode.
+//! For WebAssembly it always is.
 
 #![warn(missing_docs)]
 // Each feature exports a few items that nothing else uses. The build with all of them finds what is truly unused.
@@ -39,6 +41,8 @@
 mod address;
 mod annotate;
 mod builtins;
+#[cfg(feature = "cli")]
+mod cli;
 mod drivers;
 mod emit;
 mod error;
@@ -75,6 +79,7 @@ pub use pipeline::{Translated, describe_types};
 pub use read::llvm::llvm_version;
 pub use reflect::{reflect, reflection};
 pub use report::TypeReport;
+pub use spirv::binary::native_words as words_from_bytes;
 pub use spirv::disassemble;
 pub use spirv::requirements::Version;
 pub use target::TargetEnv;
@@ -124,6 +129,31 @@ pub fn translate_with_warnings(input: &[u8], options: &Options) -> Result<Transl
     pipeline::translate(input, options, &mut |_| {})
 }
 
+/// Merges modules of LLVM bitcode or text as `llvm-link` does, and translates the result.
+///
+/// # Errors
+///
+/// Those of [`translate`], and if there is no input or the inputs do not fit together. [`Error::inputs`] says which are
+/// at fault.
+///
+/// ```
+/// let caller = r#"
+///     target triple = "spir64"
+///     declare spir_func void @helper()
+///     define spir_kernel void @run() {
+///       call spir_func void @helper()
+///       ret void
+///     }"#;
+/// let callee = r#"target triple = "spir64" define spir_func void @helper() { ret void }"#;
+/// let inputs = [caller.as_bytes(), callee.as_bytes()];
+/// let translated = llvm2spv::translate_several(&inputs, &llvm2spv::Options::new())?;
+/// assert!(!llvm2spv::disassemble(&translated.words)?.contains("Import"));
+/// # Ok::<(), llvm2spv::Error>(())
+/// ```
+pub fn translate_several(inputs: &[&[u8]], options: &Options) -> Result<Translated, Error> {
+    program::translate(inputs, options, &mut |_| {})
+}
+
 /// Translation from a module that LLVM 22 holds in memory, through inkwell 0.11 with its feature `llvm22-1`.
 #[cfg(all(feature = "llvm22", not(llvm2spv_no_llvm)))]
 pub mod llvm22 {
@@ -171,32 +201,12 @@ pub mod llvm22 {
     }
 }
 
-/// What the `llvm2spv` command needs beyond the API. It may change in any release.
+/// What the project's own programs need beyond the API. It may change in any release.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod internal {
-    use crate::parallel::Threads;
-    use crate::{Options, Warning};
-
-    pub use crate::ir::Stage;
-    pub use crate::pipeline::{Observer, Step, translate as translate_observed};
-    pub use crate::program::Program;
-    pub use crate::read::NEWEST_LLVM;
+    pub use crate::cli::{Allocator, run_command};
     pub use crate::read::count_records;
-    pub use crate::read::llvm::{before_llvm, inside_llvm, on_fatal_llvm_error};
-    pub use crate::reflect::json::reflect_as_json;
-
-    pub fn is_single_threaded(options: &Options) -> bool {
-        options.threads == Threads::ONE
-    }
-
-    /// Which inputs of a [`Program`] it is about, by position.
-    pub fn inputs_of(warning: &Warning) -> &[usize] {
-        warning.0.inputs()
-    }
-
-    pub fn skip_teardown(mut options: Options) -> Options {
-        options.skip_teardown = true;
-        options
-    }
+    #[cfg(not(llvm2spv_no_llvm))]
+    pub use crate::read::llvm::before_llvm;
 }

@@ -3,6 +3,7 @@
 use crate::drivers::{Driver, Profile};
 use crate::error::{Error, Result};
 use crate::parallel::Threads;
+use crate::read::llvm::Isolation;
 use crate::spirv::requirements::{ExtensionSet, Version};
 use crate::target::{Target, TargetEnv};
 use crate::vulkan;
@@ -108,6 +109,8 @@ pub struct Options {
     pub(crate) threads: Threads,
     /// The process exits after this translation, so freeing its memory would be wasted time.
     pub(crate) skip_teardown: bool,
+    /// Without it, LLVM runs in this process.
+    pub(crate) llvm_isolation: Option<Isolation>,
 }
 
 impl Options {

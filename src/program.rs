@@ -10,8 +10,32 @@ use crate::pipeline::{self, Observer, Translated};
 use crate::read::Source;
 use crate::warning::{Warning, Warnings};
 
-/// The inputs so far. [`Error::inputs`] of each error says which are at fault, where that is known.
-pub struct Program<'a> {
+/// [`Error::inputs`] of each error and warning says which inputs it is about, where that is known.
+pub fn translate(inputs: &[&[u8]], options: &Options, observer: Observer) -> Result<Translated> {
+    match inputs {
+        [] => Err(Error::invalid("there are no modules to translate")),
+        [input] => translate_alone(input, options, observer),
+        _ => {
+            let mut program = Program::new(options);
+            for input in inputs {
+                program.add(input, observer)?;
+            }
+            program.translate(observer)
+        }
+    }
+}
+
+fn translate_alone(input: &[u8], options: &Options, observer: Observer) -> Result<Translated> {
+    let mut translated =
+        pipeline::translate(input, options, observer).map_err(|error| error.in_input(0))?;
+    for Warning(error) in mem::take(&mut translated.warnings) {
+        translated.warnings.push(Warning(error.in_input(0)));
+    }
+    Ok(translated)
+}
+
+/// The inputs so far.
+struct Program<'a> {
     options: &'a Options,
     inputs: Vec<Source<'a>>,
     modules: Vec<Module>,
@@ -20,8 +44,7 @@ pub struct Program<'a> {
 }
 
 impl<'a> Program<'a> {
-    /// A program with no input yet.
-    pub fn new(options: &'a Options) -> Self {
+    fn new(options: &'a Options) -> Self {
         Self {
             options,
             inputs: Vec::new(),
@@ -31,7 +54,7 @@ impl<'a> Program<'a> {
     }
 
     /// Reads one more module of bitcode or text.
-    pub fn add(&mut self, input: &'a [u8], observer: Observer) -> Result<()> {
+    fn add(&mut self, input: &'a [u8], observer: Observer) -> Result<()> {
         let position = self.inputs.len();
         let source = Source::new(input, self.options).map_err(|error| error.in_input(position))?;
         pipeline::end_step("parse", observer);
@@ -48,8 +71,7 @@ impl<'a> Program<'a> {
         Ok(())
     }
 
-    /// At least one input must have been added.
-    pub fn translate(mut self, observer: Observer) -> Result<Translated> {
+    fn translate(mut self, observer: Observer) -> Result<Translated> {
         let (module, provenance) = merge::merge(mem::take(&mut self.modules))?;
         pipeline::end_step("link", observer);
         pipeline::end_stage(Stage::Read, &module, observer);

@@ -29,6 +29,11 @@ impl Warning {
         Self(self.0.at(site))
     }
 
+    /// Which of the modules given to `translate_several` it is about, by position.
+    pub fn inputs(&self) -> &[usize] {
+        self.0.inputs()
+    }
+
     /// What is lost, on one line and without the place.
     pub fn message(&self) -> &str {
         self.0.message()

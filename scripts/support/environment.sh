@@ -44,6 +44,19 @@ install_packages() {
     die "could not install: ${missing[*]} (LLVM 22 is in Debian 12's security updates and at apt.llvm.org)"
 }
 
+# install_from_conda PREFIX PACKAGE=VERSION... does nothing if the prefix is complete.
+install_from_conda() {
+  local prefix=$1
+  shift
+  [[ -e $prefix/.complete ]] && return
+  command -v micromamba >/dev/null || die "micromamba is needed to install: $*"
+  echo "installing $*" >&2
+  rm -rf "$prefix"
+  micromamba create --quiet --yes --root-prefix "$tools/conda/root" --prefix "$prefix" \
+    --override-channels --channel conda-forge "$@"
+  touch "$prefix/.complete"
+}
+
 # Puts the test tools and the dev build on PATH, and selects the OpenCL runtime.
 use_test_tools() {
   export LLVM2SPV=${LLVM2SPV:-$target/debug/llvm2spv}

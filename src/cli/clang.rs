@@ -6,11 +6,11 @@ use std::process::{Command, Stdio};
 use std::sync::OnceLock;
 
 use clap::{Arg, ArgMatches, value_parser};
-use llvm2spv::internal::NEWEST_LLVM;
 
 use super::failure::Failure;
 use super::input::Input;
 use super::settings::long;
+use crate::read::NEWEST_LLVM;
 
 /// The first clang that declares OpenCL's builtins without being asked.
 const OLDEST: u32 = 13;
@@ -60,25 +60,30 @@ impl<'a> Loader<'a> {
         }
     }
 
-    pub fn load(&self, path: &Path) -> Result<Input, Failure> {
+    pub fn flags(&self) -> &[&OsString] {
+        &self.flags
+    }
+
+    /// `own_flags` are for this run of clang alone.
+    pub fn load(&self, path: &Path, own_flags: &[OsString]) -> Result<Input, Failure> {
         if is_source(path) {
-            self.compiled(path)
+            self.compiled(path, own_flags)
         } else {
             Input::read(path)
         }
     }
 
     /// The bitcode that clang makes of a file.
-    pub fn compiled(&self, path: &Path) -> Result<Input, Failure> {
+    pub fn compiled(&self, path: &Path, own_flags: &[OsString]) -> Result<Input, Failure> {
         let name = path.display().to_string();
-        match self.compile(path) {
+        match self.compile(path, own_flags) {
             Ok(bytes) => Ok(Input { name, bytes }),
             Err(cause) => Err(Failure::in_file(&name, cause)),
         }
     }
 
     /// clang's diagnostics go straight to our standard error.
-    fn compile(&self, path: &Path) -> Result<Vec<u8>, String> {
+    fn compile(&self, path: &Path, own_flags: &[OsString]) -> Result<Vec<u8>, String> {
         let found = || self.found.get_or_init(newest_clang).as_ref();
         let Some(clang) = self.chosen.or_else(found) else {
             let newest = NEWEST_LLVM;
@@ -90,6 +95,7 @@ impl<'a> Loader<'a> {
             .args(["--target=spir64", "-c", "-emit-llvm"])
             .arg(path)
             .args(&self.flags)
+            .args(own_flags)
             .args(["-o", "-"])
             .stderr(Stdio::inherit())
             .output()

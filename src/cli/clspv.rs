@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use super::clang::{Loader, is_source};
@@ -115,7 +114,7 @@ impl Invocation {
                 let lacking = || Failure::usage(format_args!("{} needs a value", word.display()));
                 words.next().cloned().ok_or_else(lacking)
             };
-            match word.as_bytes() {
+            match word.as_encoded_bytes() {
                 b"-o" => invocation.output = Some(value()?.into()),
                 // An input's suffix tells its language.
                 b"-x" => drop(value()?),
@@ -235,6 +234,9 @@ impl Invocation {
             ]);
         }
         let loader = Loader::with_flags(self.clang.as_ref(), flags.iter().collect());
-        output::write(self.output_path("a.bc"), &loader.compiled(first)?.bytes)
+        output::write(
+            self.output_path("a.bc"),
+            &loader.compiled(first, &[])?.bytes,
+        )
     }
 }

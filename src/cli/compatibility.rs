@@ -1,12 +1,12 @@
 //! What lets the command stand in for `llvm-spirv` and `spirv-link`: their names and ways of spelling options.
 
 use std::ffi::OsString;
-use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use clap::{Arg, Command};
 
 use super::settings::{long, switch};
+use super::system;
 
 /// Toolchains pass these. What each asks for either always happens or makes no difference here.
 const WITHOUT_EFFECT: [&str; 7] = [
@@ -61,10 +61,10 @@ pub fn split_option(word: &[u8]) -> Option<(&[u8], Option<&[u8]>)> {
 /// LLVM's tools take a long option after one dash. This gives each such word its second dash.
 pub fn double_the_dashes(words: &mut [OsString], command: &Command) {
     for word in words.iter_mut().skip(1).take_while(|word| *word != "--") {
-        let Some((name, _)) = split_option(word.as_bytes()) else {
+        let Some((name, _)) = split_option(word.as_encoded_bytes()) else {
             continue;
         };
-        let has_two_dashes = word.as_bytes().starts_with(b"--");
+        let has_two_dashes = word.as_encoded_bytes().starts_with(b"--");
         let is_long = name.starts_with(b"spirv-")
             || matches!(name, b"help" | b"version")
             || command
@@ -74,7 +74,7 @@ pub fn double_the_dashes(words: &mut [OsString], command: &Command) {
         if is_long && !has_two_dashes {
             *word = OsString::from_iter(["-".as_ref(), word.as_os_str()]);
         } else if name == b"o" && has_two_dashes {
-            *word = std::ffi::OsStr::from_bytes(&word.as_bytes()[1..]).to_owned();
+            *word = system::os_string(&word.as_encoded_bytes()[1..]);
         }
     }
 }

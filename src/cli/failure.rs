@@ -1,9 +1,10 @@
 //! What went wrong, as one line on standard error and an exit code.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io;
 
 use super::input::Input;
+use super::streams;
 
 /// The exit code for an input that we turn down, or a file that cannot be read or written.
 pub const BAD_INPUT: u8 = 1;
@@ -11,6 +12,7 @@ pub const BAD_INPUT: u8 = 1;
 pub const BAD_USAGE: u8 = 2;
 /// The exit code for a crash in our own code: `EX_SOFTWARE`.
 pub const OUR_BUG: u8 = 70;
+pub const PLEA: &str = "; this is a bug in llvm2spv, so please report it with the input";
 
 /// Why a command stopped.
 #[derive(Debug)]
@@ -39,28 +41,31 @@ impl Failure {
     }
 
     /// Names those of several inputs that are at fault.
-    pub fn in_inputs(inputs: &[Input], error: llvm2spv::Error) -> Self {
+    pub fn in_inputs(inputs: &[Input], error: crate::Error) -> Self {
         Self::new(about_inputs(inputs, error.inputs(), &error))
+    }
+
+    pub fn our_bug(name: &str, cause: &str) -> Self {
+        Self::in_file(name, format_args!("{cause}{PLEA}")).with_code(OUR_BUG)
     }
 
     pub fn with_code(self, code: u8) -> Self {
         Self { code, ..self }
     }
 
-    /// The message, on one line.
-    pub fn line(&self) -> String {
-        printable(&self.message)
-    }
-
     /// Prints the failure and gives its exit code.
     pub fn report(&self) -> u8 {
-        print_line(&format!("llvm2spv: error: {}", self.message));
+        let kind = match self.code {
+            OUR_BUG => "internal error",
+            _ => "error",
+        };
+        print_line(&format!("llvm2spv: {kind}: {}", self.message));
         self.code
     }
 }
 
-impl From<llvm2spv::Error> for Failure {
-    fn from(error: llvm2spv::Error) -> Self {
+impl From<crate::Error> for Failure {
+    fn from(error: crate::Error) -> Self {
         Self::new(error)
     }
 }
@@ -103,5 +108,5 @@ pub fn printable(text: &str) -> String {
 /// One write, so that the lines of parallel jobs do not mix.
 pub fn print_line(text: &str) {
     // With standard error gone there is nobody left to tell.
-    let _ = io::stderr().write_all((printable(text) + "\n").as_bytes());
+    let _ = streams::write_all(io::stderr().lock(), (printable(text) + "\n").as_bytes());
 }

@@ -4,9 +4,9 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use llvm2spv::MAX_INPUT_BYTES;
-
 use super::failure::Failure;
+use super::streams;
+use crate::MAX_INPUT_BYTES;
 
 /// The contents of a file, and what messages call it.
 pub struct Input {
@@ -17,7 +17,7 @@ pub struct Input {
 impl Input {
     /// Reads a file, or standard input for `-`.
     pub fn read(path: &Path) -> Result<Self, Failure> {
-        let (name, bytes) = if is_standard_stream(path) {
+        let (name, bytes) = if streams::is_standard_input(path) {
             ("<stdin>".to_owned(), read_bounded(io::stdin(), 0))
         } else {
             (path.display().to_string(), read_file(path))
@@ -26,10 +26,6 @@ impl Input {
             bytes.map_err(|error| Failure::in_file(&name, format_args!("cannot read: {error}")))?;
         Ok(Self { name, bytes })
     }
-}
-
-pub fn is_standard_stream(path: &Path) -> bool {
-    path.as_os_str() == "-"
 }
 
 fn read_file(path: &Path) -> io::Result<Vec<u8>> {
@@ -43,7 +39,9 @@ fn read_bounded(source: impl Read, known_size: u64) -> io::Result<Vec<u8>> {
     let limit = MAX_INPUT_BYTES as u64;
     if known_size <= limit {
         let mut bytes = Vec::with_capacity(known_size as usize + 1);
-        if source.take(limit + 1).read_to_end(&mut bytes)? <= MAX_INPUT_BYTES {
+        let mut source = source.take(limit + 1);
+        streams::patiently(|| source.read_to_end(&mut bytes))?;
+        if bytes.len() <= MAX_INPUT_BYTES {
             return Ok(bytes);
         }
     }

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
-use llvm2spv::LegalizeOptions;
 
 use super::failure::{Failure, printable};
 use super::input::Input;
 use super::output::{self, Output};
+use crate::LegalizeOptions;
 
 pub fn arguments(command: Command) -> Command {
     let flag = |name: &'static str, help: &'static str| {
@@ -43,9 +43,10 @@ pub fn run(matches: &ArgMatches) -> Result<(), Failure> {
             .get_one::<PathBuf>("input")
             .expect("clap requires it"),
     )?;
-    let mut options = LegalizeOptions::default();
-    options.keep_builtin_blocks = matches.get_flag("keep-builtin-blocks");
-    let legalized = llvm2spv::legalize(&input.bytes, &options)
+    let options = LegalizeOptions {
+        keep_builtin_blocks: matches.get_flag("keep-builtin-blocks"),
+    };
+    let legalized = crate::legalize(&input.bytes, &options)
         .map_err(|error| Failure::in_file(&input.name, error))?;
     if !matches.get_flag("check") {
         return Output::new(matches, standard_output)?.write(&legalized.words);

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
-use llvm2spv::LinkOptions;
 
 use super::failure::Failure;
 use super::input::Input;
 use super::output::{self, Output};
+use crate::LinkOptions;
 
 pub fn arguments(command: Command) -> Command {
     let flag = |name: &'static str, help: &'static str| {
@@ -62,11 +62,12 @@ pub fn run(matches: &ArgMatches) -> Result<(), Failure> {
     let inputs = paths
         .map(|path| Input::read(path))
         .collect::<Result<Vec<_>, _>>()?;
-    let mut options = LinkOptions::default();
-    options.create_library = matches.get_flag("create-library");
-    options.allow_partial_linkage = matches.get_flag("allow-partial-linkage");
+    let options = LinkOptions {
+        create_library: matches.get_flag("create-library"),
+        allow_partial_linkage: matches.get_flag("allow-partial-linkage"),
+    };
     let modules: Vec<&[u8]> = inputs.iter().map(|input| input.bytes.as_slice()).collect();
     let words =
-        llvm2spv::link(&modules, &options).map_err(|error| Failure::in_inputs(&inputs, error))?;
+        crate::link(&modules, &options).map_err(|error| Failure::in_inputs(&inputs, error))?;
     output.write(&words)
 }

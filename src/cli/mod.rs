@@ -1,16 +1,14 @@
-//! Arguments, files, messages, exit codes and crash guards. This folder sees only what the library exports.
+//! Arguments, files, messages, exit codes and crash guards.
 
 mod batch;
 mod budget;
-mod child;
 mod clang;
 mod clspv;
 mod compatibility;
 mod completions;
-mod constructors;
+mod dependency_file;
 mod failure;
 mod guard;
-mod heap;
 mod input;
 mod legalize;
 mod link;
@@ -19,16 +17,20 @@ mod reflect;
 mod response_files;
 mod reverse;
 mod settings;
+mod streams;
+mod system;
 mod translate;
 mod types;
 mod watch;
 
 use std::ffi::OsString;
+use std::mem::ManuallyDrop;
 
 use clap::{ArgMatches, Command};
 
 use compatibility::Role;
 use failure::Failure;
+pub use guard::Allocator;
 
 struct Subcommand {
     name: &'static str,
@@ -70,41 +72,39 @@ const SUBCOMMANDS: &[Subcommand] = &[
     },
 ];
 
-pub fn main() -> ! {
-    let mut words = response_files::expand(std::env::args_os().collect())
-        .unwrap_or_else(|failure| guard::exit_after(|| failure.report()));
+/// Does what a command line says, and exits. The first word is the program's name.
+pub fn run_command(words: Vec<OsString>) -> ! {
+    guard::install();
+    guard::exit_after(|| failure::exit_code(parse_and_run(&words)))
+}
+
+fn parse_and_run(given: &[OsString]) -> Result<(), Failure> {
+    let mut words = response_files::expand(given.to_vec())?;
     let role = Role::of(words.first());
     if role == Role::SpirvLink {
         words.insert(1, "link".into());
     }
     if role == Role::Clspv {
-        words =
-            as_clspv(&words[1..]).unwrap_or_else(|failure| guard::exit_after(|| failure.report()));
+        let invocation = clspv::Invocation::parse(&words[1..])?;
+        if invocation.wants_bitcode {
+            return invocation.write_bitcode();
+        }
+        words = invocation.own_words();
     }
-    let mut command = command(role);
+    // The parser and its result stay alive to the end: freeing them would be wasted time.
+    let mut command = ManuallyDrop::new(command(role));
     if let Some(reverse) = reverse::command_among(&words, &command) {
-        guard::exit_after(|| reverse::hand_on(reverse).report());
+        return Err(reverse::hand_on(reverse, &given[1..]));
     }
     compatibility::double_the_dashes(&mut words, &command);
-    // The parser and its result stay alive to the end: freeing them would be wasted time.
-    let matches = command
-        .try_get_matches_from_mut(words)
-        .unwrap_or_else(|error| error.exit());
-    guard::install();
-    guard::exit_after(|| failure::exit_code(run(&matches)))
-}
-
-/// Gives our own command line, unless clang alone does the work.
-fn as_clspv(words: &[OsString]) -> Result<Vec<OsString>, Failure> {
-    let invocation = clspv::Invocation::parse(words)?;
-    if invocation.wants_bitcode {
-        guard::exit_after(|| failure::exit_code(invocation.write_bitcode()));
-    }
-    Ok(invocation.own_words())
+    let parsed = command.try_get_matches_from_mut(words);
+    run(&ManuallyDrop::new(
+        parsed.unwrap_or_else(|error| error.exit()),
+    ))
 }
 
 fn command(role: Role) -> Command {
-    let llvm = match llvm2spv::llvm_version() {
+    let llvm = match crate::llvm_version() {
         (0, ..) => "built without LLVM".to_owned(),
         (major, minor, patch) => format!("LLVM version {major}.{minor}.{patch}"),
     };

@@ -2,14 +2,13 @@
 
 use std::fs::{self, File, Permissions};
 use std::io::{self, ErrorKind, IsTerminal, Write};
-use std::os::fd::{AsFd, AsRawFd};
-use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use clap::{Arg, ArgAction, ArgMatches, value_parser};
 
 use super::failure::Failure;
-use super::input::is_standard_stream;
+use super::streams::{self, is_standard_output, names_descriptor};
+use super::system;
 
 /// `-o` and `-S`.
 pub fn arguments() -> [Arg; 2] {
@@ -81,7 +80,7 @@ impl Output {
 
     pub fn write(&self, words: &[u32]) -> Result<(), Failure> {
         match self.format {
-            Format::Assembly => write(&self.path, llvm2spv::disassemble(words)?.as_bytes()),
+            Format::Assembly => write(&self.path, crate::disassemble(words)?.as_bytes()),
             Format::Binary => write(&self.path, bytemuck::cast_slice(words)),
         }
     }
@@ -90,7 +89,7 @@ impl Output {
 /// Writes to a file, a device or a pipe, or to standard output for `-`.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
     let (name, outcome) = if is_standard_output(path) {
-        ("<stdout>".into(), write_stdout(bytes))
+        ("<stdout>".into(), streams::write_all(io::stdout(), bytes))
     } else {
         (path.to_string_lossy(), write_path(path, bytes))
     };
@@ -105,33 +104,24 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
     }
 }
 
-fn is_standard_output(path: &Path) -> bool {
-    is_standard_stream(path) || path == Path::new("/dev/stdout")
-}
-
-/// Bypasses the line buffering of `Stdout`.
-fn write_stdout(bytes: &[u8]) -> io::Result<()> {
-    File::from(io::stdout().as_fd().try_clone_to_owned()?).write_all(bytes)
-}
-
 fn write_path(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let target = follow_links(path);
+    // Whoever opened the descriptor would not see a file that was put in its place.
+    if names_descriptor(&target) {
+        return streams::write_all(File::create(path)?, bytes);
+    }
     // Opening what is there proves that we may write to it, and changes nothing.
     let mut existing = match File::options().append(true).open(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => return replace(&target, None, bytes),
         opened => opened?,
     };
     let metadata = existing.metadata()?;
-    if metadata.is_file() && !names_descriptor(&target) {
-        replace(&target, Some(metadata.permissions()), bytes)
-    } else {
-        existing.write_all(bytes)
+    if !metadata.is_file() {
+        return existing.write_all(bytes);
     }
-}
-
-/// Whoever opened the descriptor would not see a file that was put in its place.
-fn names_descriptor(path: &Path) -> bool {
-    path.starts_with("/dev/fd") || path.starts_with("/proc")
+    // Windows does not replace a file that is open.
+    drop(existing);
+    replace(&target, Some(metadata.permissions()), bytes)
 }
 
 /// Unlike `fs::canonicalize`, this follows a link to a file that does not exist yet.
@@ -147,37 +137,22 @@ fn follow_links(path: &Path) -> PathBuf {
     path
 }
 
-/// How the names of the files that a process has not finished writing begin.
-pub fn unfinished_prefix(process: u32) -> String {
-    format!(".llvm2spv-{process}-")
-}
-
 /// There is no `fsync`: it would cost more than the translation, and a build product can be made again.
 fn replace(path: &Path, permissions: Option<Permissions>, bytes: &[u8]) -> io::Result<()> {
     let folder = path.parent().unwrap_or(path);
-    let mode = permissions.as_ref().map_or(0o666, Permissions::mode);
     // Unlike `tempfile_in`, this keeps the temporary name, which would only puzzle the user, out of errors.
-    let create = |path: &Path| {
-        File::options()
-            .write(true)
-            .create_new(true)
-            .mode(mode)
-            .open(path)
-    };
-    let mut unfinished = tempfile::Builder::new()
-        .prefix(&unfinished_prefix(std::process::id()))
-        .make_in(folder, create)?;
-    if let Some(permissions) = permissions {
-        unfinished.as_file().set_permissions(permissions)?;
-        allocate(unfinished.as_file(), bytes.len());
-    }
-    unfinished.as_file_mut().write_all(bytes)?;
-    unfinished.persist(path)?;
-    Ok(())
-}
-
-/// When a file whose blocks are not allocated yet replaces another, ext4 first writes it out. That takes milliseconds.
-fn allocate(file: &File, len: usize) {
-    // SAFETY: the descriptor is open. If the call fails, writing allocates as usual.
-    unsafe { libc::fallocate(file.as_raw_fd(), 0, 0, len as libc::off_t) };
+    let create = |path: &Path| system::create_new(path, permissions.as_ref());
+    system::uninterrupted(|| {
+        let mut unfinished = tempfile::Builder::new()
+            .prefix(".llvm2spv-")
+            .make_in(folder, create)?;
+        if let Some(permissions) = &permissions {
+            unfinished.as_file().set_permissions(permissions.clone())?;
+            #[cfg(target_os = "linux")]
+            system::allocate(unfinished.as_file(), bytes.len());
+        }
+        unfinished.as_file_mut().write_all(bytes)?;
+        unfinished.persist(path)?;
+        Ok(())
+    })
 }

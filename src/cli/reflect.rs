@@ -24,7 +24,8 @@ pub fn arguments(command: Command) -> Command {
 pub fn run(matches: &ArgMatches) -> Result<(), Failure> {
     let path: &PathBuf = matches.get_one("input").expect("it is required");
     let input = Input::read(path)?;
-    let json = llvm2spv::internal::reflect_as_json(&input.bytes)
+    let json = crate::words_from_bytes(&input.bytes)
+        .and_then(|words| Ok(crate::reflect(&words)?.to_json()))
         .map_err(|error| Failure::in_file(&input.name, error))?;
     let destination = matches.get_one::<PathBuf>("output");
     output::write(

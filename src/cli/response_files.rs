@@ -1,11 +1,11 @@
 //! `@FILE`, which stands for the words in that file, as it does for LLVM's tools.
 
-use std::ffi::{OsStr, OsString};
-use std::os::unix::ffi::{OsStrExt, OsStringExt};
-use std::path::Path;
+use std::ffi::OsString;
+use std::path::PathBuf;
 
 use super::failure::Failure;
 use super::input::Input;
+use super::system;
 
 /// Files may name each other, even in a ring.
 const MAX_FILES: usize = 1000;
@@ -14,13 +14,13 @@ const MAX_FILES: usize = 1000;
 pub fn expand(mut words: Vec<OsString>) -> Result<Vec<OsString>, Failure> {
     let (mut position, mut files) = (1, 0);
     while let Some(word) = words.get(position).filter(|word| *word != "--") {
-        let path = word.as_bytes().strip_prefix(b"@");
-        let path = path.map(|name| Path::new(OsStr::from_bytes(name)));
+        let path = word.as_encoded_bytes().strip_prefix(b"@");
+        let path = path.map(|name| PathBuf::from(system::os_string(name)));
         let Some(path) = path.filter(|path| path.exists()) else {
             position += 1;
             continue;
         };
-        let file = Input::read(path)?;
+        let file = Input::read(&path)?;
         files += 1;
         if files > MAX_FILES {
             return Err(Failure::usage(format_args!(
@@ -38,7 +38,7 @@ fn words_in(file: &Input) -> Result<impl Iterator<Item = OsString> + use<>, Fail
     let mut text = text.unwrap_or(&file.bytes).to_vec();
     text.retain(|&byte| byte != b'\r');
     match shlex::bytes::split(&text) {
-        Some(words) => Ok(words.into_iter().map(OsString::from_vec)),
+        Some(words) => Ok(words.into_iter().map(|word| system::os_string(&word))),
         None => Err(Failure::usage(format_args!(
             "{}: the file ends inside quotes, or in a backslash",
             file.name

@@ -3,8 +3,6 @@
 
 use std::env;
 use std::ffi::OsString;
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::process::CommandExt;
 use std::process;
 
 use clap::{Arg, Command};
@@ -12,6 +10,7 @@ use clap::{Arg, Command};
 use super::compatibility::split_option;
 use super::failure::Failure;
 use super::settings::switch;
+use super::system;
 
 const VARIABLE: &str = "LLVM2SPV_REVERSE";
 
@@ -37,7 +36,7 @@ pub fn command_among(words: &[OsString], forward: &Command) -> Option<&'static s
     }
     let mut words = words[1..].iter().take_while(|word| *word != "--");
     while let Some(word) = words.next() {
-        let Some((name, value)) = split_option(word.as_bytes()) else {
+        let Some((name, value)) = split_option(word.as_encoded_bytes()) else {
             continue;
         };
         let is_off = value.is_some_and(|value| OFF.iter().any(|off| off.as_bytes() == value));
@@ -61,7 +60,7 @@ fn takes_next_word(forward: &Command, name: &[u8]) -> bool {
 }
 
 /// Replaces this process with the other program, which gets our arguments as they were given.
-pub fn hand_on(command: &str) -> Failure {
+pub fn hand_on(command: &str, arguments: &[OsString]) -> Failure {
     let Some(program) = env::var_os(VARIABLE).filter(|program| !program.is_empty()) else {
         return Failure::usage(format_args!(
             "-{command} needs SPIR-V as input, and llvm2spv does not read SPIR-V back into LLVM; \
@@ -69,10 +68,8 @@ pub fn hand_on(command: &str) -> Failure {
         ));
     };
     // If the variable leads back to us, the second round ends in the message above.
-    let error = process::Command::new(&program)
-        .args(env::args_os().skip(1))
-        .env_remove(VARIABLE)
-        .exec();
+    let mut other = process::Command::new(&program);
+    let error = system::replace_process(other.args(arguments).env_remove(VARIABLE));
     Failure::in_file(
         &program.to_string_lossy(),
         format_args!("cannot run the program that {VARIABLE} names: {error}"),

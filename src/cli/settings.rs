@@ -1,7 +1,9 @@
 //! The flags that set the library's `Options`, which knows them by the same names.
 
 use clap::{Arg, ArgAction, ArgMatches};
-use llvm2spv::Options;
+
+use super::budget;
+use crate::Options;
 
 enum Form {
     Switch,
@@ -119,7 +121,9 @@ pub fn options(matches: &ArgMatches) -> Options {
     let given = SETTINGS
         .iter()
         .flat_map(|(name, ..)| values(matches, name).map(move |value| (name, value)));
-    given.fold(Options::new(), |options, (name, value)| {
+    let mut options = Options::new();
+    options.llvm_isolation = budget::isolation(matches);
+    given.fold(options, |options, (name, value)| {
         options.set(name, value).expect("the parser checked it")
     })
 }

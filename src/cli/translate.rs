@@ -3,17 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
-use llvm2spv::internal::{self, Observer, Program, translate_observed};
-use llvm2spv::{Options, Translated, Warning};
 
-use super::budget::Budget;
 use super::clang::{self, Loader};
 use super::compatibility::{self, Role};
 use super::failure::{Failure, about_inputs, print_warning};
-use super::input::{Input, is_standard_stream};
+use super::input::Input;
 use super::output::{self, Output};
+use super::system::heap;
 use super::watch::{self, Watch};
-use super::{batch, guard, heap, reverse, settings};
+use super::{batch, budget, dependency_file, guard, reverse, settings, streams};
+use crate::pipeline::Observer;
+use crate::{Options, program, read};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -50,82 +50,41 @@ pub fn arguments(command: Command, role: Role) -> Command {
         .args(clang::arguments())
         .args(batch::arguments())
         .args(watch::arguments())
-        .arg(Budget::argument())
+        .arg(budget::argument())
         .args(compatibility::arguments())
         .args(reverse::arguments())
 }
 
 /// What the command line says about every input.
 pub struct Translator<'a> {
-    pub loader: Loader<'a>,
+    loader: Loader<'a>,
     pub options: Options,
-    budget: Budget,
     hides_warnings: bool,
 }
 
 impl Translator<'_> {
-    /// `other_jobs` counts the other translations that share the process.
+    /// The inputs of one output.
+    pub fn load(&self, paths: &[&Path], output: &Output) -> Result<Vec<Input>, Failure> {
+        let load = |position| {
+            let flags = dependency_file::flags(self.loader.flags(), paths, position, &output.path);
+            self.loader.load(paths[position], &flags)
+        };
+        (0..paths.len()).map(load).collect()
+    }
+
     pub fn translate(
         &self,
-        input: &Input,
-        other_jobs: usize,
+        inputs: &[Input],
         observer: Observer,
         warn: &dyn Fn(&str),
     ) -> Result<Vec<u32>, Failure> {
-        guard::blame(&input.name);
-        let translate = || translate_observed(&input.bytes, &self.options, observer);
-        let translated = self
-            .budget
-            .spend(input.bytes.len(), other_jobs, translate)
-            .map_err(|error| Failure::in_file(&input.name, error))?;
-        for warning in self.shown_warnings(&translated) {
-            warn(&format!("{}: {warning}", input.name));
-        }
-        Ok(translated.words)
-    }
-
-    fn shown_warnings<'t>(&self, translated: &'t Translated) -> &'t [Warning] {
-        if self.hides_warnings {
-            &[]
-        } else {
-            &translated.warnings
-        }
-    }
-
-    fn translate_one(&self, path: &Path, watch: &mut Watch) -> Result<Vec<u32>, Failure> {
-        let input = self.loader.load(path)?;
-        heap::reserve_for(input.bytes.len());
-        watch.end_step("load");
-        self.translate(&input, 0, &mut |step| watch.observe(step), &print_warning)
-    }
-
-    fn translate_together(&self, paths: &[&Path], watch: &mut Watch) -> Result<Vec<u32>, Failure> {
-        // All of clang's runs come first, so that none inherits the budget.
-        let inputs: Vec<Input> = paths
-            .iter()
-            .map(|path| self.loader.load(path))
-            .collect::<Result<_, _>>()?;
-        watch.end_step("load");
-        let bytes = inputs.iter().map(|input| input.bytes.len()).sum();
-        let translate = || {
-            let observer: Observer = &mut |step| watch.observe(step);
-            let mut program = Program::new(&self.options);
-            for input in &inputs {
-                guard::blame(&input.name);
-                program.add(&input.bytes, observer)?;
+        let modules: Vec<&[u8]> = inputs.iter().map(|input| &input.bytes[..]).collect();
+        let translated = program::translate(&modules, &self.options, observer)
+            .map_err(|error| Failure::in_inputs(inputs, error))?;
+        if !self.hides_warnings {
+            for warning in &translated.warnings {
+                warn(&about_inputs(inputs, warning.inputs(), warning));
             }
-            program.translate(observer)
-        };
-        let translated = self
-            .budget
-            .spend(bytes, 0, translate)
-            .map_err(|error| Failure::in_inputs(&inputs, error))?;
-        for warning in self.shown_warnings(&translated) {
-            print_warning(&about_inputs(
-                &inputs,
-                internal::inputs_of(warning),
-                warning,
-            ));
         }
         Ok(translated.words)
     }
@@ -138,25 +97,27 @@ pub fn run(matches: &ArgMatches) -> Result<(), Failure> {
         || vec![Path::new("-")],
         |paths| paths.map(PathBuf::as_path).collect(),
     );
-    let loader = Loader::new(matches, &paths)?;
-    let translator = |options| Translator {
-        loader,
-        options,
-        budget: Budget::new(matches),
+    let mut translator = Translator {
+        loader: Loader::new(matches, &paths)?,
+        options: settings::options(matches),
         hides_warnings: matches.get_flag("no-warnings"),
     };
-    let options = settings::options(matches);
     if let Some(folder) = matches.get_one::<PathBuf>("out-dir") {
-        return batch::run(matches, &translator(options), &paths, folder);
+        return batch::run(matches, &translator, &paths, folder);
     }
+    translator.options.skip_teardown = true;
 
     let output = Output::new(matches, &default_output(matches, &paths)?)?;
     let mut watch = Watch::start(matches);
-    let words = if let [path] = paths[..] {
-        translator(internal::skip_teardown(options)).translate_one(path, &mut watch)?
-    } else {
-        translator(options).translate_together(&paths, &mut watch)?
-    };
+    let inputs = translator.load(&paths, &output)?;
+    if let [input] = &inputs[..] {
+        guard::blame(&input.name);
+    }
+    // The size of a text says little of its module.
+    let bitcode = inputs.iter().filter(|input| read::is_bitcode(&input.bytes));
+    heap::reserve_for(bitcode.map(|input| input.bytes.len()).sum());
+    watch.end_step("load");
+    let words = translator.translate(&inputs, &mut |step| watch.observe(step), &print_warning)?;
     output.write(&words)?;
     watch.end_step("write");
     watch.finish();
@@ -169,8 +130,8 @@ fn default_output(matches: &ArgMatches, paths: &[&Path]) -> Result<PathBuf, Fail
             "several inputs need -o FILE to link them, or --out-dir FOLDER to keep them apart",
         ));
     }
-    Ok(if is_standard_stream(paths[0]) {
-        paths[0].to_owned()
+    Ok(if streams::names_descriptor(paths[0]) {
+        PathBuf::from("-")
     } else {
         paths[0].with_extension("spv")
     })

@@ -4,10 +4,9 @@ use std::path::{Path, PathBuf};
 
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 
-use super::budget::Budget;
 use super::clang::{self, Loader};
 use super::failure::Failure;
-use super::{guard, output, settings};
+use super::{budget, guard, output, settings};
 
 pub fn arguments(command: Command) -> Command {
     command
@@ -26,17 +25,15 @@ pub fn arguments(command: Command) -> Command {
         .arg(output::path_argument())
         .args(settings::arguments())
         .args(clang::arguments())
-        .arg(Budget::argument())
+        .arg(budget::argument())
         .after_help("Example:\n  llvm2spv types --dot kernel.bc | dot -Tsvg > types.svg")
 }
 
 pub fn run(matches: &ArgMatches) -> Result<(), Failure> {
     let path: &PathBuf = matches.get_one("input").expect("it is required");
-    let input = Loader::new(matches, &[path])?.load(path)?;
+    let input = Loader::new(matches, &[path])?.load(path, &[])?;
     guard::blame(&input.name);
-    let describe = || llvm2spv::describe_types(&input.bytes, &settings::options(matches));
-    let report = Budget::new(matches)
-        .spend(input.bytes.len(), 0, describe)
+    let report = crate::describe_types(&input.bytes, &settings::options(matches))
         .map_err(|error| Failure::in_file(&input.name, error))?;
     let text = if matches.get_flag("dot") {
         report.dot()

@@ -4,10 +4,11 @@ use std::time::{Duration, Instant};
 
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, ArgMatches};
-use llvm2spv::internal::{Stage, Step};
 
 use super::failure::print_line;
 use super::settings::long;
+use crate::ir::Stage;
+use crate::pipeline::Step;
 
 const ALL_STAGES: &str = "all";
 

@@ -112,7 +112,7 @@ fn friendly_image(parameters: &str) -> Option<Image> {
     let numbers: Option<Vec<u8>> = parameters
         .strip_prefix("void_")?
         .split('_')
-        .map(|text| text.parse().ok())
+        .map(|text| text.parse::<u8>().ok())
         .collect();
     let [
         dim @ (0..=2 | 5),

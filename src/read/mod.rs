@@ -12,6 +12,7 @@ mod data_layout;
 mod declared;
 pub mod llvm;
 mod old_keywords;
+mod other_formats;
 mod target;
 mod types;
 
@@ -25,10 +26,9 @@ use crate::ir::{Module, Site};
 use crate::limits;
 use crate::options::Options;
 pub use bitcode::NEWEST_LLVM;
-pub use bitcode::{count_records, functions};
+pub use bitcode::{count_records, functions, is_bitcode};
 use declared::Declarations;
 
-const SPIRV_MAGICS: [&[u8]; 2] = [b"\x03\x02\x23\x07", b"\x07\x23\x02\x03"];
 const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 
 /// An input, as bitcode of an age that we read.
@@ -77,11 +77,11 @@ impl<'a> Source<'a> {
     }
 }
 
-/// Only text that fails is searched for old keywords.
+/// Only text that fails is searched for old keywords, or for signs of another language.
 fn assemble(text: &[u8], options: &Options) -> Result<Vec<u8>> {
     llvm::assemble(text, options).or_else(|error| match old_keywords::renamed(text) {
         Some(current) => llvm::assemble(&current, options),
-        None => Err(error),
+        None => Err(other_formats::as_source(text).unwrap_or(error)),
     })
 }
 
@@ -95,9 +95,5 @@ fn check_kind_and_size(input: &[u8]) -> Result<()> {
             limits::INPUT_BYTES >> 20
         )));
     }
-    if SPIRV_MAGICS.iter().any(|magic| input.starts_with(magic)) {
-        return Err(Error::invalid("the input is SPIR-V, not LLVM IR")
-            .with_help("the subcommands `link` and `legalize` take SPIR-V"));
-    }
-    Ok(())
+    other_formats::by_start(input).map_or(Ok(()), Err)
 }

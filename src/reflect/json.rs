@@ -4,16 +4,19 @@ use serde_json::{Value, json};
 
 use super::reflection::{
     Argument, ArgumentKind, Binding, Buffer, BufferKind, DeviceNeeds, Kernel, LiteralSampler,
-    Place, Printf, PrintfFormat, PushConstant, PushConstantKind, Relocation,
+    Place, Printf, PrintfFormat, PushConstant, PushConstantKind, Reflection, Relocation,
 };
-use crate::error::Error;
-use crate::spirv::binary;
 
-/// What `llvm2spv reflect` prints for the bytes of a file.
-pub fn reflect_as_json(bytes: &[u8]) -> Result<String, Error> {
-    let reflection = super::reflect(&binary::native_words(bytes)?)?;
+impl Reflection {
+    /// What `llvm2spv reflect` prints.
+    pub fn to_json(&self) -> String {
+        format!("{:#}\n", document(self))
+    }
+}
+
+fn document(reflection: &Reflection) -> Value {
     let ids = reflection.spec_constants;
-    let document = json!({
+    json!({
         "device": device(&reflection.device),
         "kernels": list(&reflection.kernels, kernel),
         "push_constants": list(&reflection.push_constants, push_constant),
@@ -25,8 +28,7 @@ pub fn reflect_as_json(bytes: &[u8]) -> Result<String, Error> {
         "buffers": list(&reflection.buffers, buffer),
         "literal_samplers": list(&reflection.literal_samplers, literal_sampler),
         "printf": reflection.printf.as_ref().map(printf),
-    });
-    Ok(format!("{document:#}\n"))
+    })
 }
 
 fn list<T>(items: &[T], describe: fn(&T) -> Value) -> Value {

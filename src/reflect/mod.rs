@@ -4,8 +4,8 @@
 
 mod device;
 pub mod interface;
-#[cfg(feature = "cli")]
-pub mod json;
+#[cfg(feature = "json")]
+mod json;
 mod operands;
 pub mod reflection;
 

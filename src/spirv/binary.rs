@@ -9,7 +9,10 @@ use crate::limits;
 
 pub const HEADER_WORDS: usize = 5;
 
-/// The words of a file in either byte order.
+/// The words of a SPIR-V file in either byte order.
+///
+/// # Errors
+/// If the bytes are not a whole number of words, do not start with the magic number, or are too many.
 pub fn native_words(bytes: &[u8]) -> Result<Vec<u32>> {
     if bytes.len() > limits::INPUT_BYTES {
         return Err(Error::limit(format!(

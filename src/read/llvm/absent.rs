@@ -8,17 +8,6 @@ pub fn llvm_version() -> (u32, u32, u32) {
     (0, 0, 0)
 }
 
-/// Never, in this build.
-pub fn inside_llvm() -> bool {
-    false
-}
-
-/// This build never uses LLVM.
-pub fn before_llvm(_: fn()) {}
-
-/// This build has no such errors.
-pub fn on_fatal_llvm_error(_: fn(&[u8]) -> !) {}
-
 pub fn assemble(_: &[u8], _: &Options) -> Result<Vec<u8>> {
     Err(Error::unsupported(
         "the input is not bitcode, and this build has no LLVM to read text with",

@@ -1,6 +1,5 @@
 //! The calls of LLVM.
 
-use std::cell::Cell;
 use std::ffi::{CStr, c_char, c_void};
 use std::ptr::null_mut;
 use std::sync::{Once, OnceLock};
@@ -14,26 +13,17 @@ use inkwell::llvm_sys::prelude::LLVMDiagnosticInfoRef;
 use inkwell::llvm_sys::support::LLVMParseCommandLineOptions;
 pub use inkwell::module::Module;
 
-use super::messages;
+use super::{Outcome, Work, messages};
 use crate::error::Result;
 use crate::options::Options;
 use crate::read::data_layout;
 use crate::read::target::Target;
-
-thread_local! {
-    static INSIDE_LLVM: Cell<bool> = const { Cell::new(false) };
-}
 
 static PREPARATION: OnceLock<fn()> = OnceLock::new();
 
 /// Has `prepare` run once, when an input first needs LLVM. The first function given stays.
 pub fn before_llvm(prepare: fn()) {
     PREPARATION.get_or_init(|| prepare);
-}
-
-/// Whether this thread is in LLVM, which damaged input can crash. A signal handler may ask.
-pub fn inside_llvm() -> bool {
-    INSIDE_LLVM.get()
 }
 
 /// The major, minor and patch version of the LLVM that is linked in, which is the newest whose text can be read.
@@ -43,16 +33,27 @@ pub fn llvm_version() -> (u32, u32, u32) {
 
 /// The bitcode of a text.
 pub fn assemble(text: &[u8], options: &Options) -> Result<Vec<u8>> {
-    let refuse = |report: String| messages::text_error(text, &report);
+    let outcome = run(text, options, &|| bitcode_of_text(text, options))?;
+    outcome.map_err(|report| messages::text_error(text, &report))
+}
+
+fn run(input: &[u8], options: &Options, work: Work) -> Result<Outcome> {
+    match options.llvm_isolation {
+        Some(isolation) => isolation(input.len(), work),
+        None => Ok(work()),
+    }
+}
+
+fn bitcode_of_text(text: &[u8], options: &Options) -> Outcome {
     let assembled = with_text(&[text], options, |module| match implied_layout(module) {
         None => Assembled::Bitcode(bitcode_of(module)),
         Some(layout) => Assembled::NeedsLayout(layout),
     });
-    match assembled.map_err(refuse)? {
+    match assembled? {
         Assembled::Bitcode(bitcode) => Ok(bitcode),
         Assembled::NeedsLayout(layout) => {
             let heading = format!("target datalayout = \"{layout}\" ");
-            with_text(&[heading.as_bytes(), text], options, bitcode_of).map_err(refuse)
+            with_text(&[heading.as_bytes(), text], options, bitcode_of)
         }
     }
 }
@@ -65,7 +66,10 @@ enum Assembled {
 
 /// Today's bitcode for that of an LLVM that is older than we read.
 pub fn upgrade(bitcode: &[u8], options: &Options) -> Result<Vec<u8>> {
-    with_module(bitcode, options, bitcode_of).map_err(|report| messages::bitcode_error(&report))
+    let outcome = run(bitcode, options, &|| {
+        with_module(bitcode, options, bitcode_of)
+    })?;
+    outcome.map_err(|report| messages::bitcode_error(&report))
 }
 
 /// The bitcode of a caller's module, which stays as it is.
@@ -119,7 +123,6 @@ fn with_module<T>(
 ) -> Result<T, String> {
     static SET_UP: Once = Once::new();
     SET_UP.call_once(set_up);
-    INSIDE_LLVM.set(true);
     let context = Context::create();
     let outcome = parse(&context, input).map(|module| {
         let result = work(&module);
@@ -127,7 +130,6 @@ fn with_module<T>(
         result
     });
     free(context, options);
-    INSIDE_LLVM.set(false);
     outcome
 }
 
@@ -144,8 +146,9 @@ fn set_up() {
     unsafe { LLVMParseCommandLineOptions(2, arguments.as_ptr(), c"".as_ptr()) };
 }
 
+/// A process that is about to end frees nothing.
 fn free<T>(object: T, options: &Options) {
-    if options.skip_teardown {
+    if options.llvm_isolation.is_some() {
         std::mem::forget(object);
     }
 }

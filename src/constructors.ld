@@ -1,4 +1,4 @@
-/* Sets the static constructors of the C++ runtime and of LLVM aside for constructors.rs. Only LLVM's objects end in .cpp.o. */
+/* Sets the static constructors of the C++ runtime and of LLVM aside for main.rs. Only LLVM's objects end in .cpp.o. */
 SECTIONS {
   .llvm2spv_constructors : ALIGN(8) {
     llvm2spv_constructors_start = .;
