@@ -23,8 +23,8 @@ define spir_kernel void @run(ptr addrspace(1) %out, ptr addrspace(1) %in) {
   %r0 = frem float %large, %x
   %r1 = call spir_func float @_Z12__spirv_FRemff(float %large, float %x)
   %r2 = call spir_func float @_Z12__spirv_FModff(float %large, float %x)
-  %r3 = fdiv float %x, %four
-  %r4 = fdiv float %x, 4.0
+  %r3 = fdiv float %x, %four, !fpmath !0
+  %r4 = fdiv float %x, 4.0, !fpmath !0
   %r5 = fdiv arcp float %x, %four
   %r6 = call float @llvm.fmuladd.f32(float %x, float %y, float %y)
   %r7 = call spir_func float @_Z6lengthf(float %x)
@@ -46,3 +46,5 @@ declare spir_func float @_Z12__spirv_FRemff(float, float)
 declare spir_func float @_Z12__spirv_FModff(float, float)
 declare spir_func float @_Z6lengthf(float)
 declare spir_func float @_Z9normalizef(float)
+
+!0 = !{float 2.5}

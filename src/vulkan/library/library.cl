@@ -20,6 +20,7 @@
 #include "format.cl"
 #include "wide.cl"
 #include "roots.cl"
+#include "rounded.cl"
 #include "exact.cl"
 #include "fma.cl"
 #include "geometric.cl"
@@ -38,7 +39,7 @@
 #undef TYPE_WIDTH
 #define TYPE_WIDTH 64
 #include "format.cl"
-#include "double.cl"
+#include "rounded.cl"
 #include "exact.cl"
 #include "fma.cl"
 #include "geometric.cl"

@@ -14,7 +14,6 @@ use crate::ir::{
     TypeId, Value,
 };
 use crate::options::Options;
-use crate::spirv::requirements::Requirements;
 use crate::{builtins, normalize, read};
 
 static BITCODE: &[u8] = include_bytes!("library.bc");
@@ -115,8 +114,7 @@ impl Library {
         let mut library = read::functions(BITCODE, is_called)?;
         library.types.set_target(options.target());
         // Like the input's, these are in OpenCL's terms, and of no further use.
-        let mut requirements =
-            Requirements::new(options.allowed_version(), options.allowed_extensions());
+        let mut requirements = super::opencl_requirements(options);
         builtins::resolve(&mut library, options, &mut requirements)?;
         normalize::module(&mut library, options, &mut requirements)?;
         Ok(library)

@@ -1,7 +1,8 @@
 //! Calls of the library, whose functions take scalars, or for geometry four lanes.
 
 use super::{Call, Cl, table};
-use crate::ir::{BinaryOp, CastOp, Flags, Op, Operands, TypeId, Value};
+use crate::ir::{BinaryOp, CastOp, Flags, Operands, TypeId, Value};
+use crate::operations::atomics::without_view;
 use crate::vulkan::library::Routine;
 
 const GEOMETRIC_LANES: usize = 4;
@@ -41,13 +42,9 @@ pub(super) fn two_results(call: &mut Call, routine: Routine, second: Second) -> 
 }
 
 /// A plain store needs no view of its pointer.
-pub(super) fn store_result(call: &mut Call, mut pointer: Value, value: Value) {
+pub(super) fn store_result(call: &mut Call, pointer: Value, value: Value) {
     let builder = &mut *call.builder;
-    if let Some(id) = pointer.as_inst()
-        && matches!(builder.body[id].op, Op::View { .. })
-    {
-        pointer = builder.body.operands(id)[0];
-    }
+    let pointer = without_view(builder, pointer);
     let align = builder.module.types.align(builder.type_of(value)) as u32;
     builder.store(pointer, value, align, Flags::empty());
 }

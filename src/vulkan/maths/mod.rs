@@ -16,8 +16,8 @@ use rspirv::spirv::{GlslStd450Op as Glsl, Op as Spv, OpenclStd100Op as Cl};
 use super::library::Library;
 use crate::error::Result;
 use crate::ir::{
-    BinaryOp, Body, Builder, CastOp, Flags, FunctionId, Inst, InstId, Module, Op, Operands,
-    Rewrite, Type, TypeId, Types, Value,
+    AnnotationKind, BinaryOp, Body, Builder, CastOp, Flags, FunctionId, Inst, InstId, Module, Op,
+    Operands, Rewrite, Type, TypeId, Types, Value,
 };
 use crate::options::Options;
 use table::Method;
@@ -49,6 +49,7 @@ pub fn module(module: &mut Module, options: &Options) -> Result<()> {
     Ok(())
 }
 
+/// Lets the functions that `--vulkan-native-builtins` names take the GLSL instruction.
 fn allow_native(body: &mut Body, names: &[String]) {
     if names.is_empty() {
         return;
@@ -92,7 +93,13 @@ fn instruction(builder: &mut Builder, library: &mut Library, id: InstId) -> Resu
         Op::OpenCl(Cl::ilogb) => builder.width(arguments[0]),
         _ => builder.width(id.into()),
     };
-    let Some(method) = table::method(inst.op, inst.flags, width)? else {
+    let states_error = builder.body.annotations_of(id).any(|annotation| {
+        matches!(
+            annotation.kind,
+            AnnotationKind::RelaxedAccuracy | AnnotationKind::RequiredAccuracy
+        )
+    });
+    let Some(method) = table::method(inst, width, states_error)? else {
         return Ok(Rewrite::Keep);
     };
     let mut call = Call {

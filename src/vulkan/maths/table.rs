@@ -3,7 +3,7 @@
 use super::calls::{self, Second};
 use super::{Call, Cl, Glsl, Spv, division, formulas};
 use crate::error::{Error, Result};
-use crate::ir::{BinaryOp, Flags, Op, Value};
+use crate::ir::{BinaryOp, Flags, Inst, Op, Value};
 use crate::vulkan::library::Routine;
 use Method::{EachLane, Formula, Instruction, TwoResults, WidenedFormula};
 
@@ -11,7 +11,7 @@ pub(super) enum Method {
     /// With the same operands.
     Instruction(Op),
     Formula(fn(&mut Call) -> Value),
-    /// For floats and doubles only.
+    /// Takes halves as floats.
     WidenedFormula(fn(&mut Call) -> Value),
     EachLane(Routine),
     /// The last argument points to where the second result goes.
@@ -22,9 +22,16 @@ pub(super) enum Method {
 const DIVIDE: Cl = Cl::half_divide;
 const RECIPROCAL: Cl = Cl::half_recip;
 
-/// None for an instruction that only moves floats.
-pub(super) fn method(op: Op, flags: Flags, width: u32) -> Result<Option<Method>> {
-    let op = match op {
+/// None for an instruction that only moves floats. `states_error` tells that the input allows it an error in ulp.
+pub(super) fn method(inst: Inst, width: u32, states_error: bool) -> Result<Option<Method>> {
+    let flags = inst.flags;
+    if width == 32
+        && !states_error
+        && let Some(routine) = correctly_rounded(inst)
+    {
+        return Ok(Some(EachLane(routine)));
+    }
+    let op = match inst.op {
         Op::OpenCl(op) => op,
         Op::Core(Spv::FRem) => Cl::fmod,
         Op::Core(Spv::FMod) => return Ok(Some(EachLane(Routine::Named("floored_mod")))),
@@ -45,6 +52,19 @@ pub(super) fn method(op: Op, flags: Flags, width: u32) -> Result<Option<Method>>
         return Ok(Some(method));
     }
     Ok(precise(function))
+}
+
+/// LLVM rounds a quotient or root correctly unless `!fpmath` or a flag allows less. So clang states
+/// `-cl-fp32-correctly-rounded-divide-sqrt` only by leaving `!fpmath` out.
+fn correctly_rounded(inst: Inst) -> Option<Routine> {
+    match inst.op {
+        _ if inst.flags.contains(Flags::APPROXIMATE) => None,
+        Op::Binary(BinaryOp::FDiv) if !inst.flags.contains(Flags::RECIPROCAL) => {
+            Some(division::ROUTINE)
+        }
+        Op::OpenCl(Cl::sqrt) => Some(Routine::Named("rounded_sqrt")),
+        _ => None,
+    }
 }
 
 fn twin_of_native(op: Cl) -> Option<Cl> {
