@@ -130,6 +130,7 @@ fn need_of(capability: Capability) -> Option<Need> {
             SubgroupOperations("VK_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT")
         }
         C::GroupNonUniformClustered => SubgroupOperations("VK_SUBGROUP_FEATURE_CLUSTERED_BIT"),
+        C::GroupNonUniformQuad => SubgroupOperations("VK_SUBGROUP_FEATURE_QUAD_BIT"),
         C::StorageImageReadWithoutFormat => Feature("shaderStorageImageReadWithoutFormat"),
         C::StorageImageWriteWithoutFormat => Feature("shaderStorageImageWriteWithoutFormat"),
         C::StorageImageMultisample => Feature("shaderStorageImageMultisample"),

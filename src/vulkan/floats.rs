@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use rspirv::dr::Operand;
-use rspirv::spirv::{self, ExecutionMode, GlslStd450Op::Fma};
+use rspirv::spirv::{self, ExecutionMode, GlslStd450Op::Fma, Op as Spv};
 
 use crate::error::Result;
 use crate::ir::{
@@ -25,6 +25,14 @@ const FAST_MATH: Flags = IGNORES_SPECIAL_VALUES
     .union(Flags::APPROXIMATE)
     .union(Flags::REASSOCIATE);
 
+/// The widths of the floats that a module computes with.
+#[derive(Default)]
+struct Widths {
+    computed: BTreeSet<u32>,
+    /// Those whose signed zeros, infinities or NaNs matter to some instruction.
+    with_special_values: BTreeSet<u32>,
+}
+
 pub fn keep_exact(
     module: &mut Module,
     options: &Options,
@@ -38,7 +46,7 @@ pub fn keep_exact(
             contract = FpContract::Off;
         }
     }
-    let mut exact_widths = BTreeSet::new();
+    let mut widths = Widths::default();
     for function in module.functions.values_mut() {
         let is_strict = function.attributes.contains(Attributes::STRICT_FLOATS);
         let contract = if is_strict { FpContract::Off } else { contract };
@@ -48,11 +56,15 @@ pub fn keep_exact(
             &module.types,
             &module.constants,
             contract,
-            &mut exact_widths,
+            &mut widths,
         );
     }
     for &(mode, width) in &options.vulkan.float_modes {
-        if !exact_widths.contains(&width) {
+        let concerned = match mode {
+            ExecutionMode::SignedZeroInfNanPreserve => &widths.with_special_values,
+            _ => &widths.computed,
+        };
+        if !concerned.contains(&width) {
             continue;
         }
         for kernel in module
@@ -87,7 +99,7 @@ fn fences_floats(body: &Body, types: &Types, constants: &Constants) -> bool {
 }
 
 /// Whether two modes decide the same thing.
-fn are_rivals(one: ExecutionMode, other: ExecutionMode) -> bool {
+pub fn are_rivals(one: ExecutionMode, other: ExecutionMode) -> bool {
     use ExecutionMode::*;
     let pairs = [
         [DenormPreserve, DenormFlushToZero],
@@ -99,19 +111,24 @@ fn are_rivals(one: ExecutionMode, other: ExecutionMode) -> bool {
             .any(|pair| pair.contains(&one) && pair.contains(&other))
 }
 
-/// Adds to `exact_widths` those of the floats whose special values matter.
+/// Turns fast-math flags into `NoContraction` where they forbid fusing, and adds to `widths`.
 fn decorate(
     body: &mut Body,
     types: &Types,
     constants: &Constants,
     contract: FpContract,
-    exact_widths: &mut BTreeSet<u32>,
+    widths: &mut Widths,
 ) {
     use BinaryOp::{FAdd, FDiv, FMul, FSub};
     for id in body.live().collect::<Vec<_>>() {
         let (op, flags) = (body[id].op, body[id].flags);
         body[id].flags.remove(FAST_MATH);
-        let is_arithmetic = matches!(op, Op::Binary(FAdd | FSub | FMul | FDiv) | Op::Glsl(Fma));
+        let is_arithmetic = matches!(
+            op,
+            Op::Binary(FAdd | FSub | FMul | FDiv)
+                | Op::Glsl(Fma)
+                | Op::Core(Spv::FAdd | Spv::FSub | Spv::FMul | Spv::FDiv | Spv::VectorTimesScalar)
+        );
         let may_fuse = match contract {
             FpContract::On => flags.intersects(Flags::CONTRACT | Flags::REASSOCIATE),
             FpContract::Off => false,
@@ -126,13 +143,18 @@ fn decorate(
                 op,
                 Op::FNeg | Op::FCmp(_) | Op::Glsl(_) | Op::Core(_) | Op::Cast(CastOp::FpResize)
             );
-        if computes
-            && !flags.contains(IGNORES_SPECIAL_VALUES)
+        // It rounds, and takes no special value.
+        let is_from_integer = matches!(op, Op::Cast(CastOp::SiToFp | CastOp::UiToFp));
+        if (computes || is_from_integer)
             && let Some(&last) = body.operands(id).last()
         {
             for ty in [body[id].ty, body.type_of(constants, last)] {
-                if let Type::Float(width) = types[types.scalar(ty)] {
-                    exact_widths.insert(width);
+                let Type::Float(width) = types[types.scalar(ty)] else {
+                    continue;
+                };
+                widths.computed.insert(width);
+                if computes && !flags.contains(IGNORES_SPECIAL_VALUES) {
+                    widths.with_special_values.insert(width);
                 }
             }
         }

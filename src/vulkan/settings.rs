@@ -2,6 +2,7 @@
 
 use rspirv::spirv::ExecutionMode;
 
+use super::floats::are_rivals;
 use crate::error::{Error, Result};
 use crate::limits;
 
@@ -51,9 +52,7 @@ impl Settings {
                 self.uniform_buffer_bytes = bytes(value, least.uniform_buffer_bytes)?
             }
             "vulkan-printf-bytes" => self.printf_bytes = bytes(value, 4)?,
-            "vulkan-float-modes" => {
-                self.float_modes = items.map(float_mode).collect::<Result<_>>()?
-            }
+            "vulkan-float-modes" => self.float_modes = float_modes(items)?,
             "vulkan-native-builtins" => self.native_builtins = items.map(str::to_owned).collect(),
             _ => return Ok(false),
         }
@@ -69,6 +68,24 @@ fn bytes(text: &str, least: u32) -> Result<u32> {
             u32::MAX
         ))
     })
+}
+
+fn float_modes<'a>(items: impl Iterator<Item = &'a str>) -> Result<Vec<(ExecutionMode, u32)>> {
+    let mut modes = Vec::new();
+    for item in items {
+        let (mode, width) = float_mode(item)?;
+        if modes.contains(&(mode, width)) {
+            continue;
+        }
+        let is_rival = |&(other, other_width): &_| are_rivals(mode, other) && width == other_width;
+        if modes.iter().any(is_rival) {
+            return Err(Error::invalid(format!(
+                "{item} contradicts an earlier mode"
+            )));
+        }
+        modes.push((mode, width));
+    }
+    Ok(modes)
 }
 
 fn float_mode(item: &str) -> Result<(ExecutionMode, u32)> {
