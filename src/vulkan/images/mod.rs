@@ -17,9 +17,9 @@ use rspirv::spirv::Op as Spv;
 use super::reach::kernels;
 use crate::error::Result;
 use crate::ir::{
-    Builder, FunctionId, Handle, Module, Op, Rewrite, Subject, Type, TypeId, Types, Value,
+    Builder, FunctionId, Handle, IntPredicate, Module, Op, Operands, Rewrite, Subject, Type,
+    TypeId, Types, Value,
 };
-use crate::ir::{IntPredicate, Operands};
 use crate::operations::Request;
 use crate::spirv::requirements::Requirements;
 use sources::{Choices, Source};
@@ -74,7 +74,8 @@ fn handle_of(types: &Types, ty: TypeId) -> Option<Handle> {
 
 /// Whether an instruction reads, writes or queries the image that is its first operand.
 fn uses_image(op: Op) -> bool {
-    matches!(op, Op::Core(opcode) if opcode != Spv::Image && (Spv::ImageSampleImplicitLod..=Spv::ImageQuerySamples).contains(&opcode))
+    let opcodes = Spv::ImageSampleImplicitLod..=Spv::ImageQuerySamples;
+    matches!(op, Op::Core(opcode) if opcode != Spv::Image && opcodes.contains(&opcode))
 }
 
 /// The images and samplers that kernels take, by kernel and position. Some are spelled as pointers.

@@ -82,6 +82,10 @@ pub fn write(
     }
 }
 
+fn no_levels() -> Error {
+    Error::unsupported("Vulkan has no levels in an image that can be written")
+}
+
 fn unsigned(types: &Types, scalar: TypeId) -> TypeId {
     if types.is_signed(scalar) {
         TypeId::I32
@@ -216,9 +220,7 @@ impl Access<'_, '_> {
 
     fn refuse_level(&self, mask: ImageOperands) -> Result<()> {
         if mask.contains(ImageOperands::LOD) {
-            return Err(Error::unsupported(
-                "Vulkan has no levels in an image that can be written",
-            ));
+            return Err(no_levels());
         }
         Ok(())
     }
@@ -314,15 +316,11 @@ impl Access<'_, '_> {
     /// Divides a coordinate by the image's size, unless the sampler's `bits` say that it is normalized.
     fn normalize(&mut self, coordinate: &mut [Value], bits: Value) -> Result<()> {
         let types = &mut self.builder.module.types;
-        let size_type = types.vector(TypeId::I32, coordinate.len().max(2) as u32);
-        let size = self.size(
-            if coordinate.len() > 1 {
-                size_type
-            } else {
-                TypeId::I32
-            },
-            None,
-        )?;
+        let size_type = match coordinate.len() {
+            1 => TypeId::I32,
+            lanes => types.vector(TypeId::I32, lanes as u32),
+        };
+        let size = self.size(size_type, None)?;
         let size = self.builder.lanes_of(size);
         let [is_normalized, is_linear] = [NORMALIZED, LINEAR].map(|bit| {
             let bit = self.builder.binary_with(BinaryOp::And, bits, bit.into());
@@ -351,9 +349,7 @@ impl Access<'_, '_> {
 
     fn query(&mut self, opcode: Spv, ty: TypeId, arguments: &[Value]) -> Result<Value> {
         if opcode == Spv::ImageQueryLevels && !self.has_levels() {
-            return Err(Error::unsupported(
-                "Vulkan has no levels in an image that can be written",
-            ));
+            return Err(no_levels());
         }
         self.requirements.capability(Capability::ImageQuery)?;
         let mut operands = Operands::from_slice(&[self.load_image().0]);

@@ -8,7 +8,7 @@ use super::copies::Owners;
 use super::descriptors::Descriptors;
 use super::{Choice, handle_of, uses_image};
 use crate::error::{Error, Result};
-use crate::ir::{Body, CastOp, Constant, FunctionId, Handle, Id, InstId, Module, Op, Value};
+use crate::ir::{Body, CastOp, Constant, FunctionId, Handle, Id, Image, InstId, Module, Op, Value};
 use crate::reach::connected;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -290,16 +290,14 @@ impl<'a> Graph<'a> {
             images: Vec::new(),
             samplers,
         };
+        let kind = |image: Image| (image.dim, image.arrayed, image.multisampled, image.access);
         for &source in sources {
             let is_foreign =
                 matches!(source, Source::Argument { kernel: owner, .. } if owner != kernel);
             match (self.descriptors.handle(source), &mut choices.samplers) {
                 _ if is_foreign => {}
                 (Some(Handle::Sampler), Some(samplers)) => samplers.push(source),
-                (Some(Handle::Image(own)), _)
-                    if (own.dim, own.arrayed, own.access)
-                        == (image.dim, image.arrayed, image.access) =>
-                {
+                (Some(Handle::Image(own)), _) if kind(own) == kind(image) => {
                     choices.images.push(source);
                 }
                 _ => {}
