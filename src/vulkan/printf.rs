@@ -16,6 +16,7 @@ use crate::ir::{
 };
 use crate::limits;
 use crate::normalize::{self, MemoryImage, StandIns};
+use crate::warning::Warning;
 
 const MAX_CHOICES: usize = 1024;
 
@@ -61,6 +62,12 @@ pub fn lower(module: &mut Module, launch: &mut Launch, buffer_bytes: u32) -> Res
         // The strings need no memory now, and a float that was promoted no `double`.
         normalize::remove_dead_code(&mut module.functions[function].body, 0);
     }
+    let is_utf8 = |format: &Format| str::from_utf8(&format.text).is_ok();
+    if !printer.formats.iter().all(is_utf8) {
+        module.warnings.add(Warning::new(
+            "a string of printf is not UTF-8, so `reflect` gives U+FFFD for some of its bytes",
+        ));
+    }
     Ok(printer.formats)
 }
 
@@ -68,24 +75,21 @@ impl Printer<'_> {
     fn call(&mut self, builder: &mut Builder, id: InstId) -> Result<Value> {
         let operands = builder.operands(id);
         let (mut words, mut sizes) = (Vec::new(), Vec::new());
-        let strings = self.strings(builder, operands[0])?;
+        let formats = self.texts(builder, operands[0])?;
+        let strings = common_string_positions(&formats)?;
         for (index, &argument) in operands[1..].iter().enumerate() {
             let before = words.len();
             if strings.binary_search(&index).is_ok() {
                 words.push(self.number_of(builder, argument, &[])?);
             } else {
-                append_words(builder, argument, &mut words);
+                append_words(builder, argument, &mut words)?;
             }
             sizes.push(4 * (words.len() - before) as u32);
         }
         let format = self.number_of(builder, operands[0], &sizes)?;
         words.insert(0, format);
         // clvk drops whatever follows a record whose format has no `%`.
-        if self
-            .texts(builder, operands[0])?
-            .iter()
-            .all(|(_, text)| !text.contains(&b'%'))
-        {
+        if formats.iter().all(|(_, text)| !text.contains(&b'%')) {
             let as_string = self.intern(b"%s"[..].into(), &[4]);
             words = vec![builder.number(TypeId::I32, as_string.into()), format];
         }
@@ -101,21 +105,6 @@ impl Printer<'_> {
             &arguments,
             |builder, parameters| append_record(builder, parameters[0], parameters[1], room),
         )
-    }
-
-    /// The positions of the arguments that are strings.
-    fn strings(&mut self, builder: &mut Builder, format: Value) -> Result<Vec<usize>> {
-        let texts = self.texts(builder, format)?;
-        let positions = string_positions(&texts[0].1);
-        if texts
-            .iter()
-            .any(|(_, text)| string_positions(text) != positions)
-        {
-            return Err(Error::unsupported(
-                "the formats that printf chooses among have their `%s` in different places",
-            ));
-        }
-        Ok(positions)
     }
 
     /// Each literal that a pointer can be, with its address.
@@ -150,6 +139,7 @@ impl Printer<'_> {
         Ok(texts)
     }
 
+    /// The number of the literal that a pointer is at run time.
     fn number_of(&mut self, builder: &mut Builder, pointer: Value, sizes: &[u32]) -> Result<Value> {
         let mut chosen = None;
         for (address, text) in self.texts(builder, pointer)? {
@@ -178,6 +168,20 @@ impl Printer<'_> {
     }
 }
 
+fn common_string_positions(formats: &[(Value, Name)]) -> Result<Vec<usize>> {
+    let positions = string_positions(&formats[0].1);
+    if formats
+        .iter()
+        .any(|(_, text)| string_positions(text) != positions)
+    {
+        return Err(Error::unsupported(
+            "the formats that printf chooses among have their `%s` in different places",
+        ));
+    }
+    Ok(positions)
+}
+
+/// The positions of the arguments that a format takes as strings.
 fn string_positions(format: &[u8]) -> Vec<usize> {
     let mut letters = Vec::new();
     let mut rest = format.iter().copied();
@@ -215,7 +219,7 @@ fn without_casts(builder: &Builder, mut pointer: Value) -> (Value, usize) {
 }
 
 /// The bytes of a scalar or vector. A wide vector is an array by now.
-fn append_words(builder: &mut Builder, mut argument: Value, words: &mut Vec<Value>) {
+fn append_words(builder: &mut Builder, mut argument: Value, words: &mut Vec<Value>) -> Result<()> {
     // The host prints a float as well as the double that it was promoted to.
     if let Some(id) = argument.as_inst()
         && builder.body[id].op == Op::Cast(CastOp::FpResize)
@@ -235,6 +239,15 @@ fn append_words(builder: &mut Builder, mut argument: Value, words: &mut Vec<Valu
     }
     let mut used_bits = 0;
     for lane in lanes {
+        let ty = builder.type_of(lane);
+        if ty == TypeId::BOOL
+            || builder.module.types.is_aggregate(ty)
+            || builder.module.types.lanes(ty).is_some()
+        {
+            return Err(Error::unsupported(
+                "printf has no format for an argument that is a boolean or an aggregate",
+            ));
+        }
         let width = builder.width(lane);
         let bits = match builder.module.constants.bits(lane) {
             Some(bits) => {
@@ -257,6 +270,7 @@ fn append_words(builder: &mut Builder, mut argument: Value, words: &mut Vec<Valu
         }
         used_bits += width;
     }
+    Ok(())
 }
 
 /// Returns 0, or -1 if the buffer has no `room` for the words of the record.

@@ -195,7 +195,13 @@ fn check_size(block: &Block, kind: &str, limit: u32) -> Result<()> {
             "the kernel needs {size} bytes of {kind}, and the device has {limit}"
         )));
     }
-    Ok(())
+    let what = "the block of the kernel's arguments";
+    limits::check(
+        what,
+        block.member_count(),
+        "members",
+        limits::STRUCT_MEMBERS,
+    )
 }
 
 /// Makes room for the arguments that have no passing yet, but for `local` ones.

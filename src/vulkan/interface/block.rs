@@ -33,6 +33,10 @@ impl Block {
         self.size
     }
 
+    pub fn member_count(&self) -> usize {
+        self.members.len()
+    }
+
     /// Makes room for `size` bytes, which are read as scalars of `scalar_bytes` each.
     pub fn add(&mut self, size: u32, scalar_bytes: u32) -> Slot {
         let member_bytes = scalar_bytes.max(WORD_BYTES);

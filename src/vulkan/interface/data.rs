@@ -10,6 +10,10 @@ use crate::limits;
 use crate::normalize::{MemoryImage, StandIns};
 use crate::vulkan::constants::replace_pointers;
 use crate::vulkan::reach::{no_function_pointers, no_imports};
+use crate::warning::Warning;
+
+/// What a host promises for the buffer's address. It is that of OpenCL C's largest type.
+const BUFFER_ALIGNMENT: u32 = 128;
 
 #[derive(Default)]
 pub struct Data {
@@ -90,8 +94,10 @@ impl Data {
         // Two variables must not have one address, and a host makes no empty buffer.
         let end = offset + module.types.size(global.storage).max(1) as usize;
         let what = "the buffer of program-scope variables";
-        limits::check(what, end, "bytes", limits::DATA_BYTES)
-            .map_err(|error| error.at(Site::Global(id)))?;
+        limits::check(what, end, "bytes", limits::DATA_BYTES).map_err(|error| {
+            let error = error.with_help("pass large data to the kernel in a buffer");
+            error.at(Site::Global(id))
+        })?;
         self.bytes.resize(end, 0);
         self.is_written |= global.space == Space::Global && !global.read_only;
         self.offsets.insert(id, offset as u32);
@@ -106,6 +112,13 @@ impl Data {
         image: &mut MemoryImage,
         stand_ins: &mut StandIns,
     ) -> Result<()> {
+        if module.globals[global].align > BUFFER_ALIGNMENT {
+            let loss =
+                format!("under Vulkan a variable is aligned to {BUFFER_ALIGNMENT} bytes at most");
+            module
+                .warnings
+                .add(Warning::new(loss).at(Site::Global(global)));
+        }
         let initializer = module.globals[global].initializer;
         let initializer = initializer.ok_or_else(|| no_imports("variable"))?;
         let size = module.types.size(module.globals[global].storage);

@@ -145,6 +145,7 @@ fn place_of(module: &Module, passing: Passing, arguments: &Arguments) -> (Reflec
             };
             let variable = &module.globals[variable];
             let element_size = match variable.decorations[0].literals[..] {
+                // With a second literal the host sets a number of bytes.
                 [_, _] => 1,
                 _ => module.types.size(variable.storage) as u32,
             };

@@ -32,8 +32,9 @@ pub fn settle(
     let attributes = attributes(kernel);
     for (mode, literals) in std::mem::take(&mut kernel.execution_modes) {
         match mode {
+            // Hints, and a size that only the host can ask for, when it creates the pipeline.
             LocalSizeHint | VecTypeHint | SubgroupSize => continue,
-            // `floats` takes the second away.
+            // `floats` turns `ContractionOff` into decorations.
             LocalSize | ContractionOff => {}
             DenormPreserve
             | DenormFlushToZero

@@ -45,7 +45,7 @@ impl Specializations {
     }
 }
 
-/// An id above this limit is far from ours.
+/// Our ids follow only the input's ids below this, so that they cannot overflow. They never grow so high.
 const NEARBY_IDS: u32 = 1 << 30;
 
 fn first_free_id(module: &Module) -> u32 {

@@ -35,8 +35,8 @@ use crate::spirv::grammar;
 use crate::spirv::requirements::Requirements;
 use memory_model::MemoryModel;
 
-/// OpenCL's extensions that the earlier stages take to be there or not, whatever the options say. The
-/// instructions of the former are rewritten here, and those of the latter have taken their fallbacks.
+/// OpenCL's extensions that the earlier stages take to be there or not, whatever the options say. With
+/// `true` its instructions are rewritten here, and with `false` they have taken their fallbacks.
 pub const ASSUMED_EXTENSIONS: [(&str, bool); 7] = [
     ("SPV_INTEL_subgroups", true),
     ("SPV_INTEL_subgroup_buffer_prefetch", true),
@@ -273,7 +273,7 @@ fn glsl(builder: &mut Builder, op: Glsl, operands: &[Value]) -> Value {
     builder.push(Op::Glsl(op), builder.type_of(operands[0]), operands)
 }
 
-/// Those of rewritten instructions would still be evidence of a type.
+/// Inference would take the view that a rewritten instruction left behind as evidence of a type.
 fn remove_unused_views(body: &mut Body) {
     let is_view = |op| matches!(op, Op::View { .. });
     if !body.insts.values().any(|inst| is_view(inst.op)) {

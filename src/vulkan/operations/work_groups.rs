@@ -5,9 +5,10 @@
 //!
 //! 1. Each work-item of the batch stores its value.
 //! 2. One work-item for each row of the array turns it into running totals.
-//! 3. Each work-item adds to its own total the last entry of each row that is of concern to it.
+//! 3. Each work-item adds up the rows' totals, as far as its result includes them.
 //!
-//! So a reduction and the two scans differ only in how many of the group's values are of concern.
+//! A reduction and the two scans differ only in how many values the result includes: for work-item 5 of 100,
+//! those are the first 100, 6 or 5.
 
 use hashbrown::HashMap;
 use rspirv::spirv::{BuiltIn, GlslStd450Op as Glsl, GroupOperation, MemorySemantics, Op as Spv};
@@ -79,7 +80,7 @@ pub fn expand(
     request: &Request,
 ) -> Result<Value> {
     let operands = &request.operands;
-    // The last argument of the helper is a work-item's number, or how many values are of concern.
+    // The last argument of the helper is a work-item's number, or how many values the result includes.
     let (value, number) = match opcode {
         Spv::GroupNonUniformBroadcast => {
             (operands[1], linear_index(builder, context, operands[2])?)
@@ -87,10 +88,7 @@ pub fn expand(
         Spv::GroupNonUniformAll | Spv::GroupNonUniformAny => {
             (operands[1], Group::Work.size(builder, context)?)
         }
-        _ => (
-            operands[2],
-            values_of_concern(builder, context, operands[1])?,
-        ),
+        _ => (operands[2], included_count(builder, context, operands[1])?),
     };
     let mut results = Operands::new();
     for lane in builder.lanes_of(value) {
@@ -138,7 +136,7 @@ fn linear_index(builder: &mut Builder, context: &mut Context, position: Value) -
     Ok(index)
 }
 
-fn values_of_concern(builder: &mut Builder, context: &mut Context, kind: Value) -> Result<Value> {
+fn included_count(builder: &mut Builder, context: &mut Context, kind: Value) -> Result<Value> {
     match kind.as_literal().and_then(GroupOperation::from_u32) {
         Some(GroupOperation::Reduce) => Group::Work.size(builder, context),
         Some(GroupOperation::ExclusiveScan) => Group::Work.own_index(builder, context),
