@@ -249,15 +249,15 @@ impl Options {
             "spirv-debug-info-version" => self.debug_format(one_of(DEBUG_FORMATS, value)?),
             "spirv-fp-contract" => self.fp_contract(one_of(FP_CONTRACTS, value)?),
             "spirv-ext-inst" => self.mad(one_of(EXTENDED_SETS, value)?),
-            "spirv-replace-fmuladd-with-ocl-mad" => self.mad(one_of(BOOLEANS, value)?),
+            "spirv-replace-fmuladd-with-ocl-mad" => self.mad(boolean(value)?),
             "spirv-allow-unknown-intrinsics" if value.is_empty() => self.import_intrinsics(""),
             "spirv-allow-unknown-intrinsics" => items.fold(self, Self::import_intrinsics),
-            "strip-debug" => self.strip_debug(one_of(BOOLEANS, value)?),
-            "spirv-preserve-auxdata" => self.preserve_auxiliary_data(one_of(BOOLEANS, value)?),
-            "strict" => self.strict(one_of(BOOLEANS, value)?),
-            "single-threaded" => self.single_threaded(one_of(BOOLEANS, value)?),
+            "strip-debug" => self.strip_debug(boolean(value)?),
+            "spirv-preserve-auxdata" => self.preserve_auxiliary_data(boolean(value)?),
+            "strict" => self.strict(boolean(value)?),
+            "single-threaded" => self.single_threaded(boolean(value)?),
             "preserve-ocl-kernel-arg-type-metadata-through-string" => {
-                self.kernel_arg_type_strings(one_of(BOOLEANS, value)?)
+                self.kernel_arg_type_strings(boolean(value)?)
             }
             _ => return Err(Error::invalid(format!("there is no option `{name}`"))),
         })
@@ -324,6 +324,10 @@ impl Options {
         }
         extensions
     }
+}
+
+pub(crate) fn boolean(value: &str) -> Result<bool> {
+    one_of(BOOLEANS, value)
 }
 
 fn one_of<T: Copy>(table: &[(&str, T)], value: &str) -> Result<T> {

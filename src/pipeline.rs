@@ -149,7 +149,7 @@ pub fn stages(mut module: Module, options: &Options, observer: Observer) -> Resu
         annotate::module(&mut module, options, &mut requirements)?;
         end_stage(Stage::Annotate, &module, observer);
     }
-    let reasons = infer::pointees(&mut module)?;
+    let mut reasons = infer::pointees(&mut module)?;
     end_stage(Stage::Infer, &module, observer);
     let casts = address::module(&mut module, options, &mut requirements)?;
     if !target.runs_shaders() {
@@ -158,7 +158,7 @@ pub fn stages(mut module: Module, options: &Options, observer: Observer) -> Resu
     }
     end_stage(Stage::Address, &module, observer);
     if target.has_logical_pointers {
-        vulkan::state_layouts(&mut module)?;
+        vulkan::state_layouts(&mut module, &mut reasons)?;
     }
     let emitted = emit::module(&module, options, requirements)?;
     end_step("emit", observer);

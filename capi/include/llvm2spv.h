@@ -65,6 +65,7 @@ llvm2spv_options *llvm2spv_options_new(void);
  *   strip-debug                      true or false, like all that follow
  *   strict                           makes the first warning a failure, LLVM2SPV_UNSUPPORTED
  *   single-threaded
+ *   vulkan-plain-data
  *   spirv-preserve-auxdata
  *   spirv-replace-fmuladd-with-ocl-mad
  *   preserve-ocl-kernel-arg-type-metadata-through-string

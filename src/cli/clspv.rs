@@ -171,6 +171,7 @@ impl Invocation {
     pub fn own_words(&self) -> Vec<OsString> {
         let mut words: Vec<OsString> = vec!["clspv".into(), "--target-env=vulkan1.3".into()];
         words.extend(self.options.iter().map(OsString::from));
+        words.push("--vulkan-plain-data".into());
         // clvk refuses a module with `SignedZeroInfNanPreserve`, which the default has.
         words.push(format!("--vulkan-float-modes={}", self.float_modes.join(",")).into());
         if let Some(clang) = &self.clang {

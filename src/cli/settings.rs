@@ -100,6 +100,11 @@ const SETTINGS: &[(&str, Form, &str)] = &[
         Form::Value("NAME,..."),
         "The maths functions that take the device's own instruction",
     ),
+    (
+        "vulkan-plain-data",
+        Form::Switch,
+        "Refuse global variables, and constant data that holds addresses, for a host that provides neither",
+    ),
 ];
 
 pub fn arguments() -> impl Iterator<Item = Arg> {

@@ -69,11 +69,9 @@ fn explained_subjects(
             }
         }
     }
-    for (id, function) in module.functions.iter() {
-        if function.is_kernel {
-            for index in 0..function.parameters.len() {
-                subjects.push(Subject::Parameter(id, index as u32));
-            }
+    for (_, body) in module.kernels() {
+        for index in 0..module.functions[body].parameters.len() {
+            subjects.push(Subject::Parameter(body, index as u32));
         }
     }
     let with_term = |subject| Some((subject, findings.term_of(types, terms, subject)?));

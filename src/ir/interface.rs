@@ -2,11 +2,13 @@
 
 use rspirv::spirv::NonsemanticClspvreflectionOp;
 
-use super::{FunctionId, Name, Value};
+use super::{FunctionId, Module, Name, Value};
 
 #[derive(Clone, Debug, Default)]
 pub struct Interface {
     pub records: Vec<Record>,
+    /// Each entry point, and the function that was the kernel and has its parameters.
+    pub kernels: Vec<(FunctionId, FunctionId)>,
     /// A vector of three specialization constants, which holds for every kernel.
     pub workgroup_size: Option<Value>,
 }
@@ -41,5 +43,17 @@ impl Interface {
 
     pub fn add_numbers(&mut self, op: NonsemanticClspvreflectionOp, numbers: &[u32]) {
         self.add(op, numbers.iter().copied().map(Field::Number));
+    }
+}
+
+impl Module {
+    /// Each entry point, and the function that has the kernel's parameters. They differ only in a shader.
+    pub fn kernels(&self) -> Vec<(FunctionId, FunctionId)> {
+        if self.types.target().runs_shaders() {
+            return self.interface.kernels.clone();
+        }
+        let ids = self.functions.ids();
+        let kernels = ids.filter(|&id| self.functions[id].is_kernel);
+        kernels.map(|id| (id, id)).collect()
     }
 }

@@ -143,11 +143,8 @@ fn records(translation: &Translation, spelling: &Spelling) -> Vec<Record> {
             fields: fields.collect(),
         });
     }
-    for (id, kernel) in module
-        .functions
-        .iter()
-        .filter(|(_, function)| function.is_kernel)
-    {
+    for (entry, id) in module.kernels() {
+        let (entry, kernel) = (&module.functions[entry], &module.functions[id]);
         let parameters = (0..)
             .zip(&kernel.parameters)
             .zip(&types[kernel.signature].parameters);
@@ -159,7 +156,7 @@ fn records(translation: &Translation, spelling: &Spelling) -> Vec<Record> {
             };
             field(Subject::Parameter(id, index), ty, &name)
         });
-        let name = format!("kernel void {}", spelling::printable(&kernel.name));
+        let name = format!("kernel void {}", spelling::printable(&entry.name));
         records.push(Record {
             kind: Kind::Kernel,
             name,

@@ -5,6 +5,7 @@ use rspirv::spirv::ExecutionMode;
 use super::floats::are_rivals;
 use crate::error::{Error, Result};
 use crate::limits;
+use crate::options::boolean;
 
 const FLOAT_MODES: [(&str, ExecutionMode); 4] = [
     ("special-values", ExecutionMode::SignedZeroInfNanPreserve),
@@ -23,6 +24,8 @@ pub struct Settings {
     pub float_modes: Vec<(ExecutionMode, u32)>,
     /// The maths functions for which the device's own instruction is exact enough.
     pub native_builtins: Vec<String>,
+    /// The host makes no buffer for variables, and relocates no address.
+    pub needs_plain_data: bool,
 }
 
 impl Default for Settings {
@@ -35,6 +38,7 @@ impl Default for Settings {
                 .map(|width| (ExecutionMode::SignedZeroInfNanPreserve, width))
                 .into(),
             native_builtins: Vec::new(),
+            needs_plain_data: false,
         }
     }
 }
@@ -54,6 +58,7 @@ impl Settings {
             "vulkan-printf-bytes" => self.printf_bytes = bytes(value, 4)?,
             "vulkan-float-modes" => self.float_modes = float_modes(items)?,
             "vulkan-native-builtins" => self.native_builtins = items.map(str::to_owned).collect(),
+            "vulkan-plain-data" => self.needs_plain_data = boolean(value)?,
             _ => return Ok(false),
         }
         Ok(true)

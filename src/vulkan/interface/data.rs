@@ -5,9 +5,12 @@ use hashbrown::HashMap;
 
 use super::launch::{Fact, Launch};
 use crate::error::{Error, Result};
-use crate::ir::{BinaryOp, CastOp, Constant, GlobalId, Linkage, Module, Site, Space, Value};
+use crate::ir::{
+    BinaryOp, CastOp, Constant, Global, GlobalId, Linkage, Module, Site, Space, Value,
+};
 use crate::limits;
 use crate::normalize::{MemoryImage, StandIns};
+use crate::vulkan::Settings;
 use crate::vulkan::constants::replace_pointers;
 use crate::vulkan::reach::{no_function_pointers, no_imports};
 use crate::warning::Warning;
@@ -33,7 +36,11 @@ struct Sum {
     addresses: i64,
 }
 
-pub fn move_to_buffer(module: &mut Module, launch: &mut Launch) -> Result<Data> {
+pub fn move_to_buffer(
+    module: &mut Module,
+    launch: &mut Launch,
+    settings: &Settings,
+) -> Result<Data> {
     let mut data = Data::default();
     for function in module.functions.ids() {
         let mut buffer = None;
@@ -55,14 +62,28 @@ pub fn move_to_buffer(module: &mut Module, launch: &mut Launch) -> Result<Data> 
     }
     let (mut image, mut stand_ins) = Default::default();
     while let Some(global) = data.pending.pop() {
+        let at_global = |error: Error| error.at(Site::Global(global));
         data.fill(module, global, &mut image, &mut stand_ins)
-            .map_err(|error| error.at(Site::Global(global)))?;
+            .map_err(at_global)?;
+        let is_plain = !is_writable(&module.globals[global]) && data.relocations.is_empty();
+        if settings.needs_plain_data && !is_plain {
+            return Err(at_global(not_plain()));
+        }
     }
     for global in module.globals.values_mut() {
         global.linkage = Linkage::Internal;
         global.initializer = None;
     }
     Ok(data)
+}
+
+fn is_writable(global: &Global) -> bool {
+    global.space == Space::Global && !global.read_only
+}
+
+fn not_plain() -> Error {
+    Error::unsupported("the host provides only constant data that holds no address")
+        .with_help("pass the variable to the kernel in a buffer")
 }
 
 fn check_other_variable(module: &Module, id: GlobalId) -> Result<()> {
@@ -99,7 +120,7 @@ impl Data {
             error.at(Site::Global(id))
         })?;
         self.bytes.resize(end, 0);
-        self.is_written |= global.space == Space::Global && !global.read_only;
+        self.is_written |= is_writable(global);
         self.offsets.insert(id, offset as u32);
         self.pending.push(id);
         Ok(offset as u32)

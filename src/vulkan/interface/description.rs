@@ -14,6 +14,7 @@ use crate::vulkan::printf::Format;
 
 pub struct Kernel {
     pub entry: FunctionId,
+    pub body: FunctionId,
     /// As OpenCL C spells them.
     pub attributes: Name,
     pub prints: bool,
@@ -35,6 +36,11 @@ impl Description {
     pub fn write(&self, module: &Module) -> Interface {
         let mut interface = Interface {
             records: Vec::new(),
+            kernels: self
+                .kernels
+                .iter()
+                .map(|kernel| (kernel.entry, kernel.body))
+                .collect(),
             workgroup_size: Some(self.specializations.workgroup_size),
         };
         let size_ids = &self.specializations.workgroup_size_ids;

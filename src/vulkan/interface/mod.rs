@@ -47,7 +47,7 @@ pub fn build(
     modes::gather(module, requirements)?;
     let mut specializations = Specializations::new(module, &kernels);
     work_items::compute(module, &mut launch, &mut specializations, requirements)?;
-    let data = data::move_to_buffer(module, &mut launch)?;
+    let data = data::move_to_buffer(module, &mut launch, settings)?;
     let calls = calls(module);
     let called: HashSet<FunctionId> = calls.iter().map(|&(_, callee)| callee).collect();
     let needs = launch.needs(module, &calls, &kernels);
@@ -79,6 +79,7 @@ pub fn build(
         hand_over(module, kernel, entry, called.contains(&kernel));
         described.push(Kernel {
             entry,
+            body: kernel,
             attributes,
             prints: needs.iter().any(|&(fact, _)| fact == Fact::PrintfBuffer),
             arguments,

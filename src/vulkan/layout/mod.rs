@@ -13,14 +13,16 @@ mod used_scalars;
 use rspirv::spirv;
 
 use crate::error::Result;
+use crate::infer::Reasons;
 use crate::ir::{
     Attributes, Body, Builder, CastOp, Constant, Decoration, FunctionId, InstId, Module, Op,
-    Rewrite, Space, Type, TypeId,
+    Rewrite, Space, Subject, Type, TypeId,
 };
 use twins::Twins;
 use used_scalars::UsedScalars;
 
-pub fn state(module: &mut Module) -> Result<()> {
+/// The `reasons` for the members of a struct pass to its twin.
+pub fn state(module: &mut Module, reasons: &mut Reasons) -> Result<()> {
     let mut twins = Twins::new(UsedScalars::of(module));
     for function in module.functions.ids() {
         if module.functions[function].is_declaration() {
@@ -34,6 +36,13 @@ pub fn state(module: &mut Module) -> Result<()> {
         module.rewrite(function, |builder, id| Ok(retype(builder, &mut twins, id)))?;
     }
     twins.finish(&mut module.types);
+    for index in 0..reasons.len() {
+        if let (Subject::Member(owner, offset), evidence) = reasons[index]
+            && let Some(twin) = twins.known(owner)
+        {
+            reasons.push((Subject::Member(twin, offset), evidence));
+        }
+    }
     first_members::cast_through_them(module)
 }
 

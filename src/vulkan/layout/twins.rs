@@ -25,6 +25,11 @@ impl Twins {
         }
     }
 
+    /// The twin that an aggregate has got so far.
+    pub fn known(&self, ty: TypeId) -> Option<TypeId> {
+        *self.in_memory.get(&ty)?
+    }
+
     /// A pointer gets the twin for its pointee. An aggregate stays itself, and [`Self::finish`] changes its pointers.
     #[inline]
     pub fn of_value(&mut self, types: &mut Types, ty: TypeId) -> TypeId {
