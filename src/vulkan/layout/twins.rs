@@ -133,7 +133,7 @@ impl Twins {
         }))
     }
 
-    pub fn finish(mut self, types: &mut Types) {
+    pub fn finish(&mut self, types: &mut Types) {
         while let Some(ty) = self.unfinished.pop() {
             match types[ty] {
                 Type::Array { element, .. } => {
