@@ -52,6 +52,7 @@ mod scan;
 mod stand_ins;
 mod symbols;
 mod traps;
+mod union_arguments;
 mod variadics;
 mod wide_vectors;
 
@@ -91,6 +92,9 @@ pub fn module(
         landing_pads::drop_handlers(module);
     }
     imports::check_signatures(module, options, requirements)?;
+    if !module.types.target().runs_shaders() {
+        union_arguments::pass_all_bytes(module);
+    }
     let variadics = variadics::pass_in_memory(module)?;
     let mut context = Context {
         options,

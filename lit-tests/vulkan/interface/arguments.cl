@@ -1,7 +1,7 @@
 // Every kind of argument arrives as under OpenCL: in push constants, or in a uniform buffer where they do not fit.
 
 // RUN: clang-22 %opencl -O2 %s -o %t.bc && %translate %t.bc > /dev/null && %vulkan %t.bc | FileCheck %s
-// RUN: run-kernel %t.spv %t.vk.spv --not-on rusticl 'loses the padding of a struct argument' \
+// RUN: run-kernel %t.spv %t.vk.spv \
 // RUN:   --kernel numbers out:i64[8] i8=-3 i16=1,2,-3,0 f32=2.5 i64=-5000000000 u8=1,2,3,4 f64=0.25,8 \
 // RUN:   --kernel padded out:u8[8] hex=0102030405060708 \
 // RUN:   --kernel many out:i32[3] i32=1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16 i32[16]=iota i8=7 \

@@ -3,6 +3,7 @@
 //! Arrays and structs carry the strides and offsets of the input's data layout. The size and
 //! alignment of everything else are OpenCL's.
 
+mod gaps;
 mod queries;
 mod shader;
 mod space;
@@ -15,6 +16,7 @@ use hashbrown::HashMap;
 use super::layout::{Layout, Packing};
 use super::{Id, IdVec, Interner, Name, define_id};
 use crate::target::{self, Target};
+use gaps::Gaps;
 pub use space::Space;
 
 define_id!(
@@ -179,6 +181,7 @@ pub struct Signature {
 struct Summary {
     layout: Layout,
     holds_pointers: bool,
+    gaps: Gaps,
     /// Its declaration has offsets or a stride.
     states_layout: bool,
 }
@@ -496,6 +499,7 @@ impl Types {
         Summary {
             layout,
             holds_pointers,
+            gaps: self.find_gaps(ty),
             states_layout: false,
         }
     }

@@ -51,6 +51,7 @@ impl BodyReader<'_, '_> {
             0 => types.align(storage) as u32,
             stated => stated,
         };
+        let storage = types.for_copying(storage);
         let (op, ty) = (Op::Alloca { storage, align }, types.pointer(Space::Private));
         let copy = self.scratch.body.add(op, ty, &[], Some(self.origin));
         self.scratch.body[copy].flags = Flags::INVENTED;
