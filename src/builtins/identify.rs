@@ -5,11 +5,11 @@ use super::families::target_intrinsics;
 use super::friendly::{self, Friendly};
 use super::overload::{self, Overload};
 use super::unsupported;
-use crate::ir::{Attributes, FunctionId, Module, TypeId, intrinsics};
+use crate::ir::{Attributes, Function, FunctionId, Module, TypeId, intrinsics};
 
 pub struct Builtin {
     pub meaning: Meaning,
-    /// One for each parameter that the name spells.
+    /// One for each parameter, as far as the name can be read.
     pub sources: SourceTypes,
 }
 
@@ -46,13 +46,9 @@ pub fn identify(module: &mut Module, function: FunctionId) -> Option<Builtin> {
     module.has_bfloat |= sources
         .iter()
         .any(|source| source.base == Base::Float(TypeId::BF16));
-    // The name does not spell the parameter through which a struct is returned.
-    if let Some(first) = function.parameters.first()
-        && first.attributes.contains(Attributes::STRUCT_RETURN)
-    {
-        sources.insert(0, SourceType::OTHER);
-    }
-    if let Some(extension) = unsupported::owner(name) {
+    add_unspelled_result(&mut sources, function);
+    let signature = &module.types[function.signature];
+    if let Some(extension) = unsupported::owner(name, &module.types, signature) {
         let meaning = Meaning::Unsupported(extension);
         return Some(Builtin { meaning, sources });
     }
@@ -70,6 +66,15 @@ pub fn identify(module: &mut Module, function: FunctionId) -> Option<Builtin> {
         None => return None,
     };
     Some(Builtin { meaning, sources })
+}
+
+/// A mangled name does not spell the parameter through which a struct is returned.
+pub fn add_unspelled_result(sources: &mut SourceTypes, function: &Function) {
+    if let Some(first) = function.parameters.first()
+        && first.attributes.contains(Attributes::STRUCT_RETURN)
+    {
+        sources.insert(0, SourceType::OTHER);
+    }
 }
 
 /// The name that the rows have for an intrinsic of LLVM's SPIR-V target.

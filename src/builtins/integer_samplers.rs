@@ -7,6 +7,7 @@ use hashbrown::{HashMap, HashSet};
 
 use super::demangle::{Base, SourceTypes, demangle};
 use super::families::sampler::constant_sampler;
+use super::identify::add_unspelled_result;
 use super::kernels::declared_handle;
 use crate::error::{Error, Result};
 use crate::ir::intrinsics::{Intrinsic, MemoryOp};
@@ -62,6 +63,11 @@ fn stated_samplers(module: &Module, function: &Function) -> impl Iterator<Item =
     let mut sources = SourceTypes::new();
     if types.contains(&TypeId::I32) && parts.any(|part| part == MANGLED) {
         sources = demangle(&function.name).unwrap_or_default().1;
+        add_unspelled_result(&mut sources, function);
+    }
+    // Where the ABI has split or dropped a parameter, the positions do not match.
+    if sources.len() != types.len() {
+        sources.clear();
     }
     let is_sampler = move |index: usize| match sources.get(index) {
         Some(source) => source.base == Base::Handle(Handle::Sampler),

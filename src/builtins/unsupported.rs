@@ -1,5 +1,9 @@
 //! The instructions of the extensions that we leave out: mostly those for FPGAs and video.
 
+use super::friendly::{Friendly, PREFIX};
+use crate::ir::{Signature, Types};
+use crate::operations::signature::NUMBERS_AND_BOOLEANS;
+
 const MOTION_ESTIMATION: &str = "SPV_INTEL_device_side_avc_motion_estimation";
 
 /// The starts of names, with their extensions.
@@ -36,19 +40,25 @@ const NAMES: &[(&str, &str)] = &[
     ),
 ];
 
-/// These take and give only numbers, so the grammar is enough for them.
-const EXCEPTIONS: [&[u8]; 3] = [
+/// These take and give only numbers, so the grammar is enough where SPIR-V has their widths.
+const ON_NUMBERS: [&[u8]; 5] = [
+    b"__spirv_ArbitraryFloat",
+    b"__spirv_Fixed",
     b"__spirv_SubgroupAvcMceGetDefault",
     b"__spirv_SubgroupAvcImeRefWindowSize",
     b"__spirv_SubgroupAvcImeAdjustRefOffset",
 ];
 
 /// The extension that a function belongs to, if it is one of those. `name` is not mangled.
-pub fn owner(name: &[u8]) -> Option<&'static str> {
-    if EXCEPTIONS.iter().any(|start| name.starts_with(start)) {
-        return None;
-    }
+pub fn owner(name: &[u8], types: &Types, signature: &Signature) -> Option<&'static str> {
     let mut rows = NAMES.iter();
     let (_, owner) = rows.find(|(start, _)| name.starts_with(start.as_bytes()))?;
-    Some(owner)
+    (!follows_grammar(name, types, signature)).then_some(owner)
+}
+
+fn follows_grammar(name: &[u8], types: &Types, signature: &Signature) -> bool {
+    let mut all = signature.parameters.iter().chain([&signature.result]);
+    ON_NUMBERS.iter().any(|start| name.starts_with(start))
+        && all.all(|&ty| NUMBERS_AND_BOOLEANS.contains(types, ty))
+        && !matches!(Friendly::named(&name[PREFIX.len()..]), Friendly::Unknown)
 }
