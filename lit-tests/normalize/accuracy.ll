@@ -9,7 +9,16 @@
 ; Vulkan has no such extension.
 ; RUN: %translate %t.parts/loose.ll --target-env vulkan1.2 --spirv-ext=+all | not grep INTEL
 ; RUN: not %translate %t.parts/stated.ll 2>&1 | FileCheck %t.parts/stated.ll --check-prefix=REFUSED
+; RUN: %translate %t.parts/other.ll 2>&1 > /dev/null | FileCheck %t.parts/other.ll
 ; RUN: not %translate %t.parts/no-number.ll 2>&1 | FileCheck %t.parts/no-number.ll
+
+;--- other.ll
+; CHECK: warning: {{.*}} @_Z4cbrtf(float %x)`: `fpbuiltin-max-error` is dropped from a function that `llvm.fpbuiltin.*` lacks
+declare float @_Z4cbrtf(float)
+define float @f(float %x) {
+  %root = call float @_Z4cbrtf(float %x) "fpbuiltin-max-error"="4.0"
+  ret float %root
+}
 
 ;--- loose.ll
 ; OpenCL's own bounds are enough.

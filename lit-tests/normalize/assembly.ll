@@ -8,7 +8,9 @@
 
 ;--- empty.ll
 ; CHECK-NOT: Asm
+; CHECK: OpMemoryBarrier
 ; CHECK: OpLoad {{.*}} Volatile
+; CHECK-NOT: OpMemoryBarrier
 ; RESULT: run[0]: 7 9 7 8
 define spir_kernel void @run(ptr addrspace(1) %out, i32 %seven) {
   call void asm sideeffect " \0A", "~{memory}"()

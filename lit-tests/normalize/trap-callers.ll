@@ -15,6 +15,14 @@
 ; RUN:   --kernel run out:i32[1] i32=0 --kernel run out:i32[1] i32=1 \
 ; RUN:   | FileCheck %s --check-prefix=RESULT
 
+; The same for an `invoke`, whose `unreachable` is in another block.
+; RUN: mv %t.spv %t/exporting.spv
+; RUN: %translate %t/invoking.ll | FileCheck %s --check-prefix=IMPORT --implicit-check-not=OpUnreachable
+; RUN: llvm2spv link %t.spv %t/exporting.spv -o %t/linked.spv
+; RUN: run-kernel %t/linked.spv --not-on lavapipe 'linked for OpenCL' \
+; RUN:   --kernel run out:i32[1] i32=0 --kernel run out:i32[1] i32=1 \
+; RUN:   | FileCheck %s --check-prefix=RESULT
+
 ; RESULT:      [0]: 2{{$}}
 ; RESULT-NEXT: [0]: 1{{$}}
 ; MORE-NEXT:   looping[0]: 2{{$}}
@@ -127,6 +135,30 @@ define internal spir_func void @check(i32 %n) {
 failed:
   call spir_func void @fail()
   unreachable
+fine:
+  ret void
+}
+
+define spir_kernel void @run(ptr addrspace(1) %out, i32 %n) {
+  store i32 1, ptr addrspace(1) %out
+  call spir_func void @check(i32 %n)
+  store i32 2, ptr addrspace(1) %out
+  ret void
+}
+;--- invoking.ll
+declare spir_func void @fail() noreturn
+declare i32 @personality(...)
+
+define internal spir_func void @check(i32 %n) personality ptr @personality {
+  %ok = icmp eq i32 %n, 0
+  br i1 %ok, label %fine, label %failed
+failed:
+  invoke spir_func void @fail() to label %never unwind label %pad
+never:
+  unreachable
+pad:
+  %thrown = landingpad { ptr, i32 } cleanup
+  resume { ptr, i32 } %thrown
 fine:
   ret void
 }

@@ -13,9 +13,12 @@ use crate::ir::{
     Operands, Rewrite, Type, TypeId, Value,
 };
 use crate::spirv::requirements::Requirements;
+use crate::warning::Warning;
 
 /// Errors are in ulp. No result can promise less than this.
 const CORRECTLY_ROUNDED: f64 = 0.5;
+
+const PASS_IT_ON: &str = "pass the bound to the driver with --spirv-ext=+SPV_INTEL_fp_max_error";
 
 /// Needs legal types, so that no later pass replaces a decorated instruction.
 pub fn meet_bounds(
@@ -70,6 +73,14 @@ fn widen_if_needed(builder: &mut Builder, id: InstId) -> Result<Rewrite> {
         return Ok(Rewrite::Keep);
     };
     let (op, bits) = (builder.body[id].op, builder.width(id.into()));
+    if opencl_error(op, bits).is_none() {
+        let warning = Warning::new(
+            "`fpbuiltin-max-error` is dropped from a function that `llvm.fpbuiltin.*` lacks",
+        );
+        let warning = warning.with_help(PASS_IT_ON).at(builder.site());
+        builder.module.warnings.add(warning);
+        return Ok(Rewrite::Keep);
+    }
     let bound = f64::from(stated).max(CORRECTLY_ROUNDED);
     let is_enough = |wide| error_through(op, bits, wide).is_some_and(|error| error <= bound);
     let mut widths = [16, 32, 64].into_iter().filter(|&wide| wide >= bits);
@@ -79,7 +90,7 @@ fn widen_if_needed(builder: &mut Builder, id: InstId) -> Result<Rewrite> {
         None => Err(Error::unsupported(format!(
             "OpenCL does not promise this result to within {stated} ulp"
         ))
-        .with_help("pass the bound to the driver with --spirv-ext=+SPV_INTEL_fp_max_error")),
+        .with_help(PASS_IT_ON)),
     }
 }
 

@@ -3,10 +3,13 @@
 
 use rspirv::spirv::{self, Capability};
 
-use super::{Context, allocas, calls};
+use super::{Context, allocas, atomics, calls};
 use crate::error::{Error, Result};
 use crate::ir::legality::Legal;
-use crate::ir::{Assembly, Builder, Constant, Flags, InstId, Op, Operands, Rewrite, TypeId, Value};
+use crate::ir::{
+    Assembly, Atomic, Builder, Constant, Flags, InstId, Op, Operands, Ordering, Rewrite, SyncScope,
+    TypeId, Value,
+};
 
 pub const CALL: Op = Op::Core(spirv::Op::AsmCallINTEL);
 
@@ -27,7 +30,9 @@ pub fn expand(builder: &mut Builder, context: &mut Context, id: InstId) -> Resul
     let runs_shaders = builder.module.types.target().runs_shaders();
     if is_empty && (runs_shaders || !context.requirements.allows(Capability::AsmINTEL)) {
         let constraints = assembly.constraints.clone();
-        return pass_values(builder, builder.body[id].ty, &constraints, &operands[1..]);
+        let rewrite = pass_values(builder, builder.body[id].ty, &constraints, &operands[1..])?;
+        order_memory(builder, &constraints);
+        return Ok(rewrite);
     }
     if runs_shaders {
         return Err(Error::unsupported("Vulkan has no inline assembly"));
@@ -52,6 +57,18 @@ fn check_texts(assembly: &Assembly) -> Result<()> {
         ));
     }
     Ok(())
+}
+
+/// No access may move across assembly that clobbers memory. A fence for one work-item says the same.
+fn order_memory(builder: &mut Builder, constraints: &[u8]) {
+    let mut each = constraints.split(|&byte| byte == b',');
+    if each.any(|constraint| constraint == b"~{memory}") {
+        let order = Atomic {
+            ordering: Ordering::SequentiallyConsistent,
+            scope: SyncScope::WorkItem,
+        };
+        atomics::fence(builder, order);
+    }
 }
 
 /// With no instructions, an output has the value of the input that is tied to it: `"=r,0"` gives its argument.

@@ -3,9 +3,10 @@
 //! They import the C++ runtime, as `__clang_call_terminate` does, and no device has that.
 
 use super::control_flow;
-use crate::ir::{Body, FunctionId, Module};
+use crate::ir::{Body, FunctionId, IdVec, Linkage, Module};
 
 pub fn drop_handlers(module: &mut Module) {
+    let was_called = called_functions(module);
     for function in module.functions.values_mut() {
         if !function.is_declaration() {
             control_flow::normalize(&mut function.body);
@@ -13,7 +14,9 @@ pub fn drop_handlers(module: &mut Module) {
     }
     let mut is_kept = module.functions_with_address_taken();
     for (id, function) in module.functions.iter() {
-        is_kept[id] |= function.is_kernel || function.linkage.is_public();
+        // SPV_KHR_linkonce_odr exports these, and one that nothing called is there for other modules.
+        let is_offered = function.linkage == Linkage::OnceOdr && !was_called[id];
+        is_kept[id] |= function.is_kernel || function.linkage.is_public() || is_offered;
     }
     for alias in &module.aliases {
         if let Some(target) = module.constants.function(alias.target) {
@@ -22,11 +25,7 @@ pub fn drop_handlers(module: &mut Module) {
     }
     let mut pending: Vec<FunctionId> = module.functions.ids().filter(|&id| is_kept[id]).collect();
     while let Some(caller) = pending.pop() {
-        let body = &module.functions[caller].body;
-        for callee in body
-            .live()
-            .filter_map(|id| body.callee(&module.constants, id))
-        {
+        for callee in callees(module, caller) {
             if !is_kept[callee] {
                 is_kept[callee] = true;
                 pending.push(callee);
@@ -38,4 +37,20 @@ pub fn drop_handlers(module: &mut Module) {
             function.body = Body::EMPTY;
         }
     }
+}
+
+fn called_functions(module: &Module) -> IdVec<FunctionId, bool> {
+    let mut is_called = IdVec::filled(module.functions.len(), false);
+    for caller in module.functions.ids() {
+        for callee in callees(module, caller) {
+            is_called[callee] = true;
+        }
+    }
+    is_called
+}
+
+fn callees(module: &Module, caller: FunctionId) -> impl Iterator<Item = FunctionId> {
+    let body = &module.functions[caller].body;
+    body.live()
+        .filter_map(|id| body.callee(&module.constants, id))
 }

@@ -111,7 +111,7 @@ fn require_long_words(builder: &Builder, context: &mut Context, first_new: usize
     Ok(())
 }
 
-fn fence(builder: &mut Builder, atomic: Atomic) -> Value {
+pub fn fence(builder: &mut Builder, atomic: Atomic) -> Value {
     let scope = atomics::spirv_scope(builder, atomic.scope);
     let semantics = atomics::spirv_semantics(builder, atomic.ordering);
     let op = Op::Core(Spv::MemoryBarrier);

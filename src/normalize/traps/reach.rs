@@ -68,7 +68,19 @@ pub fn ends_in_unseen_code(module: &Module, body: &Body, block: BlockId) -> bool
         }
         None => body[id].op == Op::Call,
     };
-    body[body.terminator(block)].op == Op::Unreachable && body.blocks[block].iter().any(is_unseen)
+    is_dead_end(body, block) && body.blocks[block].iter().any(is_unseen)
+}
+
+/// An `invoke` has its `unreachable` in the block that it returns to.
+fn is_dead_end(body: &Body, block: BlockId) -> bool {
+    match body[body.terminator(block)].op {
+        Op::Unreachable => true,
+        Op::Branch => body.successors(block).any(|next| {
+            let mut ops = body.blocks[next].iter().map(|&id| body[id].op);
+            ops.find(|op| !matches!(op, Op::Debug(_))) == Some(Op::Unreachable)
+        }),
+        _ => false,
+    }
 }
 
 /// The signature that a call through a pointer expects. None for any other instruction.
