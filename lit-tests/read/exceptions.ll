@@ -3,6 +3,10 @@
 ; RUN: run-kernel %t.spv --kernel run out:i32[1] | FileCheck %s --check-prefix=RESULT
 ; CHECK-COUNT-2: OpFunctionCall
 ; RESULT: run[0]: 12
+; What is there for other modules stays, and an invoke in it keeps its decorations.
+; RUN: %translate %s --spirv-ext=+SPV_KHR_linkonce_odr | FileCheck %s --check-prefix=ODR --implicit-check-not=__cxa
+; ODR-DAG: LinkageAttributes "offered" LinkOnceODR
+; ODR-DAG: OpDecorate {{%.*}} Alignment 64
 ; An error still quotes the right instruction.
 ; RUN: sed 's/^;BAD//' %s > %t.bad.ll && not %translate %t.bad.ll 2>&1 | FileCheck %s --check-prefix=PLACE
 ; PLACE: at `%quad = fpext float 1.0{{.*}} to fp128`
@@ -14,6 +18,19 @@ declare spir_func ptr @__cxa_begin_catch(ptr)
 define linkonce_odr hidden spir_func void @__clang_call_terminate(ptr %exception) noinline {
   %object = call spir_func ptr @__cxa_begin_catch(ptr %exception)
   unreachable
+}
+
+define internal spir_func ptr @same(ptr %address) {
+  ret ptr %address
+}
+
+define linkonce_odr spir_func ptr @offered(ptr %address) personality ptr @__gxx_personality_v0 {
+  %same = invoke spir_func ptr @same(ptr %address) to label %done unwind label %pad, !spirv.Decorations !{!{i32 44, i32 64}}
+pad:
+  %thrown = landingpad { ptr, i32 } cleanup
+  resume { ptr, i32 } %thrown
+done:
+  ret ptr %same
 }
 
 define internal spir_func i32 @step(i32 %x) {

@@ -122,7 +122,7 @@ fn of_result(
     Ok(decorations)
 }
 
-/// The instruction's flags and alignment would state some a second time.
+/// What an instruction also has as a flag or an alignment is merged with that, or `emit` would write it twice.
 fn attach(body: &mut Body, id: InstId, decoration: Decoration) {
     let inst = &mut body.insts[id];
     match (decoration.kind, &mut inst.op) {
@@ -194,7 +194,7 @@ fn add_own_cache_controls(
         };
         let position = match (body[user].op, stated.operands.pop()) {
             (Op::Load(_) | Op::Store(_), _) => 0,
-            (Op::Call, Some(Operand::Number(argument))) => 1 + argument as usize,
+            (Op::Call, Some(Operand::Number(argument))) => (argument as usize).saturating_add(1),
             (_, Some(Operand::Number(argument))) => argument as usize,
             _ => continue,
         };

@@ -76,7 +76,8 @@ fn names<'a>(outline: &Outline<'a>) -> Result<Vec<Cow<'a, [u8]>>> {
     outline.for_each_record(block::NAMES, |code, fields| {
         if let (name::VALUE, [number, spelled @ ..]) | (name::FUNCTION, [number, _, spelled @ ..]) =
             (code, fields)
-            && let Some(name) = names.get_mut(*number as usize)
+            && let Ok(number) = usize::try_from(*number)
+            && let Some(name) = names.get_mut(number)
         {
             *name = text(spelled).into();
         }

@@ -96,7 +96,7 @@ impl AttributeLists {
     }
 
     pub fn list(&self, number: u64) -> &[Group] {
-        let number = number as usize;
+        let number = usize::try_from(number).unwrap_or(0);
         match self.ends.get(number.wrapping_sub(1)..=number) {
             Some(&[start, end]) => &self.groups[start..end],
             _ => &[],

@@ -12,6 +12,7 @@ use super::metadata::{Content, Node};
 use super::outline::Outline;
 use crate::error::Result;
 use crate::ir::{Attachments, Metadata, Name, Site};
+use crate::read::types::identifier;
 use crate::warning::Warning;
 
 /// LLVM's attributes of functions that take no argument. Those that take one do not survive as text.
@@ -155,7 +156,7 @@ impl<'r> Reader<'r> {
                 None => {
                     let message = format!(
                         "!{} is not preserved, since NonSemantic.AuxData holds only strings and integers",
-                        name.escape_ascii()
+                        identifier(name)
                     );
                     self.module.warnings.add(Warning::new(message).at(site));
                 }

@@ -1,6 +1,7 @@
 //! Warns of attributes, metadata and debug info that the module will not carry, and that are more than hints.
 
 use super::Reader;
+use super::attributes::Group;
 use super::container::spells;
 use super::metadata::Kind;
 use crate::ir::Site;
@@ -51,8 +52,11 @@ impl Reader<'_> {
         let warnings = &mut self.module.warnings;
         if self.attributes.has_losses() {
             for (site, list) in self.symbols.attribute_lists() {
-                let groups = self.attributes.list(list).iter();
-                let lost = groups.filter_map(|group| group.lost);
+                let groups = self.attributes.list(list);
+                if !self.allowance.grants::<Group>(groups.len()) {
+                    break;
+                }
+                let lost = groups.iter().filter_map(|group| group.lost);
                 warnings.extend(lost.map(|attribute| attribute.warning().at(site)));
             }
         }
@@ -98,8 +102,13 @@ impl Reader<'_> {
 
     /// DPC++ gives each parameter a location, which is -1 unless the source states one.
     fn names_a_location(&self, number: u64) -> bool {
-        let list = self.graph.node(number).and_then(|node| node.tuple());
-        let mut locations = self.graph.present(list.unwrap_or_default());
-        locations.any(|location| location.count().is_some())
+        let list = self
+            .graph
+            .node(number)
+            .and_then(|node| node.tuple())
+            .unwrap_or_default();
+        let mut locations = self.graph.present(list);
+        self.allowance.grants::<u64>(list.len())
+            && locations.any(|location| location.count().is_some())
     }
 }

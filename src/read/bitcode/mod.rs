@@ -7,6 +7,7 @@
 mod addresses;
 mod age;
 mod allowance;
+mod annotations;
 mod attributes;
 mod auxiliary;
 mod codes;
@@ -225,6 +226,7 @@ impl<'r> Reader<'r> {
     fn finish(mut self, dropped: Option<&Declarations>) -> Result<Module> {
         self.drop_unused_declarations();
         self.warn_of_losses();
+        self.warn_of_symbol_annotations();
         self.copy_all_attributes()?;
         self.claim_declared_pointees(dropped);
         self.finish_debug_info();

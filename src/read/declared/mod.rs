@@ -15,7 +15,7 @@ use std::borrow::Cow;
 
 use hashbrown::HashMap;
 
-use super::types::{Converter, Node, NodeId, Nodes, named_structs};
+use super::types::{Converter, Node, NodeId, Nodes, Prototype, named_structs};
 use crate::ir::{Claim, ClaimSource, FunctionId, GlobalId, Module, Subject, TypeId};
 use pointees::Pointees;
 pub use text::from_text;
@@ -164,12 +164,12 @@ fn symbol_candidates(
     }
     for &(id, node) in functions {
         let actual = &module.types[module.functions[id].signature];
-        if let Some(Node::Function {
+        if let Some(Prototype {
             result, parameters, ..
-        }) = nodes.get(node)
+        }) = Prototype::of(nodes, node)
             && parameters.len() == actual.parameters.len()
         {
-            candidates.push((Subject::Result(id), *result, actual.result));
+            candidates.push((Subject::Result(id), result, actual.result));
             for (index, (&node, &ty)) in (0..).zip(parameters.iter().zip(&actual.parameters)) {
                 candidates.push((Subject::Parameter(id, index), node, ty));
             }

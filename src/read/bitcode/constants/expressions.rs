@@ -163,7 +163,7 @@ impl Reader<'_> {
         }
         let count = lanes.unwrap_or(1);
         self.allowance
-            .spend::<[Constant; 5]>(count as usize * path.steps.len())?;
+            .spend::<[Constant; 5]>(path.steps.len().saturating_mul(count as usize))?;
         let scaled = path
             .steps
             .iter()

@@ -36,6 +36,16 @@ enum Operand {
 }
 
 impl Scalar {
+    /// A literal takes no bits, and counts as one.
+    #[inline(always)]
+    pub fn least_bits(self) -> u32 {
+        match self {
+            Self::Literal(_) => 1,
+            Self::Fixed(width) | Self::Variable(width) => width,
+            Self::Char6 => 6,
+        }
+    }
+
     #[inline(always)]
     pub fn read(self, bits: &mut Bits) -> u64 {
         match self {

@@ -229,7 +229,8 @@ impl<'a> Cursor<'a, '_> {
     #[inline(always)]
     fn array(&self, bits: &mut Bits, element: Scalar, fields: &mut Vec<u64>) -> Result<()> {
         let len = bits.variable(6);
-        if len > self.bits_left() as u64 {
+        // This also keeps the position from running far past the end, where a 32-bit `usize` would wrap.
+        if len.saturating_mul(element.least_bits().into()) > self.bits_left() as u64 {
             return Err(self.damaged("a record is longer than its block"));
         }
         // `extend` is not inlined, and would take the position through memory.

@@ -24,13 +24,7 @@ impl BodyReader<'_, '_> {
                 _ => {}
             }
             Ok(())
-        })?;
-        // A second block must not break the order.
-        self.scratch
-            .body
-            .annotations
-            .sort_by_key(|annotation| annotation.origin);
-        Ok(())
+        })
     }
 
     fn attach_to_function(&mut self, pairs: &[[u64; 2]]) {
@@ -71,7 +65,7 @@ impl BodyReader<'_, '_> {
                 (Kind::Loop, _) if is_branch => {
                     self.annotate(position, AnnotationKind::Loop, number)
                 }
-                (Kind::Decorations, _) if !is_branch => {
+                (Kind::Decorations, _) => {
                     self.annotate(position, AnnotationKind::Decorations, number)
                 }
                 _ => {}

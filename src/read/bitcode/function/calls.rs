@@ -5,6 +5,7 @@ use crate::error::{Error, Result};
 use crate::ir::{
     self, Annotation, AnnotationKind, Constant, Function, InstId, Module, Op, TypeId, Value,
 };
+use crate::read::bitcode::annotations::decorating_text;
 use crate::read::bitcode::attributes::{Group, Owner};
 use crate::read::bitcode::instruction::Call;
 use crate::read::bitcode::intrinsics::Callee;
@@ -87,16 +88,11 @@ impl BodyReader<'_, '_> {
         }
     }
 
-    /// Decorations are written in braces. Any other text is the user's own, and means nothing to a driver.
     fn note_annotation(&mut self, call: InstId) {
-        let Module {
-            constants, globals, ..
-        } = &self.reader.module;
+        let module = &self.reader.module;
         let address = self.scratch.body.operands(call)[2];
-        if let Some(&Constant::Global(global)) = constants.get(address)
-            && let Some(initializer) = globals[global].initializer
-            && let Some(Constant::Data(text)) = constants.get(initializer)
-            && text.starts_with(b"{")
+        if let Some(&Constant::Global(global)) = module.constants.get(address)
+            && let Some(text) = decorating_text(module, global)
         {
             self.scratch.body.annotations.push(Annotation {
                 origin: self.origin,
@@ -144,7 +140,7 @@ impl BodyReader<'_, '_> {
                 let groups = self.reader.attributes.list(call.attributes);
                 self.reader
                     .allowance
-                    .spend::<u8>(groups.len() * operands.len())?;
+                    .spend::<u8>(groups.len().saturating_mul(operands.len()))?;
                 self.add_alignments(operands, |position| stated_alignment(groups, position));
             }
             Callee::AccessWithAlignment(_) => {

@@ -209,6 +209,8 @@ impl<'r> BodyReader<'_, 'r> {
         let body = &mut self.scratch.body;
         body.blocks[body.order[0]].splice(..0, self.prelude);
         self.expansion.finish(body);
+        // Calls have made theirs before the block of attachments did.
+        body.annotations.sort_by_key(|annotation| annotation.origin);
         body.trim_room();
         self.reader.module.functions[self.id].body = std::mem::take(body);
         Ok(())

@@ -1,6 +1,6 @@
 //! The signature and attributes of a function.
 
-use super::Role;
+use super::{Role, field};
 use crate::error::Result;
 use crate::ir::{Attributes, Function, Parameter};
 use crate::read::bitcode::Reader;
@@ -8,15 +8,13 @@ use crate::read::bitcode::attributes::{Group, Owner};
 use crate::read::bitcode::intrinsics::{Callee, current_name};
 use crate::read::types::NodeId;
 
-/// The field that names the function which would unwind this one.
-const PERSONALITY: usize = 14;
 const KERNEL_CONVENTION: u64 = 76;
 
 impl Reader<'_> {
     pub(super) fn declare_function(&mut self, number: usize) -> Result<Role> {
         let symbol = &self.symbols.all[number];
         let [ty, convention, _, _, attributes, ..] = symbol.record.fields;
-        self.module.has_landing_pads |= symbol.record.fields[PERSONALITY] != 0;
+        self.module.has_landing_pads |= symbol.record.fields[field::PERSONALITY] != 0;
         let types = &mut self.module.types;
         let mut signature = self.converter.signature(types, NodeId::from_number(ty))?;
         self.allowance

@@ -6,6 +6,7 @@ mod unused;
 use hashbrown::HashSet;
 
 use super::Reader;
+use super::annotations;
 use super::attributes::alignment;
 use super::codes::module as code;
 use super::constants::{Definition, Form, Parts};
@@ -25,12 +26,18 @@ use crate::read::types::{NodeId, identifier};
 const READ_ONLY: u64 = 1;
 pub const STATES_CONTENTS: u64 = 2;
 
+/// The later fields of a symbol's record, counted after its name.
+mod field {
+    pub const THREAD_LOCAL: usize = 7;
+    pub const VARIABLE_ATTRIBUTES: usize = 12;
+    pub const FUNCTION_ATTRIBUTES: usize = 4;
+    /// Names the function that would unwind this one.
+    pub const PERSONALITY: usize = 14;
+    pub const FUNCTION_SPACE: usize = 16;
+}
+
 /// Variables that speak to LLVM's own tools.
-const NOTES: [&[u8]; 3] = [
-    b"llvm.used",
-    b"llvm.compiler.used",
-    b"llvm.global.annotations",
-];
+const NOTES: [&[u8]; 3] = [b"llvm.used", b"llvm.compiler.used", annotations::OF_SYMBOLS];
 
 #[derive(Default)]
 pub struct Table<'r> {
@@ -86,15 +93,30 @@ impl<'r> Table<'r> {
     /// Each function and variable of the module, with the number of its list of attributes.
     pub fn attribute_lists(&self) -> impl Iterator<Item = (Site, u64)> {
         self.all.iter().filter_map(|symbol| match symbol.role {
-            Role::Global(id) => Some((Site::Global(id), symbol.record.fields[12])),
-            Role::Function(id, _) => Some((Site::Function(id, None), symbol.record.fields[4])),
+            Role::Global(id) => Some((
+                Site::Global(id),
+                symbol.record.fields[field::VARIABLE_ATTRIBUTES],
+            )),
+            Role::Function(id, _) => Some((
+                Site::Function(id, None),
+                symbol.record.fields[field::FUNCTION_ATTRIBUTES],
+            )),
             Role::Alias | Role::Absent(_) => None,
         })
     }
 
+    /// The number of the constant that the variable with this name holds.
+    pub fn initializer_of(&self, name: &[u8]) -> Option<u64> {
+        self.all
+            .iter()
+            .find(|symbol| symbol.name == name)?
+            .initializer()
+    }
+
     pub fn first_thread_local(&self) -> Option<GlobalId> {
         let mut globals = self.globals.iter();
-        let (id, _) = globals.find(|&(_, &number)| self.all[number].record.fields[7] != 0)?;
+        let (id, _) = globals
+            .find(|&(_, &number)| self.all[number].record.fields[field::THREAD_LOCAL] != 0)?;
         Some(id)
     }
 
@@ -115,6 +137,13 @@ impl Symbol<'_> {
             code::VARIABLE => third != 0,
             code::FUNCTION => third == 0,
             _ => false,
+        }
+    }
+
+    fn initializer(&self) -> Option<u64> {
+        match (self.record.code, self.record.fields) {
+            (code::VARIABLE, [_, _, successor, ..]) => successor.checked_sub(1),
+            _ => None,
         }
     }
 
@@ -230,8 +259,7 @@ impl Reader<'_> {
     pub(super) fn define_symbols(&mut self) -> Result<()> {
         self.copy_symbol_attachments();
         for id in self.module.globals.ids() {
-            let [_, _, initializer, ..] = self.symbols.all[self.symbols.globals[id]].record.fields;
-            if let Some(number) = initializer.checked_sub(1) {
+            if let Some(number) = self.symbols.all[self.symbols.globals[id]].initializer() {
                 let value = self.static_constant(number);
                 let value = value.map_err(|error| error.at(Site::Global(id)))?;
                 self.module.globals[id].initializer = Some(value);
@@ -268,7 +296,9 @@ impl Reader<'_> {
                     .intern(stated, Constant::Cast(CastOp::Space, own)))
             }
             Role::Function(id, _) => {
-                let ty = self.converter.pointer(&mut self.module.types, fields[16])?;
+                let ty = self
+                    .converter
+                    .pointer(&mut self.module.types, fields[field::FUNCTION_SPACE])?;
                 Ok(self.module.constants.intern(ty, Constant::Function(id)))
             }
             Role::Alias => Ok(self.part(Operand::absolute(fields[2]), parts)?.value),
