@@ -15,7 +15,7 @@ use crate::annotate::{Context, may_repeat, set};
 use crate::error::Result;
 use crate::ir::{
     Annotation, AnnotationKind, Body, CastOp, Decoration, Flags, FunctionId, InstId, Op, Origin,
-    Site, TypeId,
+    Site, TypeId, Types,
 };
 use crate::operations::rounding;
 use crate::warning::Warning;
@@ -56,17 +56,18 @@ fn apply_annotations(body: &mut Body, function: FunctionId, context: &mut Contex
     let mut of_pointers = HashMap::new();
     for index in 0..body.annotations.len() {
         let annotation = &body.annotations[index];
-        let result = results.get(&annotation.origin).copied();
-        let target = result.map_or(Target::Nothing, |id| {
-            Target::Result(body[id].op, body[id].ty)
-        });
+        let made = results
+            .get(&annotation.origin)
+            .map_or(&[][..], Vec::as_slice);
+        let (target, bearers) = bearers(body, made, context.types);
         let stated = of_result(annotation, target, function, context)?;
-        let Some(id) = result else { continue };
-        for decoration in stated {
-            if target.is_derived_address() || is_cache_control(decoration.kind) {
-                set(of_pointers.entry(id).or_default(), decoration);
-            } else {
-                attach(body, id, decoration);
+        for id in bearers {
+            for decoration in stated.iter().cloned() {
+                if target.is_derived_address() || is_cache_control(decoration.kind) {
+                    set(of_pointers.entry(id).or_default(), decoration);
+                } else {
+                    attach(body, id, decoration);
+                }
             }
         }
     }
@@ -85,12 +86,39 @@ fn apply_annotations(body: &mut Body, function: FunctionId, context: &mut Contex
     Ok(())
 }
 
-/// Of the instructions that one of the input was rewritten into, the last gives its value.
-fn results_by_origin(body: &Body) -> HashMap<Origin, InstId> {
-    body.live()
-        .filter(|&id| body[id].ty != TypeId::VOID && !matches!(body[id].op, Op::View { .. }))
-        .filter_map(|id| Some((body[id].origin?, id)))
-        .collect()
+/// The values that each annotated instruction of the input was rewritten into, in order.
+fn results_by_origin(body: &Body) -> HashMap<Origin, Vec<InstId>> {
+    let origins = body.annotations.iter().map(|each| each.origin);
+    let mut results: HashMap<_, _> = origins.map(|origin| (origin, Vec::new())).collect();
+    for id in body.live() {
+        if body[id].ty != TypeId::VOID
+            && !matches!(body[id].op, Op::View { .. })
+            && let Some(made) = body[id].origin.and_then(|origin| results.get_mut(&origin))
+        {
+            made.push(id);
+        }
+    }
+    results
+}
+
+/// Which of the values that an instruction became take its decorations. That is the last, which is its result. But a
+/// vector that the target lacks is computed lane by lane, and then each lane takes them.
+fn bearers(body: &Body, made: &[InstId], types: &Types) -> (Target, Vec<InstId>) {
+    let target = |id: InstId| Target::Result(body[id].op, body[id].ty);
+    let is_computed = |&&id: &&InstId| !matches!(body[id].op, Op::Construct | Op::InsertValue);
+    if let Some(&lane) = made.iter().rfind(is_computed)
+        && target(lane).works_by_lanes(types)
+    {
+        let is_alike = |&id: &InstId| (body[id].op, body[id].ty) == (body[lane].op, body[lane].ty);
+        return (
+            target(lane),
+            made.iter().copied().filter(is_alike).collect(),
+        );
+    }
+    match made.last() {
+        Some(&last) => (target(last), vec![last]),
+        None => (Target::Nothing, Vec::new()),
+    }
 }
 
 fn of_result(

@@ -26,6 +26,12 @@ impl Target {
         )
     }
 
+    /// A conversion, or arithmetic on floats.
+    pub fn works_by_lanes(self, types: &Types) -> bool {
+        let is_arithmetic = matches!(self, Self::Result(Op::Binary(_) | Op::OpenCl(_), _));
+        self.conversion().is_some() || (is_arithmetic && self.computes_with_floats(types))
+    }
+
     pub fn suits(self, decoration: &Decoration, types: &Types) -> bool {
         use Kind::*;
         if matches!(self, Self::Nothing) || (self.is_derived_address() && !is_hint(decoration.kind))
