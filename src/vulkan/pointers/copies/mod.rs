@@ -133,13 +133,18 @@ fn expand_copy(builder: &mut Builder, id: InstId, contents: &mut Contents) -> Re
         return Ok(());
     };
     let [target, source] = [copy.target, copy.source].map(|end| Within::of(builder, end));
+    let is_private = |pointer: Value, end: Option<Within>| {
+        end.map_or(builder.space_of(pointer), |end| Some(end.space)) == Some(Space::Private)
+    };
+    copy.has_private_end = is_private(copy.target, target) || is_private(copy.source, source);
     let bytes = source.and_then(|source| contents.of(builder.module, source.constant?));
     if let (Some(bytes), Some(source)) = (&bytes, source) {
         copy.known = bytes.get(source.offset as usize..);
         copy.known = copy.known.and_then(|rest| rest.get(..length as usize));
     }
     let fits = |end: &Within| {
-        !end.is_physical && end.offset.saturating_add(length) <= builder.module.types.size(end.ty)
+        !end.space.is_physical()
+            && end.offset.saturating_add(length) <= builder.module.types.size(end.ty)
     };
     match [target, source].into_iter().flatten().find(fits) {
         Some(Within { ty, offset, .. }) => {
@@ -155,7 +160,7 @@ fn expand_copy(builder: &mut Builder, id: InstId, contents: &mut Contents) -> Re
 struct Within {
     ty: TypeId,
     offset: u64,
-    is_physical: bool,
+    space: Space,
     /// The variable, if it never changes and the offset is exact.
     constant: Option<GlobalId>,
 }
@@ -186,7 +191,7 @@ impl Within {
         Some(Self {
             ty: builder.storage_of(pointer)?,
             offset,
-            is_physical: builder.space_of(pointer)?.is_physical(),
+            space: builder.space_of(pointer)?,
             constant,
         })
     }

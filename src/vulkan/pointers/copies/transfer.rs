@@ -10,6 +10,9 @@ use crate::ir::{
 
 /// A longer run of like pieces is a loop.
 const MAX_UNROLLED_PIECES: u64 = 64;
+/// What a piece of less than a word counts for, unless unrolling may keep a private variable in registers. In local
+/// memory it takes a load or two atomics, and a generic pointer has that code for each region that it may reach.
+const NARROW_PIECE_WEIGHT: u64 = 4;
 
 #[derive(Clone, Copy)]
 pub struct Transfer<'a> {
@@ -17,8 +20,13 @@ pub struct Transfer<'a> {
     pub source: Value,
     /// Where offsets count from, in bytes past both pointers. It wraps.
     start: u64,
-    /// The bytes at `source`.
+    /// How many bytes `source` has yet to be moved. No instruction names it for as long as its bytes are known, so
+    /// that the constant can be dropped.
+    source_lag: u64,
+    /// The bytes at the source.
     pub known: Option<&'a [u8]>,
+    /// Whether either end is known to be private memory.
+    pub has_private_end: bool,
     /// That of both pointers.
     pub align: u32,
     pub flags: Flags,
@@ -30,7 +38,9 @@ impl Transfer<'_> {
             target,
             source,
             start: 0,
+            source_lag: 0,
             known: None,
+            has_private_end: true,
             align: align.max(1),
             flags: Flags::INVENTED,
         }
@@ -121,10 +131,11 @@ impl Transfer<'_> {
             let length = range.end - range.start;
             let size = u64::from(align_at(widest as u32, rest.start)).min(1 << length.ilog2());
             let ty = builder.module.types.int(8 * size as u32);
+            let is_dear = size < 4 && !self.has_private_end;
             let run = Run {
                 count: if size == widest { length / size } else { 1 },
                 size,
-                weight: 1,
+                weight: if is_dear { NARROW_PIECE_WEIGHT } else { 1 },
             };
             rest.repeat(builder, run, &|builder, copy| {
                 copy.piece(builder, ty);
@@ -165,13 +176,16 @@ impl Transfer<'_> {
 
     /// Moves both pointers to `start`, and on by so many pieces.
     fn advance(&mut self, builder: &mut Builder, index: Value, size: u64) {
-        let mut moved = |pointer: Value| {
-            let first = builder.offset(pointer, self.start);
+        let mut moved = |pointer: Value, bytes: u64| {
+            let first = builder.offset(pointer, bytes);
             builder.advance(first, index, size)
         };
-        self.target = moved(self.target);
+        self.target = moved(self.target, self.start);
+        // Known pieces are all alike, so the first stands for each.
+        self.source_lag = self.source_lag.wrapping_add(self.start);
         if self.known.is_none() {
-            self.source = moved(self.source);
+            self.source = moved(self.source, self.source_lag);
+            self.source_lag = 0;
         }
         self.align = align_at(self.align, self.start | size);
         self.start = 0;
@@ -182,7 +196,7 @@ impl Transfer<'_> {
         let value = match self.known {
             Some(bytes) => constant_of(builder, ty, &bytes[self.start as usize..]),
             None => {
-                let source = builder.offset(self.source, self.start);
+                let source = builder.offset(self.source, self.source_lag.wrapping_add(self.start));
                 builder.load(ty, source, align, self.flags)
             }
         };
