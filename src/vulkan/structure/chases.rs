@@ -5,44 +5,88 @@
 //! threatens a *chase*: a load from an address that a loop has read from memory. Such a loop takes
 //! the form `do { if (p) p = p->next; else next = END; } while (next != END);`.
 
+use super::effects::{Effect, Effects};
 use crate::ir::{BlockId, Builder, IdVec, InstId, Op, Space, Value};
 
 /// A value gets round a loop once in each pass. Longer ways are too rare to look for.
 const PASSES: usize = 3;
 
+/// What may follow from a load from a buffer. A variable counts if what it holds does.
+struct FromMemory {
+    values: IdVec<InstId, bool>,
+    /// The variables in the space `Invocation` count as one.
+    outer_variables: bool,
+    has_changed: bool,
+}
+
+impl FromMemory {
+    fn has(&self, builder: &Builder, value: Value) -> bool {
+        if let Some(id) = value.as_inst() {
+            return self.values[id];
+        }
+        self.outer_variables
+            && value.as_constant().is_some()
+            && builder.space_of(value) == Some(Space::Invocation)
+    }
+
+    fn add(&mut self, id: InstId) {
+        self.has_changed |= !self.values[id];
+        self.values[id] = true;
+    }
+
+    fn add_outer_variables(&mut self) {
+        self.has_changed |= !self.outer_variables;
+        self.outer_variables = true;
+    }
+}
+
 /// Whether each block holds a chase. `blocks` are those in loops, in order.
-pub fn find(builder: &Builder, blocks: &[BlockId]) -> IdVec<BlockId, bool> {
+pub fn find(builder: &Builder, effects: &Effects, blocks: &[BlockId]) -> IdVec<BlockId, bool> {
     let body = &builder.body;
     let mut has_chase = IdVec::filled(body.blocks.len(), false);
-    // A variable counts if what it holds does.
-    let mut is_from_memory = IdVec::filled(body.insts.len(), false);
-    let is_address = |value: Value| builder.space_of(value).is_some_and(Space::is_physical);
+    let mut from_memory = FromMemory {
+        values: IdVec::filled(body.insts.len(), false),
+        outer_variables: false,
+        has_changed: false,
+    };
     for _ in 0..PASSES {
-        let mut has_changed = false;
         for &block in blocks {
             for &id in &body.blocks[block] {
-                let operands = body.operands(id);
-                let is_read = |value: &Value| value.as_inst().is_some_and(|id| is_from_memory[id]);
-                let found = match body[id].op {
-                    Op::Store(_) if is_read(&operands[1]) => variable(builder, operands[0]),
-                    Op::Load(_) | Op::Call if operands.iter().any(|&each| is_address(each)) => {
-                        let mut addresses = operands.iter().filter(|&&each| is_address(each));
-                        has_chase[block] |= addresses.any(is_read);
-                        Some(id)
-                    }
-                    _ => operands.iter().any(is_read).then_some(id),
-                };
-                if let Some(found) = found {
-                    has_changed |= !is_from_memory[found];
-                    is_from_memory[found] = true;
-                }
+                let effect = effects.of_instruction(builder, id);
+                has_chase[block] |= follow(builder, &mut from_memory, id, effect);
             }
         }
-        if !has_changed {
+        if !std::mem::take(&mut from_memory.has_changed) {
             break;
         }
     }
     has_chase
+}
+
+/// Adds what an instruction gives or writes, and says whether it is a chase. Any load in a callee is taken for one.
+fn follow(builder: &Builder, from_memory: &mut FromMemory, id: InstId, effect: Effect) -> bool {
+    let (op, operands) = (builder.body[id].op, builder.body.operands(id));
+    let loads = effect.contains(Effect::LOADS_FROM_BUFFER);
+    let takes_any = match op {
+        Op::Store(_) => from_memory.has(builder, operands[1]),
+        Op::Call if from_memory.outer_variables => true,
+        _ => operands.iter().any(|&each| from_memory.has(builder, each)),
+    };
+    if !loads && !takes_any {
+        return false;
+    }
+    if effect.contains(Effect::WRITES_OUTER_VARIABLE) {
+        from_memory.add_outer_variables();
+    }
+    match op {
+        Op::Store(_) => {
+            if let Some(variable) = variable(builder, operands[0]) {
+                from_memory.add(variable);
+            }
+        }
+        _ => from_memory.add(id),
+    }
+    loads && (takes_any || op == Op::Call)
 }
 
 /// The function's own variable that an address lies in.

@@ -11,6 +11,7 @@
 use rspirv::spirv::GlslStd450Op;
 use smallvec::SmallVec;
 
+use super::effects::{Effect, Effects};
 use super::nest::{Loop, LoopId, Nest};
 use super::variables::{at_end, entry};
 use crate::ir::{
@@ -22,12 +23,17 @@ use crate::ir::{
 const MAX_CONDITION_SIZE: usize = 32;
 
 /// Says whether it has added any, after which a definition may not dominate its uses.
-pub fn add(builder: &mut Builder, nest: &Nest, has_uniform_parameters: bool) -> bool {
+pub fn add(
+    builder: &mut Builder,
+    nest: &Nest,
+    effects: &Effects,
+    has_uniform_parameters: bool,
+) -> bool {
     if nest.loops.is_empty() {
         return false;
     }
     let survey = Survey::of(builder, nest, has_uniform_parameters);
-    let has_results = survey.loops_with_results();
+    let has_results = survey.loops_with_results(effects);
     let needs_decoy = |&id: &LoopId| has_results[id] && survey.may_split_lanes(&nest.loops[id]);
     let chosen: Vec<LoopId> = nest.loops.ids().filter(needs_decoy).collect();
     let sources: Vec<[BlockId; 2]> = (chosen.iter())
@@ -121,7 +127,7 @@ impl<'a, 'module> Survey<'a, 'module> {
     }
 
     /// Which loops leave a value behind that no phi keeps. A variable counts, as the driver makes values of it.
-    fn loops_with_results(&self) -> IdVec<LoopId, bool> {
+    fn loops_with_results(&self, effects: &Effects) -> IdVec<LoopId, bool> {
         let (body, loops) = (self.body, &self.nest.loops);
         let end_of = |id: LoopId| self.positions[body.blocks[loops[id].merge][0]];
         let mut keepers = IdVec::filled(body.insts.len(), None);
@@ -140,7 +146,7 @@ impl<'a, 'module> Survey<'a, 'module> {
                 continue;
             };
             for &id in &body.blocks[block] {
-                let is_stored = self.writes_variable(id);
+                let is_stored = self.writes_variable(effects, id);
                 let last_use = if is_stored {
                     usize::MAX
                 } else {
@@ -169,10 +175,11 @@ impl<'a, 'module> Survey<'a, 'module> {
         (is_sum && self.last_uses[phi] == self.positions[next]).then_some(next)
     }
 
-    fn writes_variable(&self, id: InstId) -> bool {
-        let space = || self.builder.space_of(self.body.operands(id)[0]);
-        matches!(self.body[id].op, Op::Store(_))
-            && matches!(space(), Some(Space::Private | Space::Invocation))
+    fn writes_variable(&self, effects: &Effects, id: InstId) -> bool {
+        let writes_own = matches!(self.body[id].op, Op::Store(_))
+            && self.builder.space_of(self.body.operands(id)[0]) == Some(Space::Private);
+        let effect = effects.of_instruction(self.builder, id);
+        writes_own || effect.contains(Effect::WRITES_OUTER_VARIABLE)
     }
 
     /// All lanes leave together if each round ends in the only exit, whose condition is uniform.

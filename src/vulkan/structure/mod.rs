@@ -23,8 +23,8 @@
 //! predecessor, and holds only `Unreachable`.
 
 mod chases;
-mod convergence;
 mod decoys;
+mod effects;
 mod flows;
 mod layout;
 mod nest;
@@ -39,13 +39,13 @@ use crate::ir::legality::Legality;
 use crate::ir::{BlockId, Builder, IdVec, Module, Op, Site, TypeId};
 use crate::spirv::requirements::Requirements;
 
-use convergence::Convergence;
+use effects::Effects;
 use nest::Nest;
 use plan::Plan;
 use variables::Variables;
 
 pub fn module(module: &mut Module, requirements: &mut Requirements) -> Result<()> {
-    let convergence = Convergence::of(module);
+    let effects = Effects::of(module);
     // An entry point only passes on what the host has given.
     let mut has_uniform_parameters = IdVec::filled(module.functions.len(), true);
     for (caller, callee) in reach::calls(module) {
@@ -58,11 +58,11 @@ pub fn module(module: &mut Module, requirements: &mut Requirements) -> Result<()
         }
         let outcome = module.edit(id, |builder| {
             join_returns(builder);
-            let plan = Plan::of(builder, &convergence, requirements)?;
+            let plan = Plan::of(builder, &effects, requirements)?;
             let mut variables = Variables::new(&mut legality);
             let has_guards = layout::rebuild(builder, &plan, &mut variables)?;
             let nest = Nest::of(&builder.body);
-            let has_decoys = decoys::add(builder, &nest, has_uniform_parameters[id]);
+            let has_decoys = decoys::add(builder, &nest, &effects, has_uniform_parameters[id]);
             if has_guards || has_decoys {
                 variables.restore_dominance(builder)?;
                 variables.declare(builder, &nest);

@@ -1,7 +1,7 @@
 //! Decides where each block is to stand.
 
 use super::chases;
-use super::convergence::Convergence;
+use super::effects::{Effect, Effects};
 use crate::annotate::latch_control;
 use crate::error::Result;
 use crate::ir::cfg::{Dominators, Loops};
@@ -87,7 +87,7 @@ pub struct Plan {
 impl Plan {
     pub fn of(
         builder: &Builder,
-        convergence: &Convergence,
+        effects: &Effects,
         requirements: &mut Requirements,
     ) -> Result<Self> {
         let (body, constants) = (&builder.body, &builder.module.constants);
@@ -114,13 +114,11 @@ impl Plan {
         }
         let mut in_loops = order.clone();
         in_loops.retain(|&block| plan.innermost_loop(block).is_some());
-        let has_chase = chases::find(builder, &in_loops);
+        let has_chase = chases::find(builder, effects, &in_loops);
         for &block in order.iter().rev() {
             let mut needs = Needs::empty();
-            needs.set(
-                Needs::CONVERGENCE,
-                convergence.is_needed_in(body, constants, block),
-            );
+            let converges = effects.of_block(builder, block).contains(Effect::CONVERGES);
+            needs.set(Needs::CONVERGENCE, converges);
             needs.set(Needs::CHASE, has_chase[block]);
             plan.add_to_loop(body, block, needs);
             plan.add_to_dominator(body, block, needs);
