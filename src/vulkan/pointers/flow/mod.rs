@@ -19,7 +19,7 @@ define_id!(NodeId);
 define_id!(PointerId);
 
 /// What a root may point to, beside what its edges bring.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Source {
     Edges,
     Parameter(usize),
@@ -151,19 +151,19 @@ impl Flow {
                 pending.extend(inputs.map(|&(input, step)| (input, joined.plus(step))));
             }
         }
+        // Each source stands once, or the list could double at each level of calls.
+        let mut positions = HashMap::new();
         for (node, offset) in self.nodes.values().zip(offsets) {
             let Some(offset) = offset else { continue };
-            let is_news = match node.source {
-                Source::Edges => false,
-                Source::Global | Source::Unknown => {
-                    let mut known = self.result_sources.iter();
-                    known.all(|&(source, _)| source != node.source)
-                }
-                Source::Parameter(_) | Source::Variable(_) => true,
-            };
-            if is_news {
-                self.result_sources.push((node.source, offset));
+            if node.source == Source::Edges {
+                continue;
             }
+            let position = *positions.entry(node.source).or_insert_with(|| {
+                self.result_sources.push((node.source, offset));
+                self.result_sources.len() - 1
+            });
+            let (_, known) = &mut self.result_sources[position];
+            *known = known.or(offset);
         }
     }
 }

@@ -247,7 +247,7 @@ impl Tracer<'_> {
                 *self.flow.of_insts.entry(id) = Some(derived);
             }
             // Null plus an integer is one more spelling of `inttoptr`.
-            None if is_offset && offset.modulus != 0 => {
+            None if is_offset => {
                 self.define_root(id, Source::Unknown);
             }
             _ => {
