@@ -1,4 +1,5 @@
-//! Steps around two faults that Mesa 22 has with constants of 64 bits. It may find a constant where we see none.
+//! Steps around two faults that Mesa 22 has with constants of 64 bits. Each such instruction is rewritten, constant
+//! or not, since Mesa finds more constants after it has inlined the calls.
 //!
 //! It loses the last lane of a cast to four lanes of 16 bits, so such a cast goes by way of two words. And it gets
 //! `(long)x < 180` wrong, so a signed comparison becomes an unsigned one, with both signs flipped.

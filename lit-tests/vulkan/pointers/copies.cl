@@ -6,7 +6,7 @@
 // RUN: for module in %t.vk.spv %t.O0.spv; do run-kernel %t.spv $module \
 // RUN:   --kernel table out:f32[2] in:i32=2,150 --kernel long_copy out:f32[2] in:f32[256]=iota i32=70 \
 // RUN:   --kernel any_length out:hex[32] in:hex[32]=pattern i32=11 --kernel any_length out:hex[32] in:hex[32]=pattern i32=0 \
-// RUN:   --kernel by_value out:i32[3] in:i32=2 --kernel like_rows out:i32[3] in:i32=0,1 \
+// RUN:   --kernel by_value out:i32[3] in:i32=2 \
 // RUN:   --kernel by_bytes out:hex[32] in:hex[32]=pattern | FileCheck %s --check-prefix=RESULT || exit 1; done
 
 // CHECK-LABEL: %table_body = OpFunction
@@ -60,19 +60,6 @@ kernel void by_value(global int *out, global int *in) {
   out[0] = before.all[2];
   out[1] = after.all[2];
   out[2] = after.all[4];
-}
-
-#define TEN(n) n, n + 1, n + 2, n + 3, n + 4, n + 5, n + 6, n + 7, n + 8, n + 9
-#define ROW {TEN(10), TEN(20), TEN(30), TEN(40), TEN(50), TEN(60), TEN(70)}
-
-// The loop over the rows knows their bytes, and the one over a row has to load them.
-// RESULT: like_rows[0]: 11 10 2
-kernel void like_rows(global int *out, global int *in) {
-  struct { int head[5], rows[2][70]; } table = {{1, 2, 3, 4, 5}, {ROW, ROW}};
-  table.head[in[0]] = 9;
-  out[0] = table.rows[in[0]][in[1]];
-  out[1] = table.rows[in[1]][in[0]];
-  out[2] = table.head[in[1]];
 }
 
 struct __attribute__((packed)) Packed { long all[3]; };

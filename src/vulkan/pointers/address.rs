@@ -25,7 +25,8 @@ type Terms = SmallVec<[Term; 4]>;
 pub struct Term {
     value: Value,
     stride: u64,
-    /// If there is one, `value` is an address, and the term its offset less this. Otherwise it is an index.
+    /// Without a residue, the term is the index `value` times `stride`. With one, `value` is an address, and the term
+    /// is the low half of that, less the residue.
     residue: Option<i64>,
 }
 

@@ -100,11 +100,12 @@ pub struct Survey {
     is_local: bool,
     reads_padding: bool,
     writes_padding: bool,
-    /// Of the scalars and vectors, of their lanes, and of the integers as wide as those. A misaligned one has none.
+    /// The candidates for a flat array's element, best first: for a `float4` they are `float4`, `float` and `uint`.
+    /// An access that is misaligned for a candidate rules it out.
     value: Common,
     lane: Common,
     width: Common,
-    /// As a bit for each.
+    /// The sizes in bytes of the atomic accesses, or-ed together.
     atomic_sizes: u64,
 }
 

@@ -26,11 +26,11 @@ pub struct Variable {
     pub home: Home,
     pub storage: TypeId,
     pub align: u32,
-    /// The way to the variable that stands for the region.
+    /// Regions are the sets of a union-find, in which this leads to the first variable.
     parent: VariableId,
     /// Of a region: its variables lie side by side. Otherwise they take turns in one place.
     pub is_shared: bool,
-    /// Of a local variable, and of [`STACK`] once it has such a variable.
+    /// Whether its address may be in memory or in an integer. [`STACK`] says this for all private variables.
     pub is_exposed: bool,
     /// See [`super::staging`].
     pub is_stage: bool,
@@ -154,7 +154,7 @@ impl Variables {
         }
     }
 
-    /// Lets `target` reach `memory` at `offset` too. Says whether that is news for the pointers that derive from it.
+    /// Lets `target` reach `memory` at `offset` too. Says whether `target` has changed.
     pub fn widen(&mut self, target: &mut Target, memory: Memory, offset: Congruence) -> bool {
         if memory.is_empty() {
             return false;

@@ -10,8 +10,8 @@ use crate::ir::{
 
 /// A longer run of like pieces is a loop.
 const MAX_UNROLLED_PIECES: u64 = 64;
-/// What a piece of less than a word counts for, unless unrolling may keep a private variable in registers. In local
-/// memory it takes a load or two atomics, and a generic pointer has that code for each region that it may reach.
+/// What a piece of less than a word counts for, in a copy with no private end. In local memory its store takes two
+/// atomics, and a generic pointer has such code for each region that it may reach.
 const NARROW_PIECE_WEIGHT: u64 = 4;
 
 #[derive(Clone, Copy)]
@@ -25,7 +25,7 @@ pub struct Transfer<'a> {
     source_lag: u64,
     /// The bytes at the source.
     pub known: Option<&'a [u8]>,
-    /// Whether either end is known to be private memory.
+    /// If so, unrolling may keep a variable in registers.
     pub has_private_end: bool,
     /// That of both pointers.
     pub align: u32,
