@@ -1,5 +1,6 @@
 //! Rewrites what Vulkan cannot say. It takes the place of `annotate`, and keeps the promises of `normalize`.
 
+mod blocks;
 mod constants;
 mod floats;
 mod folding;
@@ -8,6 +9,7 @@ mod interface;
 mod layout;
 mod library;
 mod maths;
+mod null_tests;
 mod operations;
 mod physical;
 mod pointers;
@@ -55,6 +57,7 @@ pub fn module(
 
     module.interface = description.write(module);
     for function in module.functions.ids() {
+        null_tests::protect_arms(module, function)?;
         physical::legalize(module, function)?;
         folding::avoid_faults(module, function)?;
     }

@@ -18,7 +18,6 @@
 mod access;
 mod address;
 mod atomics;
-mod blocks;
 mod calls;
 mod congruence;
 mod copies;

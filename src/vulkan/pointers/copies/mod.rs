@@ -9,13 +9,13 @@ use std::rc::Rc;
 use hashbrown::HashMap;
 use rspirv::spirv::{MemoryAccess, Op as Spv};
 
-use super::blocks;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::ir::{
     Attributes, Body, Builder, CastOp, Constant, Displacement, Flags, FunctionId, GlobalId, InstId,
-    Module, Op, Rewrite, Space, TypeId, Value,
+    Module, Op, Rewrite, Site, Space, TypeId, Value,
 };
 use crate::normalize::MemoryImage;
+use crate::vulkan::blocks;
 use transfer::Transfer;
 
 /// What a constant of up to this many bytes holds is stored without being loaded.
@@ -55,6 +55,14 @@ pub fn copy_arguments(module: &mut Module, function: FunctionId) -> Result<()> {
     if copied.is_empty() || module.functions[function].is_declaration() {
         return Ok(());
     }
+    let body = &module.functions[function].body;
+    for &(parameter, ..) in &copied {
+        let space = module.types.space(body[parameter].ty);
+        if !matches!(space, Some(Space::Private | Space::Generic)) {
+            let cause = "on Vulkan a `byval` parameter must be a private or generic pointer";
+            return Err(Error::unsupported(cause).at(Site::Function(function, None)));
+        }
+    }
     module.edit(function, |builder| add_copies(builder, &copied));
     expand_in(module, function, &mut Contents::default())
 }
@@ -85,8 +93,6 @@ fn add_copies(builder: &mut Builder, parameters: &[(InstId, TypeId, u32)]) {
         builder.push(Op::Core(Spv::CopyMemorySized), TypeId::VOID, &operands);
         let mut pointer = variable;
         if builder.body[parameter].ty != private {
-            let generic = builder.module.types.pointer(Space::Generic);
-            pointer = builder.cast(CastOp::Space, pointer, generic);
             pointer = builder.cast(CastOp::Space, pointer, builder.body[parameter].ty);
         }
         replacements.insert(Value::from(parameter), pointer);

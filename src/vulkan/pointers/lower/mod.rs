@@ -6,7 +6,6 @@ use hashbrown::HashMap;
 
 use super::access::reinterpret;
 use super::address::{Address, plus_constant, product};
-use super::blocks;
 use super::flow::{Flow, Source};
 use super::instances::Instance;
 use super::layout::Layout;
@@ -19,6 +18,7 @@ use crate::ir::{
     BinaryOp, Body, Builder, CastOp, Constant, Displacement, InstId, IntPredicate, Module, Op,
     Rewrite, Space, TypeId, Value,
 };
+use crate::vulkan::blocks;
 
 struct Lowerer<'a> {
     /// The body as its flow knows it. The ids of the new one are the same.
