@@ -2,6 +2,8 @@
 
 use std::ops::{Index, IndexMut, Range};
 
+use rspirv::spirv;
+
 use super::debug::Location;
 use super::{
     AliasScopes, BlockId, Constants, Decoration, Flags, FunctionId, Id, IdVec, InstId, Metadata,
@@ -272,6 +274,15 @@ impl Body {
     /// Those of the input's instruction that `id` comes from.
     pub fn annotations_of(&self, id: InstId) -> impl Iterator<Item = &Annotation> {
         self.annotations_at(self.insts[id].origin).iter()
+    }
+
+    /// Whether the input gave an instruction this kind in `!spirv.Decorations`.
+    pub fn states(&self, id: InstId, kind: spirv::Decoration, constants: &Constants) -> bool {
+        self.annotations_of(id)
+            .filter(|annotation| annotation.kind == AnnotationKind::Decorations)
+            .flat_map(|annotation| annotation.node.operands())
+            .filter_map(|entry| constants.bits(entry.operands().first()?.as_constant()?))
+            .any(|number| number == kind as u64)
     }
 
     pub fn annotations_at(&self, origin: Option<Origin>) -> &[Annotation] {

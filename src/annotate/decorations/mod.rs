@@ -130,7 +130,7 @@ impl Context<'_> {
         if !target.suits(&decoration, self.types) {
             if kind == Kind::FPRoundingMode && matches!(target, Target::Result(..)) {
                 return Err(Error::unsupported(
-                    "SPIR-V has a rounding mode only on a conversion to or from a float",
+                    "SPIR-V has a rounding mode only on a conversion to or from a float, between types that it has",
                 ));
             }
             if !is_hint(kind) {

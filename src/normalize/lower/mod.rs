@@ -10,12 +10,13 @@ mod memory;
 mod vectors;
 mod wide;
 
+use rspirv::spirv::Decoration;
 use smallvec::SmallVec;
 
 use super::{Context, scan};
 use crate::error::{Error, Result};
 use crate::ir::intrinsics::Sign;
-use crate::ir::legality::{COMPOSITE_PARTS, Legal};
+use crate::ir::legality::{COMPOSITE_PARTS, Legal, is_native_width};
 use crate::ir::{
     Body, Builder, CastOp, Constant, Flags, FunctionId, InstId, Module, Op, Operands, Rewrite,
     Site, Type, TypeId, Value,
@@ -72,6 +73,25 @@ fn too_many_elements(what: &str) -> Error {
     ))
 }
 
+/// A stated `SaturatedConversion` goes to one native conversion, which knows neither an odd range nor the upper limbs.
+fn check_saturation(module: &Module, body: &Body, conversion: InstId) -> Result<()> {
+    let source = body.type_of(&module.constants, body.operands(conversion)[0]);
+    let [from, to] = [source, body[conversion].ty].map(|ty| module.types.scalar(ty));
+    let is_native = module.types.bits(from) <= 64 && is_native_width(module.types.bits(to));
+    if is_native
+        || !body.states(
+            conversion,
+            Decoration::SaturatedConversion,
+            &module.constants,
+        )
+    {
+        return Ok(());
+    }
+    Err(Error::unsupported(
+        "SPIR-V saturates only from at most 64 bits, and to 8, 16, 32 or 64",
+    ))
+}
+
 impl Lowering<'_, '_, '_> {
     fn instruction(&mut self, old: &Body, id: InstId) -> Result<Rewrite> {
         let (op, ty, flags) = (old[id].op, old[id].ty, old[id].flags);
@@ -79,6 +99,9 @@ impl Lowering<'_, '_, '_> {
             Op::Debug(_) => return Ok(Rewrite::Remove),
             Op::Store(_) if self.is_too_long(old.operands(id)[1]) => {
                 return self.store_long_constant(id);
+            }
+            Op::Cast(CastOp::Trunc | CastOp::FpToSi | CastOp::FpToUi) => {
+                check_saturation(self.builder.module, old, id)?;
             }
             _ => {}
         }
