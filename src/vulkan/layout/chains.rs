@@ -21,7 +21,7 @@ pub fn fit(builder: &mut Builder, twins: &mut Twins, id: InstId) -> Rewrite {
     Rewrite::Keep
 }
 
-/// The operands with the twin's numbers for members, if it has them all.
+/// The operands with the twin's numbers for members, if it has them all and the chain ends at no lane of a vector.
 fn in_twin(
     builder: &mut Builder,
     twins: &mut Twins,
@@ -32,6 +32,10 @@ fn in_twin(
     let mut renumbered = Operands::from_slice(operands);
     for index in &mut renumbered[2..] {
         let types = &builder.module.types;
+        // Where Mesa 22 knows the whole vector from an earlier access, it takes the first lane for any.
+        if types.lanes(ty).is_some() {
+            return None;
+        }
         let (Some(original), Some(kept)) = (types.as_struct(ty), types.as_struct(twin)) else {
             (ty, twin) = (types.part(ty, 0)?.ty, types.part(twin, 0)?.ty);
             continue;
