@@ -4,12 +4,14 @@
 ; RUN:   --kernel lane_of_loaded out:i32[1] out:i32[8]=iota out:i32[4] \
 ; RUN:   --kernel stored_lane out:i32[4] out:i32[8]=iota in:i32=100,101,102,103 \
 ; RUN:   --kernel lane_of_member out:i32[1] out:i32[8]=iota in:i32=100,101,102,103 \
-; RUN:   --kernel lane_of_local out:i32[1] in:i32=100,101,102,103 | FileCheck %s --match-full-lines
+; RUN:   --kernel lane_of_local out:i32[1] in:i32=100,101,102,103 \
+; RUN:   --kernel lane_of_private out:i32[1] in:i32=100,101,102,103 | FileCheck %s --match-full-lines
 ; CHECK: lane_of_stored[0]: 101
 ; CHECK: lane_of_loaded[0]: 6
 ; CHECK: stored_lane[0]: 100 101 102 -1
 ; CHECK: lane_of_member[0]: 102
 ; CHECK: lane_of_local[0]: 103
+; CHECK: lane_of_private[0]: 101
 
 %Record = type { i32, <4 x i32> }
 
@@ -62,6 +64,17 @@ define spir_kernel void @lane_of_local(ptr addrspace(1) %out, ptr addrspace(1) %
   %whole = load <4 x i32>, ptr addrspace(1) %in
   store <4 x i32> %whole, ptr addrspace(3) %vector
   %part = load i32, ptr addrspace(3) %lane
+  store i32 %part, ptr addrspace(1) %out
+  ret void
+}
+
+define spir_kernel void @lane_of_private(ptr addrspace(1) %out, ptr addrspace(1) %in) {
+  %record = alloca %Record
+  %vector = getelementptr %Record, ptr %record, i64 0, i32 1
+  %lane = getelementptr %Record, ptr %record, i64 0, i32 1, i64 1
+  %whole = load <4 x i32>, ptr addrspace(1) %in
+  store <4 x i32> %whole, ptr %vector
+  %part = load i32, ptr %lane
   store i32 %part, ptr addrspace(1) %out
   ret void
 }

@@ -48,11 +48,12 @@ kernel void flat(global float *out, global int *in) {
 // CHECK-LABEL: %vectors_body = OpFunction
 // CHECK: OpAccessChain %_ptr_Workgroup_v4float %vectors_all
 // CHECK: OpAccessChain %_ptr_Workgroup_float %vectors_all %{{[0-9]+}} %uint_2
-// RESULT: vectors[0]: 3 0
+// RESULT: vectors[0]: 14 0
 kernel void vectors(global float *out, global int *in) {
   local float4 all[4];
   all[in[0]] = (float4)(1, 2, 3, 4);
-  out[0] = ((local float *)&all[in[1] - 1])[2];
+  ((local float *)&all[in[1] - 1])[2] = 7;
+  out[0] = dot(all[in[0]], (float4)1);
 }
 
 struct Sum { long total; int count; };

@@ -175,7 +175,7 @@ impl<'a> Accessor<'a> {
     pub fn find(&mut self, builder: &mut Builder, piece: &Piece) -> Option<(Operands, Cell)> {
         match &piece.location {
             Location::Padding => None,
-            Location::Part { path, ty } => {
+            Location::Part { path, ty, .. } => {
                 let indices = path.iter().map(|&index| self.index(builder, index));
                 let (ty, position) = (*ty, None);
                 Some((indices.collect(), Cell { ty, position }))

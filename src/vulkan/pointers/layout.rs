@@ -31,7 +31,11 @@ pub type Pieces = SmallVec<[Piece; 2]>;
 
 pub enum Location {
     /// All of a part of the declared type.
-    Part { path: Path, ty: TypeId },
+    Part {
+        path: Path,
+        ty: TypeId,
+        is_lane: bool,
+    },
     /// Bytes for which the declared type has no part.
     Padding,
     /// All or some of one element of a flat array.
@@ -132,11 +136,12 @@ impl Access<'_> {
         let mut bytes = self.offset.bytes.wrapping_add_unsigned(offset);
         let mut terms = self.offset.all_terms();
         let (mut ty, mut edges, mut path) = (storage, Edges::BOTH, Path::new());
+        let mut is_lane = false;
         loop {
             let bits = types.bits(ty);
             let is_alike = ty == wanted || (bits > 0 && bits == types.bits(wanted));
             if is_alike && bytes == 0 && terms == 0 {
-                return Some(Location::Part { path, ty });
+                return Some(Location::Part { path, ty, is_lane });
             }
             if terms == 0 && is_padding(types, ty, bytes, types.size(wanted)) {
                 return Some(Location::Padding);
@@ -163,6 +168,7 @@ impl Access<'_> {
             edges = edges.of_part(self.module, ty, (index.terms == 0).then_some(part));
             bytes = bytes.wrapping_sub_unsigned(part.offset);
             terms &= !index.terms;
+            is_lane = types.lanes(ty).is_some();
             ty = part.ty;
             path.push(index);
         }

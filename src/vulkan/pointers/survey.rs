@@ -100,6 +100,9 @@ pub struct Survey {
     is_local: bool,
     reads_padding: bool,
     writes_padding: bool,
+    /// In the declared type: one lane of a vector, and a whole vector or aggregate.
+    reads_lane: bool,
+    moves_composite: bool,
     /// The candidates for a flat array's element, best first: for a `float4` they are `float4`, `float` and `uint`.
     /// An access that is misaligned for a candidate rules it out.
     value: Common,
@@ -139,9 +142,16 @@ impl Survey {
             if is_atomic && !is_exact {
                 self.declared = None;
             }
-            if let Location::Padding = piece.location {
-                self.reads_padding |= kind != Kind::Store;
-                self.writes_padding |= kind != Kind::Load;
+            match piece.location {
+                Location::Padding => {
+                    self.reads_padding |= kind != Kind::Store;
+                    self.writes_padding |= kind != Kind::Load;
+                }
+                Location::Part { ty, is_lane, .. } => {
+                    self.reads_lane |= is_lane && kind == Kind::Load;
+                    self.moves_composite |= access.module.types.part_count(ty) > 0;
+                }
+                Location::Unit(_) => {}
             }
         }
     }
@@ -175,8 +185,11 @@ impl Survey {
     }
 
     pub fn choose(&self) -> Layout {
+        // Where Mesa 22 knows a whole local vector from an earlier access, it takes the first lane for any.
+        let confuses_lanes = self.is_local && self.reads_lane && self.moves_composite;
         if let Some(storage) = self.declared
             && !(self.reads_padding && self.writes_padding)
+            && !confuses_lanes
         {
             return Layout::Declared(storage);
         }
