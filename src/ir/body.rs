@@ -182,6 +182,11 @@ impl Body {
         }
     }
 
+    /// The function of each live direct call, in order.
+    pub fn callees(&self, constants: &Constants) -> impl Iterator<Item = FunctionId> {
+        self.live().filter_map(|id| self.callee(constants, id))
+    }
+
     /// Whether an instruction is an alloca that takes its memory once for each call of the function.
     pub fn is_variable(&self, id: InstId) -> bool {
         let is_fixed = |count: &Value| count.as_constant().is_some();

@@ -264,6 +264,23 @@ pub enum IntPredicate {
     Sle,
 }
 
+impl IntPredicate {
+    /// The same order, of numbers without a sign.
+    pub fn unsigned(self) -> Self {
+        match self {
+            Self::Sgt => Self::Ugt,
+            Self::Sge => Self::Uge,
+            Self::Slt => Self::Ult,
+            Self::Sle => Self::Ule,
+            other => other,
+        }
+    }
+
+    pub fn is_signed(self) -> bool {
+        self != self.unsigned()
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum FloatPredicate {
     False,

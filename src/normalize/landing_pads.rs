@@ -25,7 +25,7 @@ pub fn drop_handlers(module: &mut Module) {
     }
     let mut pending: Vec<FunctionId> = module.functions.ids().filter(|&id| is_kept[id]).collect();
     while let Some(caller) = pending.pop() {
-        for callee in callees(module, caller) {
+        for callee in module.functions[caller].body.callees(&module.constants) {
             if !is_kept[callee] {
                 is_kept[callee] = true;
                 pending.push(callee);
@@ -41,16 +41,10 @@ pub fn drop_handlers(module: &mut Module) {
 
 fn called_functions(module: &Module) -> IdVec<FunctionId, bool> {
     let mut is_called = IdVec::filled(module.functions.len(), false);
-    for caller in module.functions.ids() {
-        for callee in callees(module, caller) {
+    for caller in module.functions.values() {
+        for callee in caller.body.callees(&module.constants) {
             is_called[callee] = true;
         }
     }
     is_called
-}
-
-fn callees(module: &Module, caller: FunctionId) -> impl Iterator<Item = FunctionId> {
-    let body = &module.functions[caller].body;
-    body.live()
-        .filter_map(|id| body.callee(&module.constants, id))
 }

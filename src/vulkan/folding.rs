@@ -35,20 +35,8 @@ fn is_at_risk(module: &Module, body: &Body, id: InstId) -> bool {
         Op::Cast(CastOp::Bitcast) => {
             types.lanes(body[id].ty) == Some(4) && matches!(source(), TypeId::I64 | TypeId::F64)
         }
-        Op::ICmp(predicate) => {
-            unsigned(predicate) != predicate && types.scalar(source()) == TypeId::I64
-        }
+        Op::ICmp(predicate) => predicate.is_signed() && types.scalar(source()) == TypeId::I64,
         _ => false,
-    }
-}
-
-fn unsigned(predicate: IntPredicate) -> IntPredicate {
-    match predicate {
-        IntPredicate::Slt => IntPredicate::Ult,
-        IntPredicate::Sle => IntPredicate::Ule,
-        IntPredicate::Sgt => IntPredicate::Ugt,
-        IntPredicate::Sge => IntPredicate::Uge,
-        other => other,
     }
 }
 
@@ -56,7 +44,7 @@ fn with_flipped_signs(builder: &mut Builder, comparison: InstId, predicate: IntP
     let operands = builder.operands(comparison);
     let [left, right] =
         [0, 1].map(|index| builder.binary_with(BinaryOp::Xor, operands[index], i64::MIN));
-    builder.icmp(unsigned(predicate), left, right)
+    builder.icmp(predicate.unsigned(), left, right)
 }
 
 fn by_words(builder: &mut Builder, cast: InstId) -> Value {

@@ -51,10 +51,7 @@ pub fn kernels(module: &Module) -> Vec<FunctionId> {
 pub fn calls(module: &Module) -> Vec<(FunctionId, FunctionId)> {
     let mut calls = Vec::new();
     for (caller, function) in module.functions.iter() {
-        let body = &function.body;
-        let callees = body
-            .live()
-            .filter_map(|id| body.callee(&module.constants, id));
+        let callees = function.body.callees(&module.constants);
         calls.extend(callees.map(|callee| (caller, callee)));
     }
     calls

@@ -32,10 +32,7 @@ impl CalledKernels {
         let called = self.0.get_or_insert_with(|| {
             let mut called = HashSet::new();
             for function in module.functions.values() {
-                let body = &function.body;
-                let callees = body
-                    .live()
-                    .filter_map(|id| body.callee(&module.constants, id));
+                let callees = function.body.callees(&module.constants);
                 called.extend(callees.filter(|&callee| module.functions[callee].is_kernel));
             }
             called

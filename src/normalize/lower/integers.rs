@@ -146,13 +146,11 @@ impl Lowering<'_, '_, '_> {
 
     /// The highest limb that differs decides. Only the top one has a sign.
     fn compare(&mut self, predicate: IntPredicate, left: Typed, right: Typed) -> Value {
-        use IntPredicate::{Eq, Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult};
-        let (sign, unsigned) = match predicate {
-            Sgt => (Sign::Signed, Ugt),
-            Sge => (Sign::Signed, Uge),
-            Slt => (Sign::Signed, Ult),
-            Sle => (Sign::Signed, Ule),
-            other => (Sign::Unsigned, other),
+        let unsigned = predicate.unsigned();
+        let sign = if predicate.is_signed() {
+            Sign::Signed
+        } else {
+            Sign::Unsigned
         };
         let left = self.limbs(left, sign);
         let right = self.limbs(right, sign);
@@ -160,7 +158,9 @@ impl Lowering<'_, '_, '_> {
         let predicate_at = |index: usize| if index == top { predicate } else { unsigned };
         let mut result = self.builder.icmp(predicate_at(0), left[0], right[0]);
         for index in 1..=top {
-            let is_equal = self.builder.icmp(Eq, left[index], right[index]);
+            let is_equal = self
+                .builder
+                .icmp(IntPredicate::Eq, left[index], right[index]);
             let here = self
                 .builder
                 .icmp(predicate_at(index), left[index], right[index]);

@@ -49,9 +49,7 @@ impl Reach {
 }
 
 fn has_trap(module: &Module, intrinsics: &Declared, body: &Body) -> bool {
-    let mut callees = body
-        .live()
-        .filter_map(|id| body.callee(&module.constants, id));
+    let mut callees = body.callees(&module.constants);
     if intrinsics.has_traps() && callees.any(|callee| intrinsics.is_trap(callee)) {
         return true;
     }
